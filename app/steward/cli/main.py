@@ -1,0 +1,106 @@
+"""The `steward` command. A command's module is imported only when it runs, which keeps `today` quick."""
+
+import importlib
+import os
+import sqlite3
+import sys
+from typing import Any
+
+import click
+
+from steward import __version__
+from steward.cli.output import warn
+from steward.errors import StewardError
+from steward.store.database import explain
+
+# Heading in --help, then each module of this package with the commands that it defines.
+SECTIONS = {
+    "Start": {"demo": "demo", "init": "init", "importing": "import exclude", "run": "run"},
+    "Your list": {
+        "today": "today",
+        "obligations": "list show",
+        "corrections": "done ignore snooze pin unpin reopen merge add undo",
+        "priority": "priority",
+        "prefs": "prefs",
+    },
+    "Memory": {"search": "search get embeddings", "ask": "ask", "memory": "memory", "people": "people"},
+    "Your data": {"audit": "audit", "lifecycle": "forget export restore reset"},
+    "Connect and prove": {
+        "connect": "connect disconnect",
+        "policy": "policy",
+        "verify": "verify",
+        "sandbox": "sandbox",
+        "doctor": "doctor",
+    },
+    "Service": {"service": "serve status service", "web": "web", "keys": "key"},
+    "Your other agents": {"notes": "remember notes", "board": "board", "capabilities": "capability", "mcp": "mcp"},
+}
+_MODULES = {
+    name: module for section in SECTIONS.values() for module, names in section.items() for name in names.split()
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        if not __import__("importlib.util").util.find_spec(f"steward.cli.{_MODULES[cmd_name]}"):  # SCAFFOLD
+            return None
+        defined = vars(importlib.import_module(f"steward.cli.{_MODULES[cmd_name]}")).values()
+        return next((each for each in defined if isinstance(each, click.Command) and each.name == cmd_name), None)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, section in SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in " ".join(section.values()).split()}
+            if not any(commands.values()):  # SCAFFOLD
+                continue
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(f"{name:10}", each.get_short_help_str(66)) for name, each in commands.items() if each]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (StewardError, sqlite3.Error, OSError) as error:
+            if ctx.params["verbose"]:
+                import traceback
+
+                traceback.print_exc()
+            failure = _explained(error)
+            warn(f"Error: {failure}")
+            sys.exit(failure.exit_code)
+
+
+def _explained(error: StewardError | sqlite3.Error | OSError) -> StewardError:
+    if isinstance(error, sqlite3.Error):
+        return explain(error)
+    if isinstance(error, OSError):
+        place = f" ({error.filename})" if error.filename else ""
+        return StewardError(f"{error.strerror or error}{place}. Check free space and permissions, then try again.")
+    return error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--verbose", is_flag=True, help="Show a traceback with each error.")
+@click.version_option(__version__, prog_name="steward")
+def steward(verbose: bool) -> None:
+    """Steward reads your mail and Slack, never writes to them, and tells you what needs you.
+
+    New here? Try `steward demo`.
+    """
+
+
+def main() -> None:
+    os.umask(0o077)
+    # Bytes that are not UTF-8 arrive as lone surrogates, which SQLite cannot store.
+    for argument in sys.argv[1:]:
+        if any("\ud800" <= character <= "\udfff" for character in argument) and not os.path.lexists(argument):
+            warn(f"Error: {argument!a} is not valid UTF-8. Check your terminal's encoding.")
+            sys.exit(2)
+    steward(prog_name="steward")

@@ -1,0 +1,46 @@
+"""Printing. Everything goes through here, because a message may hold terminal escapes."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from steward.plain import plain
+
+T = TypeVar("T")
+
+# Control characters, bidirectional overrides and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
+
+
+def styled(text: str, **style: Any) -> str:
+    """Text that is safe to print, with `click.style` options."""
+    safe = _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+    return click.style(safe, **style) if style else safe
+
+
+def one_line(text: str, width: int = 100) -> str:
+    """Text that cannot pose as further lines of output."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def say(text: str = "", **style: Any) -> None:
+    click.echo(styled(text, **style))
+
+
+def warn(text: str) -> None:
+    click.echo(styled(text), err=True)
+
+
+def emit(result: T, as_json: bool, render: Callable[[T], object]) -> None:
+    """Print a result as one line of JSON, or for a person."""
+    if as_json:
+        click.echo(json.dumps(plain(result)))
+    else:
+        render(result)

@@ -1,0 +1,31 @@
+"""`steward run`."""
+
+import sys
+
+import click
+
+from steward.cli.output import emit, json_option, say, warn
+from steward.home import Home
+from steward.jobs.running import JOBS, run_jobs
+from steward.proposals.progress import retry_set_aside
+
+
+@click.command()
+@click.argument("job", required=False, type=click.Choice(list(JOBS), case_sensitive=False))
+@click.option("--retry", is_flag=True, help="Give messages that were set aside another chance.")
+@json_option
+def run(job: str | None, retry: bool, as_json: bool) -> None:
+    """Do all pending work once, or only one job's."""
+    home = Home.open()
+    if retry:
+        retry_set_aside(home)
+    reports = {}
+    for name, report in run_jobs(home, [job] if job else list(JOBS)):
+        reports[name] = report
+        if report.summary and not as_json:
+            say(report.summary)
+        for problem in report.problems:
+            warn(problem)
+    busy = any(report.summary or report.problems for report in reports.values())
+    emit(reports, as_json, lambda _: None if busy else say("Nothing to do."))
+    sys.exit(max(report.exit_code for report in reports.values()))

@@ -1,0 +1,1 @@
+"""Evidence: the local copy of messages, and how they get in."""

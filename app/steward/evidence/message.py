@@ -1,0 +1,41 @@
+"""A message, as a reader or connector hands it over and as the store gives it back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+Venue = Literal["mail", "dm", "group", "channel"]
+Addressing = Literal["direct", "mentioned", "broadcast"]
+State = Literal["present", "cleared", "deleted", "forgotten"]
+
+
+class Addressee(NamedTuple):
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message:
+    ref: str
+    venue: Venue
+    conversation: str
+    at: datetime
+    sender: str
+    sender_name: str
+    text: str
+    subject: str = ""
+    rest: str = ""
+    parent: str | None = None
+    own: bool = False
+    addressing: Addressing = "direct"
+    addressees: tuple[Addressee, ...] = ()
+    bulk: bool = False
+    dmarc_failed: bool = False
+    origin: str = ""
+    collected: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredMessage(Message):
+    id: int
+    state: State

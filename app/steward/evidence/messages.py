@@ -1,0 +1,60 @@
+"""Reading stored messages."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from datetime import datetime, timedelta, timezone
+from typing import Any
+
+from steward.errors import NotFound
+from steward.evidence.message import Addressee, StoredMessage
+from steward.home import Home
+
+_AS_STORED = (
+    *("id", "ref", "venue", "conversation", "parent", "sender", "sender_name"),
+    *("addressing", "subject", "text", "rest", "origin", "state"),
+)
+_FLAGS = ("own", "bulk", "dmarc_failed", "collected")
+
+
+def from_row(row: sqlite3.Row) -> StoredMessage:
+    columns: dict[str, Any] = {name: row[name] for name in _AS_STORED} | {name: bool(row[name]) for name in _FLAGS}
+    return StoredMessage(
+        **columns,
+        at=datetime.fromtimestamp(row["at"], timezone(timedelta(seconds=row["utc_offset"]))),
+        addressees=tuple(Addressee(*pair) for pair in json.loads(row["addressees"])),
+    )
+
+
+def find(home: Home, ref: str) -> StoredMessage | None:
+    row = home.db.execute("SELECT * FROM messages WHERE ref = ?", (ref,)).fetchone()
+    return from_row(row) if row else None
+
+
+def get(home: Home, ref: str) -> StoredMessage:
+    if message := find(home, ref):
+        return message
+    raise NotFound(f"There is no message {ref!r}. `steward search` and `steward show` print refs.")
+
+
+def by_id(home: Home, ids: Iterable[int]) -> list[StoredMessage]:
+    """Oldest first."""
+    rows = home.db.execute(
+        "SELECT * FROM messages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY at, id", (json.dumps(list(ids)),)
+    )
+    return [from_row(row) for row in rows]
+
+
+def around(home: Home, message: StoredMessage, *, before: int, after: int) -> list[StoredMessage]:
+    """`message` with its neighbours in the conversation that still have their text, oldest first."""
+
+    def side(comparison: str, order: str, limit: int) -> list[StoredMessage]:
+        rows = home.db.execute(
+            f"SELECT * FROM messages WHERE conversation = ?1 AND state = 'present' "
+            f"AND (at, id) {comparison} (SELECT at, id FROM messages WHERE id = ?2) "
+            f"ORDER BY at {order}, id {order} LIMIT ?3",
+            (message.conversation, message.id, limit),
+        )
+        return [from_row(row) for row in rows]
+
+    return [*reversed(side("<", "DESC", before)), message, *side(">", "ASC", after)]

@@ -1,0 +1,106 @@
+"""The home: one folder that holds everything Steward keeps, and the handle that every function takes."""
+
+import fcntl
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from steward.clock import parse_instant
+from steward.errors import BadInput, Refused
+from steward.settings import Settings
+from steward.settings.loading import load_settings
+from steward.store.database import connect
+
+
+def default_path() -> Path:
+    if chosen := os.environ.get("STEWARD_HOME"):
+        return Path(chosen).expanduser().absolute()
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "steward"
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.db: sqlite3.Connection | None = None
+        self.locks: set[str] = set()
+
+
+class Home:
+    """Safe to share between threads: each gets its own connection."""
+
+    def __init__(self, path: Path, settings: Settings | None = None) -> None:
+        self.path = path
+        self.settings = settings or load_settings(path)
+        self.database = path / "ledger.db"
+        self.memory = path / "memory"
+        self._thread = _PerThread()
+        try:
+            self._fixed_now = parse_instant(self.settings.now) if self.settings.now else None
+        except BadInput as error:
+            raise BadInput(f"The setting NOW is wrong: {error}") from None
+
+    @classmethod
+    def open(cls, path: Path | None = None) -> "Home":
+        """A home that `steward init` has made."""
+        home = cls(path or default_path())
+        if not home.database.exists():
+            raise Refused(f"There is no Steward home at {home.path} yet. Run `steward init` first.")
+        return home
+
+    @classmethod
+    def create(cls, path: Path | None = None, settings: Settings | None = None) -> "Home":
+        """Make a home, or open the one that is there."""
+        home = cls(path or default_path(), settings)
+        home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        home.path.chmod(0o700)
+        home.database.touch(mode=0o600)
+        return home
+
+    def now(self) -> datetime:
+        return self._fixed_now or datetime.now().astimezone()
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        if self._thread.db is None:
+            self._thread.db = connect(self.database)
+        return self._thread.db
+
+    def close(self) -> None:
+        """Close this thread's connection. The next use opens another."""
+        if self._thread.db is not None:
+            self._thread.db.close()
+            self._thread.db = None
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. One inside another is a savepoint. Keep it short: it holds the write lock."""
+        db = self.db
+        nested = db.in_transaction
+        db.execute("SAVEPOINT inner" if nested else "BEGIN IMMEDIATE")
+        try:
+            yield db
+            db.execute("RELEASE inner" if nested else "COMMIT")
+        except BaseException:
+            if db.in_transaction:
+                for statement in ("ROLLBACK TO inner", "RELEASE inner") if nested else ("ROLLBACK",):
+                    db.execute(statement)
+            raise
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Wait for a lock shared by every process on this home. A thread may take one that it holds."""
+        if name in self._thread.locks:
+            yield
+            return
+        folder = self.path / "locks"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        with (folder / name).open("w") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            self._thread.locks.add(name)
+            try:
+                yield
+            finally:
+                self._thread.locks.remove(name)

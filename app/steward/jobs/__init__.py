@@ -1,0 +1,1 @@
+"""Jobs: what `steward run` and the schedule do."""

@@ -1,0 +1,1 @@
+"""`ledger.db`: opening it, and bringing it up to date."""

@@ -1,0 +1,1 @@
+"""Everything that crosses a boundary between core, agent and broker."""

@@ -1,0 +1,42 @@
+"""Messages as a judge sees them."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from steward_protocol.base import Closed, PartyId, Ref
+
+MAX_TEXT = 6000
+
+
+class Party(Closed):
+    id: PartyId
+    """A lower-case mail address or a Slack user id."""
+    name: str
+    is_owner: bool = False
+
+
+class BatchMessage(Closed):
+    ref: Ref
+    at: AwareDatetime
+    """In the sender's own zone when that is known, so that "tomorrow" can be read."""
+    venue: Literal["mail", "dm", "group", "channel"]
+    sender: Party
+    addressing: Literal["direct", "mentioned", "broadcast"] = "direct"
+    """How an incoming message reached the owner."""
+    addressees: list[Party] = []
+    """Whom the owner's own message addressed. Empty for incoming ones."""
+    subject: str = ""
+    """A mail's subject, or a Slack channel's name."""
+    text: str
+    """New text only, without quoted history or signature, cut at MAX_TEXT."""
+    parent: Ref | None = None
+    """The mail that this one answers, or the root of its Slack thread."""
+    bulk: bool = False
+    pending: bool = True
+    """False for a message that was judged before and is here as context."""
+
+    @property
+    def quotable(self) -> str:
+        """The words that a citation of this message may use."""
+        return f"{self.subject}\n{self.text}" if self.venue == "mail" else self.text

@@ -1,0 +1,28 @@
+"""The internal API's two messages: a lease, and the envelope that answers it."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from steward_protocol.base import Closed
+
+MAX_ENVELOPE_BYTES = 16 * 1024 * 1024
+
+BatchKind = Literal["triage", "memory", "answer", "collect"]
+Judge = Literal["builtin", "model"]
+AgentName = Literal["builtin", "model", "collector"]
+
+
+class Lease(Closed):
+    version: Literal[1] = 1
+    id: str
+    kind: BatchKind
+    batch: dict[str, JsonValue]
+
+
+class Envelope(Closed):
+    """A proposal, or why there is none. An `outage` is not the batch's fault and costs it no try."""
+
+    version: Literal[1]
+    proposal: dict[str, JsonValue] | None = None
+    failure: Literal["outage", "unanswerable", "crashed"] | None = None

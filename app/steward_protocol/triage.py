@@ -1,0 +1,79 @@
+"""Triage: one conversation in, proposed obligations out."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+
+from steward_protocol.base import Citation, Closed, PartyId, Quote, Ref
+from steward_protocol.messages import BatchMessage, Party
+
+MAX_TITLE = 120
+
+Kind = Literal["ask", "promise", "waiting"]
+
+
+class Anchor(Closed):
+    """An obligation's lasting name: the message that raised it, and its kind."""
+
+    ref: Ref
+    kind: Kind
+
+
+class OpenItem(Closed):
+    """An obligation that this conversation raised earlier. Its message is in the batch."""
+
+    anchor: Anchor
+    title: str
+    quote: str
+    counterparty: Party | None
+    due: date | None = None
+
+
+class StatedPriority(Closed):
+    id: int
+    text: str
+
+
+class TriageBatch(Closed):
+    owner: Party
+    messages: list[BatchMessage]
+    """Oldest first."""
+    open_items: list[OpenItem] = []
+    priorities: list[StatedPriority] = []
+    background: list[str] = []
+    """A few remembered lines, for a model's orientation. Never evidence."""
+
+
+class Raised(Closed):
+    """An `ask` comes from someone else's message; a `promise` or `waiting` from the owner's own."""
+
+    kind: Kind
+    title: str = Field(min_length=1, max_length=MAX_TITLE)
+    quote: Quote
+    due: date | None = None
+    counterparty: PartyId | None = None
+    """For the owner's messages: a sender or addressee in the batch. An ask's counterparty is its sender."""
+    priority: int | None = None
+
+
+class Verdict(Closed):
+    """What one pending message raises: at most one obligation of each kind, and usually none."""
+
+    ref: Ref
+    raises: list[Raised] = Field(default=[], max_length=2)
+
+
+class FollowUp(Closed):
+    """A later message that chases or closes an open item, or an item raised in this same proposal."""
+
+    item: Anchor
+    action: Literal["chase", "close"]
+    citation: Citation
+    due: date | None = None
+    """The new date, when a chaser sets one."""
+
+
+class TriageProposal(Closed):
+    verdicts: list[Verdict] = Field(max_length=200)
+    follow_ups: list[FollowUp] = Field(default=[], max_length=200)

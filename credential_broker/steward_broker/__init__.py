@@ -1,0 +1,1 @@
+"""The broker: holds the credentials and is the only way out of the sandbox."""

@@ -1,0 +1,1 @@
+"""The agent: runs in the sandbox as judge or collector, and can only propose."""
