@@ -1,0 +1,1 @@
+"""Questions: gathering evidence, having a judge answer from it, and checking what it cites."""
