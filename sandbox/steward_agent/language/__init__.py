@@ -1,0 +1,1 @@
+"""English sentences, words and dates, for every built-in agent."""

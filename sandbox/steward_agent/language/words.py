@@ -1,0 +1,46 @@
+"""Words, their stems, and those too common to say what a text is about."""
+
+import re
+from functools import lru_cache
+
+import snowballstemmer
+
+LONGEST_WORD = 40
+
+
+def word_set(listing: str) -> frozenset[str]:
+    """The words of a space-separated listing."""
+    return frozenset(listing.split())
+
+
+STOP_WORDS = word_set(
+    """a about above after again against all also am an and any anyone anything are aren't as at be because been
+    before being below between both but by can can't cannot could couldn't did didn't do does doesn't doing don't down
+    during each either else even ever few for from further get gets getting got had hadn't has hasn't have haven't
+    having he he'd he'll hello her here hers herself hey hi him himself his how i i'd i'll i'm i've if in into is isn't
+    it its itself just let me might more most much must my myself no nor not now of off ok okay on once only onto or
+    other our ours ourselves out over own please quite really same shall she she'd she'll should shouldn't so some
+    someone something still such than thank thanks that the their theirs them themselves then there these they they'd
+    they'll they're they've this those though through to too under until up upon us very via was wasn't we we'd we'll
+    we're we've were weren't what when where whether which while who whom whose why will with within without won't would
+    wouldn't yeah yes yet you you'd you'll you're you've your yours yourself yourselves"""
+)
+
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_STEMMER = snowballstemmer.stemmer("english")
+
+
+def words(text: str) -> list[str]:
+    """The lower-case words and numbers of `text`. Contractions stay whole, and a final 's is dropped."""
+    return [word.removesuffix("'s") for word in _WORD.findall(text.replace("’", "'").lower())]
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """The Snowball stem of a lower-case word."""
+    return str(_STEMMER.stemWord(word)) if len(word) <= LONGEST_WORD else word
+
+
+def stems(text: str) -> list[str]:
+    """The stems of the words that are not stop words, in order."""
+    return [stem(word) for word in words(text) if word not in STOP_WORDS]
