@@ -1,4 +1,4 @@
-"""The internal API's two messages: a lease, and the envelope that answers it."""
+"""The internal API's messages: a lease, the envelope that answers it, and a refusal."""
 
 from typing import Literal
 
@@ -11,6 +11,8 @@ MAX_ENVELOPE_BYTES = 16 * 1024 * 1024
 BatchKind = Literal["triage", "memory", "answer", "collect"]
 Judge = Literal["builtin", "model"]
 AgentName = Literal["builtin", "model", "collector"]
+Link = Literal["proposals", "broker"]
+OutageReason = Literal["unreachable", "timeout", "rate_limited", "daily_cap", "unauthorized", "denied", "server_error"]
 
 
 class Lease(Closed):
@@ -26,3 +28,10 @@ class Envelope(Closed):
     version: Literal[1]
     proposal: dict[str, JsonValue] | None = None
     failure: Literal["outage", "unanswerable", "crashed"] | None = None
+    outage: OutageReason = "unreachable"
+    """What kind of outage, when that is the failure."""
+
+
+class Refused(Closed):
+    refused: str
+    """The reason, as the audit trail has it."""

@@ -3,29 +3,49 @@
 import importlib
 import sys
 import typing
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+import httpx
 
 from steward_agent.link import Outage, Unanswerable, connect
 from steward_protocol.proposals import Envelope, Lease
 
 
-def work(agent: str) -> None:
-    with connect("proposals") as core:
-        while (response := core.post("/v1/proposals/lease").raise_for_status()).status_code == 200:
-            lease = Lease.model_validate_json(response.content)
-            core.post(f"/v1/proposals/{lease.id}", content=_answer(agent, lease).model_dump_json())
+def work(agent: str, places: int) -> None:
+    """Keep up to `places` batches in hand. An answer may free more, so ask again after each."""
+    in_hand: dict[Future[str], Lease] = {}
+    # No timeout: the core may be waiting for the owner's next question.
+    with connect("proposals", timeout=None) as core, ThreadPoolExecutor(places) as pool:
+        while True:
+            while len(in_hand) < places and (lease := _lease(core)):
+                in_hand[pool.submit(_envelope_json, agent, lease)] = lease
+            if not in_hand:
+                return
+            for answered in wait(in_hand, return_when=FIRST_COMPLETED).done:
+                core.post(f"/v1/proposals/{in_hand.pop(answered).id}", content=answered.result())
+
+
+def _lease(core: httpx.Client) -> Lease | None:
+    response = core.post("/v1/proposals/lease").raise_for_status()
+    return Lease.model_validate_json(response.content) if response.status_code == 200 else None
+
+
+def _envelope_json(agent: str, lease: Lease) -> str:
+    try:
+        return _answer(agent, lease).model_dump_json()
+    except Exception as error:
+        # Only the type: an exception's text may quote the message.
+        print(f"A {lease.kind} batch raised {type(error).__name__}.", file=sys.stderr)
+        return Envelope(version=1, failure="crashed").model_dump_json()
 
 
 def _answer(agent: str, lease: Lease) -> Envelope:
     """`steward_agent.<kind>.<agent>` has `propose(batch)`, whose annotation says how to read the batch."""
     propose = importlib.import_module(f"steward_agent.{lease.kind}.{agent}").propose
+    batch = typing.get_type_hints(propose)["batch"].model_validate(lease.batch)
     try:
-        batch = typing.get_type_hints(propose)["batch"].model_validate(lease.batch)
         return Envelope(version=1, proposal=propose(batch).model_dump(mode="json"))
-    except Outage:
-        return Envelope(version=1, failure="outage")
+    except Outage as outage:
+        return Envelope(version=1, failure="outage", outage=outage.reason)
     except Unanswerable:
         return Envelope(version=1, failure="unanswerable")
-    except Exception as error:
-        # Only the type: an exception's text may quote the message.
-        print(f"A {lease.kind} batch raised {type(error).__name__}.", file=sys.stderr)
-        return Envelope(version=1, failure="crashed")

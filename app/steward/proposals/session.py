@@ -1,56 +1,96 @@
 """Having an agent work through a job's batches."""
 
-import socket
-import subprocess
-import sys
-import tempfile
-import threading
-import time
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from steward.errors import StewardError
 from steward.home import Home
-from steward.proposals.desk import Desk, Outcome
+from steward.proposals.desk import Desk
+from steward.proposals.inbox import Inbox
+from steward.proposals.outcome import Outcome
+from steward.proposals.stopping import stop_signal
 from steward.proposals.work import Work
+from steward.runtime.interface import SHIFT_SECONDS, Endpoints, Runtime
+from steward.runtime.listeners import listening
+from steward.runtime.none import announce_once
+from steward.runtime.process import AgentProcess
+from steward.runtime.selection import choose_runtime
 from steward_protocol.proposals import AgentName
+
+MAX_FRUITLESS_SHIFTS = 10
+_GLANCE_SECONDS = 0.05
+_LEAVING_SECONDS = 2
+
+_log = logging.getLogger(__name__)
 
 
 def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
-    """Run `agent` until `work` has nothing more to offer. With nothing to offer, no agent is started."""
+    """Run `agent` until `work` has nothing more to offer. With nothing to offer, no agent is started.
+
+    `work` is called on this thread only. An outage, or `home.stopping`, ends the run early and costs no try.
+    """
     desk = Desk(home, work, agent)
-    if not desk.has_work():
-        return desk.outcome
-    with tempfile.TemporaryDirectory() as folder, _serving(desk, Path(folder) / "proposals.sock") as path:
-        while desk.has_work():
-            before = desk.outcome.applied + desk.outcome.failed
-            process = subprocess.Popen(
-                [sys.executable, "-m", "steward_agent", agent], env={"STEWARD_PROPOSALS_URL": f"unix:{path}"}
-            )
-            while process.poll() is None and not desk.is_overdue():
-                time.sleep(0.02)
-            process.kill()
-            desk.take_back("agent_stopped")
-            if before == desk.outcome.applied + desk.outcome.failed and not desk.outcome.outage:
-                raise StewardError("The agent did not start.")
+    if desk.has_work():
+        runtime = choose_runtime(home)
+        with _broker_for(home, agent, runtime) as broker:
+            if runtime.name == "none":
+                announce_once()
+            _run_shifts(home, desk, agent, runtime, broker)
+    desk.outcome.stopped = stop_signal(home).is_set()
     return desk.outcome
 
 
+def agent_arguments(agent: AgentName, places: int) -> list[str]:
+    return ["-m", "steward_agent", agent, str(places)]
+
+
 @contextmanager
-def _serving(desk: Desk, path: Path) -> Iterator[Path]:
-    import uvicorn
+def _broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpoints]:
+    yield {}
 
-    from steward.proposals.api import internal_api
 
-    with socket.socket(socket.AF_UNIX) as listener:
-        listener.bind(str(path))
-        listener.listen()
-        server = uvicorn.Server(uvicorn.Config(internal_api(desk), log_level="error", lifespan="off"))
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            yield path
-        finally:
-            server.should_exit = True
-            thread.join()
+def _run_shifts(home: Home, desk: Desk, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
+    fruitless = 0
+    while fruitless < MAX_FRUITLESS_SHIFTS:
+        applied = desk.outcome.applied
+        _run_shift(home, desk, agent, runtime, broker)
+        if not desk.has_work():
+            return
+        fruitless = 0 if desk.outcome.applied > applied else fruitless + 1
+    desk.outcome.outage = "agent_failing"
+
+
+def _run_shift(home: Home, desk: Desk, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
+    """One agent's life. Each has a listener of its own, so a dead agent's request never takes a lease."""
+    desk.begin_shift(SHIFT_SECONDS)
+    with (
+        listening(runtime.transport) as listener,
+        runtime.start(
+            agent, agent_arguments(agent, desk.places), {"proposals": listener.endpoint, **broker}
+        ) as process,
+    ):
+        from steward.proposals.serving import serving  # FastAPI is slow to import, so the agent starts meanwhile.
+
+        with serving(desk, listener) as inbox:
+            fault = _attend(home, desk, inbox, process)
+    _log.debug("The agent's last words: %s", process.last_words())
+    if fault and not desk.heard_from_agent:
+        raise StewardError(
+            f"The agent did not start in the runtime {runtime.name} ({process.last_words()}). "
+            "Nothing is lost. Run `steward doctor`."
+        )
+    if fault:
+        desk.take_back(fault)
+
+
+def _attend(home: Home, desk: Desk, inbox: Inbox, process: AgentProcess) -> str | None:
+    """Serve the agent until its shift is over. Returns what it did wrong, if that is what ended it."""
+    while not stop_signal(home).is_set():
+        if desk.shift_is_over():
+            process.wait(_LEAVING_SECONDS)
+            return None
+        if fault := desk.complaint() or (None if process.wait() is None else "agent_stopped"):
+            return fault
+        inbox.serve_one(_GLANCE_SECONDS)
+    return None

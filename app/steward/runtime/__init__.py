@@ -1,1 +1,1 @@
-"""Starting an agent: in a container, under OpenShell, or as a plain child process."""
+"""Where an agent runs: a Podman container, an OpenShell sandbox, or a plain child process."""

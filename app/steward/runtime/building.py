@@ -1,0 +1,86 @@
+"""Building the image. Wheels are downloaded on the host, where pip has the owner's proxy and certificates."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from steward.errors import BadInput, StewardError
+from steward.runtime.image import Image, contents_digest, image_contents
+from steward.runtime.podman import ask_podman, call_podman, run_flags
+from steward.runtime.process import last_line
+from steward.settings import Settings
+
+DEFAULT_BASE = "docker.io/library/python:3.12-slim-bookworm"
+_SLOW_SECONDS = 1800
+_DESCRIBE_PYTHON = (
+    "import json, platform, sys; print(json.dumps([sys.version_info[:2], platform.machine(), platform.libc_ver()]))"
+)
+
+
+def build_image(settings: Settings, base: str = DEFAULT_BASE, tell: Callable[[str], None] = lambda _: None) -> Image:
+    """Build the image on `base`, telling of each step as it begins."""
+    if not base or base.startswith("-"):
+        raise BadInput(f"{base!r} is not an image's name. One looks like {DEFAULT_BASE}.")
+    if call_podman(settings, "image", "exists", base).returncode:
+        tell(f"Pulling {base}")
+        _pull(settings, base)
+    contents = image_contents()
+    digest = contents_digest(contents)
+    with tempfile.TemporaryDirectory(prefix="steward-build-") as name:
+        folder = Path(name)
+        for path, content in contents.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+        tell("Downloading the agent's libraries")
+        _download_wheels(folder, _pip_target(settings, base))
+        tell("Building the image")
+        ask_podman(
+            settings,
+            *("build", "--network=none", "--http-proxy=false", "--pull-never", f"--build-arg=BASE={base}"),
+            *(f"--tag=localhost/steward-agent:{digest[:12]}", f"--iidfile={folder / 'id'}", name),
+            seconds=_SLOW_SECONDS,
+        )
+        return Image((folder / "id").read_text().strip(), digest, base)
+
+
+def _pull(settings: Settings, base: str) -> None:
+    pulled = call_podman(settings, "pull", "--quiet", base, seconds=_SLOW_SECONDS)
+    if pulled.returncode:
+        raise StewardError(
+            f"Cannot pull {base} ({last_line(pulled.stderr)}). Check the network, or name a local image that has "
+            "Python 3.11 or newer: `steward sandbox build --base IMAGE`."
+        )
+
+
+def _pip_target(settings: Settings, base: str) -> list[str]:
+    """pip's options for wheels that suit the base's Python, which need not be the host's."""
+    run = ("run", "--rm", "--network=none", "--http-proxy=false", *run_flags(settings), "--entrypoint=python3")
+    described = call_podman(settings, *run, base, "-c", _DESCRIBE_PYTHON)
+    if described.returncode:
+        raise StewardError(
+            f"Cannot run python3 in {base} ({last_line(described.stderr)}). Choose a base that has Python 3.11 or "
+            "newer. If Podman is at fault, see the settings podman_flags and podman_run_flags."
+        )
+    (major, minor), machine, (libc, libc_version) = json.loads(described.stdout)
+    if (major, minor) < (3, 11):
+        raise BadInput(f"{base} has Python {major}.{minor}. Choose a base that has 3.11 or newer.")
+    if libc == "glibc":
+        newest = int(libc_version.split(".")[1])
+        platforms = ["manylinux2014", *(f"manylinux_2_{each}" for each in range(17, newest + 1))]
+    else:
+        platforms = ["musllinux_1_1", "musllinux_1_2"]
+    return [f"--python-version={major}.{minor}", *(f"--platform={each}_{machine}" for each in platforms)]
+
+
+def _download_wheels(folder: Path, target: list[str]) -> None:
+    pip = [sys.executable, "-P", "-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-input"]
+    options = ["--no-deps", "--require-hashes", "--only-binary=:all:", f"--dest={folder / 'wheels'}", *target]
+    done = subprocess.run([*pip, *options, f"--requirement={folder / 'requirements.txt'}"], capture_output=True)
+    if done.returncode:
+        raise StewardError(
+            f"pip could not download the agent's libraries ({last_line(done.stderr)}). "
+            "Check the network and pip's index settings, then build again."
+        )
