@@ -1,0 +1,1 @@
+"""The collector: fetches what the core asks for, through the broker."""
