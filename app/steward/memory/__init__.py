@@ -1,0 +1,1 @@
+"""Memory: claims that cite their messages, and the Markdown pages that are written from them."""

@@ -1,0 +1,86 @@
+"""Reading claims: what is true now, what was true on a day, and how it got there."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from steward.clock import instant
+from steward.errors import NotFound
+from steward.home import Home
+
+Trust = Literal["owner", "known", "stranger", "agent"]
+State = Literal["current", "disputed", "unverified", "repeated", "replaced", "retracted"]
+
+STANDING = ("current", "disputed")
+OWNER = "owner"
+"""The author of a correction."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    id: int
+    page: str
+    kind: str
+    topic: str
+    key: str = ""
+    value: str = ""
+    text: str
+    quote: str = ""
+    message: int | None
+    ref: str | None = None
+    author: str
+    author_name: str = ""
+    said_at: datetime
+    trust: Trust
+    planned: bool = False
+    revises: bool = False
+    state: State = "current"
+    valid_until: datetime | None = None
+    replaced_by: int | None = None
+    stale: bool = False
+    archived: bool = False
+    anchor: int | None = None
+
+    @property
+    def is_correction(self) -> bool:
+        return self.message is None and self.trust == "owner"
+
+
+def select(home: Home, where: str, parameters: Sequence[object] = ()) -> list[Claim]:
+    """The claims that meet a condition, in the order that they were said."""
+    rows = home.db.execute(
+        "SELECT claims.*, ref, coalesce(nullif(sender_name, ''), author) AS author_name "
+        f"FROM claims LEFT JOIN messages ON messages.id = message WHERE {where} ORDER BY said_at, claims.id",
+        parameters,
+    )
+    return [_from_row(row) for row in rows]
+
+
+def get(home: Home, claim_id: int) -> Claim:
+    if 0 < claim_id < 2**63 and (found := select(home, "claims.id = ?", (claim_id,))):
+        return found[0]
+    raise NotFound(f"There is no claim c{claim_id}. `steward memory show PAGE` prints each line's id.")
+
+
+def current(home: Home, page: str | None = None, *, as_of: datetime | None = None) -> list[Claim]:
+    """What stands now, or stood at `as_of`. Both sides of a disagreement stand; what the owner deleted never did."""
+    where, parameters = ("page = ?", [page]) if page else ("1", [])
+    if as_of is None:
+        return select(home, f"{where} AND claims.state IN {STANDING}", parameters)
+    stood = "claims.state IN ('current', 'disputed', 'replaced') AND said_at <= ? AND coalesce(valid_until, 1e18) > ?"
+    return select(home, f"{where} AND {stood}", [*parameters, as_of.timestamp(), as_of.timestamp()])
+
+
+def history(home: Home, claim: Claim, *, as_of: datetime | None = None) -> list[Claim]:
+    """Everything said under this claim's key, oldest first, but for what the owner deleted."""
+    said = select(home, "page = ? AND key = ? AND claims.state != 'retracted'", (claim.page, claim.key))
+    return [each for each in said if as_of is None or each.said_at <= as_of]
+
+
+def _from_row(row: sqlite3.Row) -> Claim:
+    fields: dict[str, Any] = {name: row[name] for name in Claim.__dataclass_fields__}
+    fields |= {name: bool(row[name]) for name in ("planned", "revises", "stale", "archived")}
+    fields |= {name: instant(row[name]) for name in ("said_at", "valid_until") if row[name] is not None}
+    return Claim(**fields)

@@ -1,0 +1,61 @@
+"""Names, dates and claims as memory compares them and as it writes them."""
+
+import hashlib
+import re
+import unicodedata
+from datetime import date
+
+from steward.memory.claims import Claim
+
+_WORD = re.compile(r"[^\W_]+")
+_MAX_SLUG_BYTES = 60
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def folded(text: str) -> str:
+    """One form for "Elm Wharf", "elm-wharf" and "ELM WHARF"."""
+    return " ".join(words(text))
+
+
+def names(folded_text: str, folded_name: str) -> bool:
+    """Whether a text holds a name as whole words."""
+    return f" {folded_name} " in f" {folded_text} "
+
+
+def slug(title: str) -> str:
+    """A file name of letters, digits and hyphens."""
+    return "-".join(words(title)).encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").strip("-") or "unnamed"
+
+
+def digest(text: str | bytes) -> str:
+    return hashlib.sha256(text.encode() if isinstance(text, str) else text).hexdigest()[:16]
+
+
+def shortened(text: str, width: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[:width].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def value_of(claim: Claim) -> str:
+    return day(date.fromisoformat(claim.value)) if claim.kind == "date" and claim.value else claim.value
+
+
+def headline(claim: Claim) -> str:
+    """Such as "Roof survey: planned for 3 May 2027". Empty for the owner's own words, which need none."""
+    if claim.message is None:
+        return ""
+    topic = claim.topic[:1].upper() + claim.topic[1:]
+    if not claim.value:
+        return topic
+    return f"{topic}: {'planned for ' if claim.planned and claim.kind == 'date' else ''}{value_of(claim)}"

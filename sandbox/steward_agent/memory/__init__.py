@@ -1,0 +1,1 @@
+"""The two judges of what is worth remembering."""
