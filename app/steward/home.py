@@ -36,6 +36,8 @@ class Home:
         self.settings = settings or load_settings(path)
         self.database = path / "ledger.db"
         self.memory = path / "memory"
+        self.stopping = threading.Event()
+        """Set it from any thread to end this home's running work cleanly."""
         self._thread = _PerThread()
         try:
             self._fixed_now = parse_instant(self.settings.now) if self.settings.now else None

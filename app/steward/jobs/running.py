@@ -26,6 +26,8 @@ def run_jobs(home: Home, names: Sequence[str] = tuple(JOBS)) -> Iterator[tuple[s
         if name not in JOBS:
             raise BadInput(f"There is no job {name!r}. Choose from: {', '.join(JOBS)}.")
     for name in names:
+        if home.stopping.is_set():
+            return
         try:
             module = importlib.import_module(JOBS[name])
         except ModuleNotFoundError:  # SCAFFOLD

@@ -1,0 +1,53 @@
+"""`steward priority`."""
+
+import click
+
+from steward.cli.output import emit, json_option, say
+from steward.home import Home
+from steward.ledger.linking import add_priority, drop_priority
+from steward.ledger.listing import list_items
+from steward.owner import priorities
+from steward.owner.priorities import Priority
+from steward.wording import count
+
+
+@click.group()
+def priority() -> None:
+    """Say what you are working on. Only that can rank high."""
+
+
+@priority.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--person", multiple=True, metavar="ADDRESS_OR_SLACK_ID", help="Someone who is part of it. Repeatable.")
+@json_option
+def add(text: tuple[str, ...], person: tuple[str, ...], as_json: bool) -> None:
+    """State a priority, in the words that your messages use for it."""
+    home = Home.open()
+
+    def render(added: Priority) -> None:
+        linked = sum(item.priority == added.text for item in list_items(home))
+        say(f"Priority {added.id}: {added.text} ({count(linked, 'open item')}).")
+
+    emit(add_priority(home, " ".join(text), person), as_json, render)
+
+
+@priority.command("list")
+@json_option
+def list_command(as_json: bool) -> None:
+    """List your active priorities."""
+
+    def render(stated: list[Priority]) -> None:
+        if not stated:
+            say("No priorities yet. State one: steward priority add 'Atlas launch'")
+        for each in stated:
+            say(f"{each.id:>3}  {each.text}" + (f" (with {', '.join(each.people)})" if each.people else ""))
+
+    emit(priorities.active(Home.open()), as_json, render)
+
+
+@priority.command()
+@click.argument("which", metavar="ID_OR_TEXT", nargs=-1, required=True)
+@json_option
+def drop(which: tuple[str, ...], as_json: bool) -> None:
+    """Drop a priority. Its items stay, and stop ranking high."""
+    emit(drop_priority(Home.open(), " ".join(which)), as_json, lambda dropped: say(f"Dropped: {dropped.text}"))

@@ -1,0 +1,63 @@
+"""`steward today`."""
+
+import shlex
+
+import click
+
+from steward.brief.today import Brief, today
+from steward.cli.obligations import print_item
+from steward.cli.output import emit, json_option, one_line, say
+from steward.home import Home
+
+
+@click.command("today")
+@click.option("--since", metavar="WHEN", help="Catch up from then: monday, 2w or 2027-01-31.")
+@json_option
+def today_command(since: str | None, as_json: bool) -> None:
+    """Your brief: what needs you, what you promised, whom to chase."""
+    emit(today(Home.open(), since), as_json, print_brief)
+
+
+def print_brief(brief: Brief) -> None:
+    say(f"{brief.now:%A %-d %B %Y}", bold=True)
+    if fresh := [source.note for source in brief.sources if not source.stale]:
+        say(" · ".join(fresh), dim=True)
+    doubts = [source.note for source in brief.sources if source.stale] + brief.warnings
+    for doubt in doubts:
+        say(f"! {one_line(doubt, 600)}", fg="yellow")
+
+    sections = {"Needs you": brief.needs_you, "You promised": brief.promised, "To chase": brief.chase}
+    for heading, items in sections.items():
+        if items:
+            say(f"\n{heading}", bold=True)
+        for item in items:
+            print_item(item, with_quote=item.tier == "high")
+    if not any(sections.values()):
+        say("\nNothing is open in what Steward has judged." if doubts else "\nNothing needs you.")
+    if brief.more:
+        say(f"\n{brief.more:,} more of low rank: `steward list`.", dim=True)
+    _print_news(brief)
+
+    if not brief.priorities:
+        say("\nNo priorities yet, so nothing ranks high unless you pin it", bold=True)
+        suggested = brief.suggested_priorities
+        say("  You write most about these. To accept one:" if suggested else "  Say what you are working on:")
+        for text in suggested or ["Atlas launch"]:
+            say(f"    steward priority add {shlex.quote(one_line(text))}")
+
+
+def _print_news(brief: Brief) -> None:
+    if brief.closed:
+        say("\nClosed by itself (`steward reopen ID` if that is wrong)", bold=True)
+    for closure in brief.closed:
+        say(f"{closure.id:>5}  {one_line(closure.title)}")
+        say(f"{'':7}{one_line(closure.by, 40)}, {closure.at:%a %-d %b}: “{one_line(closure.quote)}”", dim=True)
+    if brief.more_closed:
+        say(f"{'':7}and {brief.more_closed:,} more: `steward list --all`", dim=True)
+    if brief.changed:
+        say(f"\nChanged since {brief.since:%A %-d %B}", bold=True)
+    for change in brief.changed:
+        say("  " + one_line(f"{change.subject}: {change.text}", 180))
+        say("    " + one_line(f"{change.by}, {change.at:%a %-d %b} · {change.ref or ''}", 300), dim=True)
+    if brief.more_changed:
+        say(f"    and {brief.more_changed:,} more on the memory pages", dim=True)

@@ -1,0 +1,1 @@
+"""Judgement: obligations, the rules that rank them, and the owner's corrections."""

@@ -1,0 +1,14 @@
+"""The intent gate: the only way into `high` without a pin."""
+
+from steward.ledger.obligation import Obligation
+
+
+def why_gate_is_shut(item: Obligation) -> str | None:
+    """None when the item passes. Its wording, its tone and its sender's rank play no part."""
+    if not item.known:
+        return "from someone you do not know"
+    if item.priority is None:
+        return "not on one of your priorities"
+    if not item.corroborated:
+        return f"the conversation does not bear out its link to “{item.priority}”"
+    return None

@@ -1,0 +1,98 @@
+"""Writing what triage found. The owner's corrections are read again here, inside the envelope's transaction."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from steward.audit import trail
+from steward.evidence.message import StoredMessage
+from steward.home import Home
+from steward.ledger import rows
+from steward.ledger.obligation import Kind
+from steward.ledger.transitions import chased, closed
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    title: str
+    quote: str
+    due: date | None
+    counterparty: str | None
+    priority: int | None
+
+
+def anchored(home: Home, message: int, kind: Kind) -> int | None:
+    row = home.db.execute("SELECT id FROM obligations WHERE message = ? AND kind = ?", (message, kind)).fetchone()
+    return int(row["id"]) if row else None
+
+
+def record_verdict(home: Home, message: StoredMessage, findings: list[Finding]) -> list[int]:
+    """Store what a message raises. Judged again, an item gets new words and keeps its id and its state."""
+    raised = [_raise(home, message, finding) for finding in findings if not _is_chaser(home, message, finding.kind)]
+    for row in home.db.execute("SELECT id FROM obligations WHERE message = ?", (message.id,)).fetchall():
+        state = rows.state_of(home, row["id"])
+        corrected = home.db.execute("SELECT 1 FROM corrections WHERE obligation = ?", (row["id"],)).fetchone()
+        if row["id"] not in raised and state.status == "open" and not corrected:
+            rows.save_state(home, row["id"], replace(state, status="lapsed"))
+            trail.record(home, "item_lapsed", item=row["id"], reason="no_longer_raised")
+    return raised
+
+
+def record_chase(home: Home, item_id: int, message: StoredMessage, quote: str, due: date | None) -> None:
+    if not _record_follow_up(home, item_id, message, "chase", quote):
+        return
+    home.db.execute(
+        "UPDATE obligations SET active_at = max(active_at, ?), due = coalesce(?, due) WHERE id = ?",
+        (message.at.timestamp(), due and due.isoformat(), item_id),
+    )
+    live = rows.live_id(home, item_id)
+    rows.save_state(home, live, chased(rows.state_of(home, live)))
+    trail.record(home, "item_chased", item=live, message=message.id)
+
+
+def record_closure(home: Home, item_id: int, message: StoredMessage, quote: str) -> bool:
+    """Close an item, or suggest it, unless the owner has settled it or reopened it since this message was stored."""
+    live = rows.live_id(home, item_id)
+    before = rows.state_of(home, live)
+    after = closed(before, message.id)
+    overruled = home.db.execute("SELECT settled_through >= ? FROM obligations WHERE id = ?", (message.id, live))
+    if after == before or overruled.fetchone()[0] or not _record_follow_up(home, live, message, "close", quote):
+        return False
+    rows.save_state(home, live, after)
+    done = after.status == "done"
+    trail.record(home, "item_closed" if done else "item_closure_suggested", item=live, message=message.id)
+    return done
+
+
+def _raise(home: Home, message: StoredMessage, finding: Finding) -> int:
+    values = {
+        **vars(finding),
+        "due": finding.due and finding.due.isoformat(),
+        "message": message.id,
+        "at": message.at.timestamp(),
+        "id": anchored(home, message.id, finding.kind),
+    }
+    (item_id,) = home.db.execute(
+        """INSERT INTO obligations (id, message, kind, title, quote, due, counterparty, priority, raised_at, active_at)
+        VALUES (:id, :message, :kind, :title, :quote, :due, :counterparty, :priority, :at, :at)
+        ON CONFLICT DO UPDATE SET title = :title, quote = :quote, due = :due, priority = :priority RETURNING id""",
+        values,
+    ).fetchone()
+    if values["id"] is None:
+        trail.record(home, "item_raised", item=item_id, message=message.id, kind=finding.kind)
+    return int(item_id)
+
+
+def _is_chaser(home: Home, message: StoredMessage, kind: Kind) -> bool:
+    """Whether the message already joined an item of this kind, which a second judging must not split off."""
+    joined = home.db.execute(
+        "SELECT 1 FROM follow_ups f JOIN obligations ON id = obligation "
+        "WHERE f.message = ? AND action = 'chase' AND kind = ?",
+        (message.id, kind),
+    )
+    return joined.fetchone() is not None and anchored(home, message.id, kind) is None
+
+
+def _record_follow_up(home: Home, item_id: int, message: StoredMessage, action: str, quote: str) -> bool:
+    row = (item_id, message.id, action, quote, home.now().timestamp())
+    return bool(home.db.execute("INSERT OR IGNORE INTO follow_ups VALUES (?, ?, ?, ?, ?)", row).rowcount)

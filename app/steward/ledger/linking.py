@@ -1,0 +1,83 @@
+"""Linking obligations to priorities. A judge may name one; only this code can corroborate it."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from steward.evidence import messages
+from steward.evidence.message import StoredMessage
+from steward.home import Home
+from steward.ledger.corroboration import support
+from steward.owner import priorities
+from steward.owner.known import known_parties
+from steward.owner.priorities import Priority
+
+_READ_PER_MESSAGE = 4000
+_CHAT_MEMORY_SECONDS = 15 * 60
+
+
+def add_priority(home: Home, text: str, people: Iterable[str] = ()) -> Priority:
+    """State a priority, and link what is already on the list."""
+    priority = priorities.state(home, text, people)
+    relink(home)
+    return priority
+
+
+def drop_priority(home: Home, text_or_id: str) -> Priority:
+    priority = priorities.find(home, text_or_id)
+    priorities.withdraw(home, priority)
+    relink(home)
+    return priority
+
+
+def relink(home: Home) -> int:
+    """Look again at every unfinished item, as priorities, people and conversations change. Returns how many moved."""
+    unfinished = home.db.execute("SELECT id FROM obligations WHERE status = 'open'").fetchall()
+    return link(home, [row["id"] for row in unfinished])
+
+
+def link(home: Home, item_ids: Iterable[int]) -> int:
+    stated = priorities.active(home)
+    known = known_parties(home) if stated else frozenset()
+    changes = []
+    for item_id in item_ids:
+        for row in home.db.execute("SELECT * FROM obligations WHERE id = ?", (item_id,)).fetchall():
+            found = _best_link(row, stated, _trusted_words(home, row, known)) if stated else (None, False)
+            if found != (row["priority"], row["corroborated"]):
+                changes.append((*found, item_id))
+    if changes:
+        with home.transaction() as db:
+            db.executemany("UPDATE obligations SET priority = ?, corroborated = ? WHERE id = ?", changes)
+    return len(changes)
+
+
+def _best_link(row: sqlite3.Row, stated: list[Priority], words: str) -> tuple[int | None, bool]:
+    """The priority named so far if it is borne out, else the best that is, else the one named, uncorroborated."""
+    scores = {
+        each.id: support(each.text, words, from_named_person=row["counterparty"] in each.people) for each in stated
+    }
+    named = row["priority"] if row["priority"] in scores else None
+    best = named if named and scores[named] else max(scores, key=scores.__getitem__)
+    return (best, True) if scores[best] else (named, False)
+
+
+def _trusted_words(home: Home, row: sqlite3.Row, known: frozenset[str]) -> str:
+    """What the owner and known people wrote around an item. Never its title, which is a judge's own output."""
+    if row["message"] is None:
+        return str(row["title"])
+    (raiser,) = messages.by_id(home, [row["message"]])
+    if raiser.venue == "mail":
+        near = messages.around(home, raiser, before=8, after=8)
+    else:
+        near = [each for each in messages.around(home, raiser, before=3, after=0) if _same_exchange(each, raiser)]
+        if raiser.parent and (root := messages.find(home, raiser.parent)):
+            near.append(root)
+    trusted = [each for each in near if each.own or (each.sender in known and not each.dmarc_failed)]
+    return "\n".join(f"{_heading(each)}\n{each.text[:_READ_PER_MESSAGE]}" for each in trusted)
+
+
+def _same_exchange(earlier: StoredMessage, raiser: StoredMessage) -> bool:
+    return earlier.parent == raiser.parent and (raiser.at - earlier.at).total_seconds() <= _CHAT_MEMORY_SECONDS
+
+
+def _heading(message: StoredMessage) -> str:
+    return {"mail": message.subject, "channel": f"#{message.subject}"}.get(message.venue, "")

@@ -1,0 +1,88 @@
+"""The ranked list, as every face shows it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from steward.clock import instant
+from steward.home import Home
+from steward.ledger import rows
+from steward.ledger.obligation import Kind, Obligation, Status, Tier
+from steward.ledger.ranking import rank
+from steward.preferences.file import read_preferences
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    kind: Kind
+    status: Status
+    tier: Tier | None
+    rank: int | None
+    """From 1. Like `tier`, None unless the item is open."""
+    title: str
+    due: date | None
+    counterparty: str | None
+    counterparty_name: str
+    priority: str | None
+    why: str
+    sources: tuple[str, ...]
+    quote: str
+    raised_at: datetime
+    pinned: bool
+    closure_suggested: bool
+
+
+def list_items(home: Home, everything: bool = False) -> list[Item]:
+    """Open items in rank order. With `everything`, the rest follow, newest first."""
+    now = home.now()
+    loaded = rows.load(home, everything=everything)
+    awake = [each for each in loaded if each.state.status_at(now.timestamp()) == "open"]
+    placings = rank(awake, now.date(), read_preferences(home).rules)
+    items = [_item(each.item, "open", each.reasons, each.tier, place) for place, each in enumerate(placings, 1)]
+    if everything:
+        for each in sorted(loaded, key=lambda each: (-each.raised_at, each.id)):
+            if (status := each.state.status_at(now.timestamp())) != "open":
+                items.append(_item(each, status, (_why_not_open(each, status),)))
+    return items
+
+
+def get_item(home: Home, item_id: str | int) -> Item:
+    obligation = rows.load_one(home, rows.parse_id(home, item_id))
+    status = obligation.state.status_at(home.now().timestamp())
+    if status == "open":
+        for item in list_items(home):
+            if item.id == str(obligation.id):
+                return item
+    return _item(obligation, status, (_why_not_open(obligation, status),))
+
+
+def _why_not_open(item: Obligation, status: Status) -> str:
+    if status == "snoozed" and item.state.snoozed_until:
+        return f"you snoozed it until {instant(item.state.snoozed_until):%a %-d %b %H:%M}"
+    if status == "done":
+        return "a later message closed it" if item.state.closed_by else "you marked it done"
+    return "you ignored it" if status == "ignored" else "it went quiet"
+
+
+def _item(
+    item: Obligation, status: Status, reasons: tuple[str, ...], tier: Tier | None = None, place: int | None = None
+) -> Item:
+    why = "; ".join(reasons)
+    return Item(
+        id=str(item.id),
+        kind=item.kind,
+        status=status,
+        tier=tier,
+        rank=place,
+        title=item.title,
+        due=item.due,
+        counterparty=item.counterparty,
+        counterparty_name=item.counterparty_name,
+        priority=item.priority,
+        why=why[:1].upper() + why[1:],
+        sources=item.sources,
+        quote=item.quote,
+        raised_at=instant(item.raised_at),
+        pinned=item.state.pin is not None,
+        closure_suggested=item.state.status == "open" and item.state.closed_by is not None,
+    )

@@ -1,0 +1,101 @@
+"""Ranking: a total order from the rows, the owner's preferences and the date, with a reason for each place."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from steward.ledger.gate import why_gate_is_shut
+from steward.ledger.obligation import TIERS, Obligation, Tier
+from steward.preferences.rule import Rule, rule_for
+
+PLACES = 10
+PLACES_PER_PERSON = 3
+NEARLY_DUE_DAYS = 2
+_KIND_ORDER = {"ask": 0, "promise": 1, "waiting": 2}
+
+
+@dataclass(frozen=True)
+class Placing:
+    item: Obligation
+    tier: Tier
+    reasons: tuple[str, ...]
+    pressing: bool = False
+    """Overdue or nearly due, from someone known."""
+    favoured: bool = False
+    """It passed the gate, or a preference raised it."""
+
+
+def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -> list[Placing]:
+    """Open items, first to last."""
+    waiting = sorted((_claim(item, today, rules) for item in items), key=lambda each: _order(each, today))
+    placed = []
+    for tier, below in zip(TIERS, TIERS[1:], strict=False):
+        taken: Counter[str | None] = Counter()
+        rest = []
+        for claim in waiting:
+            if claim.tier != tier:
+                rest.append(claim)
+            elif not claim.item.state.pin and (full := _why_full(tier, taken, claim.item.counterparty)):
+                rest.append(replace(claim, tier=below, reasons=(*claim.reasons, full)))
+            else:
+                placed.append(claim)
+                taken[claim.item.counterparty] += 1
+        waiting = rest
+    return placed + waiting
+
+
+def due_phrase(due: date, today: date) -> str:
+    days = (due - today).days
+    if days < -1:
+        return f"{-days} days overdue"
+    soon = {-1: "due yesterday", 0: "due today", 1: "due tomorrow"}
+    return soon.get(days) or f"due {due:%a} {due.day} {due:%b}" + ("" if days < 300 else f" {due.year}")
+
+
+def _claim(item: Obligation, today: date, rules: Sequence[Rule]) -> Placing:
+    """The tier that an item would get if there were room."""
+    shut = why_gate_is_shut(item)
+    pressing = item.known and item.due is not None and (item.due - today).days <= NEARLY_DUE_DAYS
+    reasons = [shut or f"on your priority “{item.priority}”"]
+    if item.broadcast:
+        reasons.append("sent to everyone")
+    if item.due:
+        reasons.append(due_phrase(item.due, today))
+    if item.chases:
+        reasons.append("chased once" if item.chases == 1 else f"chased {item.chases} times")
+    if item.state.pin:
+        return Placing(item, item.state.pin, (f"you pinned it {item.state.pin}", *reasons[1:]), pressing)
+
+    tier: Tier = "high" if not shut else "medium" if pressing or (item.known and not item.broadcast) else "low"
+    rule = rule_for(rules, item.counterparty, item.channel)
+    if rule and rule.direction == "lower":
+        return Placing(item, "low" if shut else "medium", (*reasons, f"lowered by your preference “{rule}”"))
+    if rule and shut:
+        return Placing(item, "medium", (*reasons, f"raised by your preference “{rule}”"), pressing, favoured=True)
+    return Placing(item, tier, tuple(reasons), pressing, favoured=not shut)
+
+
+def _order(claim: Placing, today: date) -> tuple[float, ...]:
+    """Pins, then what presses (the nearest date first), what is favoured, known, personal, chased, owed, and new."""
+    item = claim.item
+    return (
+        item.state.pin is None,
+        not claim.pressing,
+        not claim.favoured,
+        not item.known,
+        item.broadcast,
+        abs((item.due - today).days) if item.due and claim.pressing else 0,
+        item.chases == 0,
+        _KIND_ORDER[item.kind],
+        -item.raised_at,
+        item.id,
+    )
+
+
+def _why_full(tier: Tier, taken: Counter[str | None], person: str | None) -> str | None:
+    if taken.total() >= PLACES:
+        return f"{tier} is full"
+    if person is not None and taken[person] >= PLACES_PER_PERSON:
+        return f"{tier} already holds {PLACES_PER_PERSON} from this person"
+    return None
