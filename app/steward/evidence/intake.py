@@ -1,29 +1,186 @@
-"""Storing messages. Files and connectors both come through here."""
+"""Storing and erasing messages. Files and connectors both come through here."""
 
-import hashlib
 import json
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal, get_args
 
-from steward.evidence.message import Message
+from steward.evidence import bounds, parties
+from steward.evidence.bounds import fingerprint, identifier, one_line, storable
+from steward.evidence.exclusions import Exclusions, load_exclusions
+from steward.evidence.message import Addressee, Addressing, Folder, Message, State
+from steward.evidence.threads import Links
 from steward.home import Home
 
+Outcome = Literal["added", "duplicate", "excluded"]
 
-def add(home: Home, message: Message) -> bool:
-    """Store one message in the caller's transaction. False when it is there already."""
+_AS_GIVEN = (
+    *("venue", "parent", "sender", "sender_name", "own", "addressing", "subject", "text", "rest"),
+    *("bulk", "dmarc_failed", "origin", "collected", "folder", "edited_at"),
+)
+_LAYOUT = b" \t\r\n>"
+
+
+def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> Outcome:
+    """Store one message in the caller's transaction. A caller with many loads `exclusions` once."""
+    exclusions = exclusions or load_exclusions(home)
+    if exclusions.covers(message):
+        return "excluded"
+    message = _bounded(message)
+    body_digest = _body_digest(message)
+    if exclusions.quoted_in(message):
+        message = replace(message, rest="")
+    ref, held = _locate(home, message, body_digest)
+    if held is None:
+        _insert(home, message, ref, body_digest)
+        return "added"
+    if held["state"] in ("present", "cleared"):
+        _revise(home, message, held, body_digest)
+    return "duplicate"
+
+
+def ref_of(home: Home, message: Message) -> str | None:
+    """The ref under which this message is held. It differs from `message.ref` when another had taken that."""
+    message = _bounded(message)
+    ref, held = _locate(home, message, _body_digest(message))
+    return ref if held else None
+
+
+def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "deleted", "forgotten"]) -> int:
+    """Blank messages, and say how many changed. Each row keeps its ref and digests, so that it is not added again."""
+    milder = get_args(State)[: get_args(State).index(state)]
+    with home.transaction() as db:
+        rows = db.execute(
+            "SELECT id, sender, addressees FROM messages "
+            "WHERE id IN (SELECT value FROM json_each(?)) AND state IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(message_ids)), json.dumps(milder)),
+        ).fetchall()
+        ids = json.dumps([row["id"] for row in rows])
+        blanks = "text = '', rest = ''"
+        if state != "cleared":
+            blanks += ", subject = '', sender = '', sender_name = '', addressees = '[]', origin = ''"
+        db.execute(
+            f"UPDATE messages SET state = ?, {blanks} WHERE id IN (SELECT value FROM json_each(?))", (state, ids)
+        )
+        if rows and state != "cleared":
+            db.execute("DELETE FROM thread_keys WHERE message IN (SELECT value FROM json_each(?))", (ids,))
+            addressed = {party for row in rows for party, _ in json.loads(row["addressees"])}
+            parties.drop_unmentioned(home, addressed | {row["sender"] for row in rows})
+    return len(rows)
+
+
+def _bounded(message: Message) -> Message:
+    addressees = message.addressees[: bounds.MAX_ADDRESSEES] if message.own else ()
+    return replace(
+        message,
+        ref=identifier(message.ref),
+        conversation=identifier(message.conversation),
+        parent=message.parent and identifier(message.parent),
+        ancestors=tuple(map(identifier, message.ancestors)),
+        sender=identifier(message.sender, bounds.MAX_ID),
+        sender_name=one_line(message.sender_name, bounds.MAX_NAME),
+        addressees=tuple(
+            Addressee(identifier(party, bounds.MAX_ID), one_line(name, bounds.MAX_NAME))
+            for party, name in addressees
+            if party
+        ),
+        subject=one_line(message.subject),
+        text=storable(message.text, bounds.MAX_BODY),
+        rest=storable(message.rest, bounds.MAX_BODY),
+        origin=storable(message.origin, bounds.MAX_LINE),
+    )
+
+
+def _digest(message: Message) -> str:
+    return fingerprint(message.ref, message.sender, message.subject.replace(" ", ""))
+
+
+def _body_digest(message: Message) -> str:
+    return fingerprint(f"{message.text}{message.rest}".encode().translate(None, _LAYOUT).decode())
+
+
+def _body_column(message: Message) -> str:
+    return "collected_digest" if message.collected else "file_digest"
+
+
+def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite3.Row | None]:
+    """The row that holds this message, or else a free ref for it.
+
+    A service renders a body differently from a file, so bodies are compared only when both came the same way.
+    """
+    ref = message.ref
+    while held := home.db.execute("SELECT * FROM messages WHERE ref = ?", (ref,)).fetchone():
+        if message.venue != "mail":
+            break
+        if held["digest"] == _digest(message) and held[_body_column(message)] in (None, body_digest):
+            break
+        if ref == message.ref and (twin := _twin(home, message, body_digest)):
+            return twin["ref"], twin
+        ref = f"{message.ref}#{fingerprint(ref, _digest(message), body_digest)[:16]}"
+    return ref, held
+
+
+def _twin(home: Home, message: Message, body_digest: str) -> sqlite3.Row | None:
+    """This mail under a ref with a hash, whichever way it came first."""
+    twin: sqlite3.Row | None = home.db.execute(
+        f"SELECT * FROM messages WHERE ref > ?1 || '#' AND ref < ?1 || '$' AND digest = ?2 "
+        f"AND coalesce({_body_column(message)}, ?3) = ?3 ORDER BY {_body_column(message)} IS NULL LIMIT 1",
+        (message.ref, _digest(message), body_digest),
+    ).fetchone()
+    return twin
+
+
+def _insert(home: Home, message: Message, ref: str, body_digest: str) -> None:
+    links = Links(message) if message.venue == "mail" else None
     offset = message.at.utcoffset()
-    row = {
-        **vars(message),
+    row = {name: getattr(message, name) for name in _AS_GIVEN} | {
+        "ref": ref,
+        "conversation": links.join(home.db) if links else message.conversation,
         "at": message.at.timestamp(),
         "utc_offset": int(offset.total_seconds()) if offset else 0,
-        "addressees": json.dumps(message.addressees if message.own else []),
-        "digest": hashlib.sha256(message.text.encode()).hexdigest(),
+        "addressees": json.dumps(message.addressees),
+        "digest": _digest(message),
+        _body_column(message): body_digest,
         "stored_at": home.now().timestamp(),
     }
-    columns = ", ".join(row)
-    added = home.db.execute(f"INSERT OR IGNORE INTO messages ({columns}) VALUES (:{', :'.join(row)})", row).rowcount
-    home.db.execute("INSERT OR IGNORE INTO parties (id, name) VALUES (?, ?)", (message.sender, message.sender_name))
-    if message.own:
-        home.db.executemany(
-            "INSERT INTO parties (id, name, written_to) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET written_to = 1",
-            message.addressees,
-        )
-    return bool(added)
+    cursor = home.db.execute(
+        f"INSERT INTO messages ({','.join(row)}) VALUES ({('?,' * len(row))[:-1]})", [*row.values()]
+    )
+    if links and cursor.lastrowid:
+        links.record(home.db, cursor.lastrowid)
+    parties.record_people(home, message)
+
+
+def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -> None:
+    """Take what a second copy of a message adds to the first."""
+    column = _body_column(message)
+    changes: dict[str, object] = {column: body_digest, "collected": held["collected"] and message.collected}
+    restored = held["state"] == "cleared" and not message.collected
+    edited = message.edited_at > held["edited_at"] or held[column] not in (None, body_digest)
+    current = message.edited_at >= held["edited_at"]
+    if restored or (edited and current and held["state"] == "present"):
+        changes |= {"state": "present", "text": message.text, "rest": message.rest, "edited_at": message.edited_at}
+    if _no_weaker(Folder, message.folder, held["folder"]):
+        changes |= {"folder": message.folder, "own": message.own}
+        if current and (message.addressees or not message.own) and (edited or message.own != held["own"]):
+            changes["addressees"] = json.dumps(message.addressees)
+    if current and _no_weaker(Addressing, message.addressing, held["addressing"]):
+        changes["addressing"] = message.addressing
+    if not (changes := {name: value for name, value in changes.items() if value != held[name]}):
+        return
+    assignments = ", ".join(f"{name} = ?" for name in changes)
+    home.db.execute(f"UPDATE messages SET {assignments} WHERE id = ?", [*changes.values(), held["id"]])
+    if "addressing" in changes:
+        home.db.execute("DELETE FROM progress WHERE message = ?", (held["id"],))
+    if "addressees" in changes:
+        parties.record_people(home, message)
+    if "own" in changes and message.venue == "mail":
+        links = Links(message)
+        links.record(home.db, held["id"])
+        links.join(home.db)
+
+
+def _no_weaker(strongest_first: object, new: str, old: str) -> bool:
+    order = get_args(strongest_first)
+    return order.index(new) <= order.index(old)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 Venue = Literal["mail", "dm", "group", "channel"]
 Addressing = Literal["direct", "mentioned", "broadcast"]
 State = Literal["present", "cleared", "deleted", "forgotten"]
+Folder = Literal["sent", "received", "unknown"]
 
 
 class Addressee(NamedTuple):
@@ -33,6 +34,13 @@ class Message:
     dmarc_failed: bool = False
     origin: str = ""
     collected: bool = False
+    # The fields below steer intake, and are not read back from the store.
+    folder: Folder = "unknown"
+    ancestors: tuple[str, ...] = ()
+    """Refs of the mails that this one follows, oldest first."""
+    edited_at: float = 0
+    sender_email: str = ""
+    """The address in a Slack sender's profile, for exclusions."""
 
 
 @dataclass(frozen=True, kw_only=True)

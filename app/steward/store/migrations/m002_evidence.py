@@ -26,11 +26,22 @@ def apply(db: Database) -> None:
             origin TEXT NOT NULL,          -- the file or connector that brought it
             collected INTEGER NOT NULL,    -- by a connector only, so retention applies
             state TEXT NOT NULL DEFAULT 'present',  -- or cleared (retention), deleted (at the source), forgotten
-            digest TEXT NOT NULL,          -- tells apart different messages under one id
+            digest TEXT NOT NULL,          -- of sender and subject: tells apart different messages under one id
+            file_digest TEXT,              -- of the body as a file gave it
+            collected_digest TEXT,         -- of the body as a connector gave it
+            folder TEXT NOT NULL DEFAULT 'unknown',  -- or sent, received: the best evidence for `own` so far
+            edited_at REAL NOT NULL DEFAULT 0,
             stored_at REAL NOT NULL
         )""")
     for columns in (["conversation", "at"], ["at"], ["sender", "at"]):
         db.table("messages").create_index(columns)
+    db.execute("""
+        CREATE TABLE thread_keys (
+            key INTEGER NOT NULL,          -- hash of a Message-ID, or of a subject and a correspondent
+            at REAL NOT NULL,
+            message INTEGER NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
+            PRIMARY KEY (key, at, message)
+        ) WITHOUT ROWID""")
     db.execute("""
         CREATE TABLE parties (
             id TEXT PRIMARY KEY,           -- lower-case address or Slack user id

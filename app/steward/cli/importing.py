@@ -1,0 +1,131 @@
+"""`steward import` and `steward exclude`."""
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from steward.cli.output import emit, json_option, one_line, say, warn
+from steward.errors import BadInput
+from steward.evidence import exclusions
+from steward.home import Home
+
+if TYPE_CHECKING:
+    from steward.evidence.importing import Imported
+
+_FAILURES_SHOWN = 20
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False), metavar="PATH...")
+@json_option
+def import_(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Read mail files and Slack exports.
+
+    Takes mbox, .eml, Maildir and Slack exports, as files, folders, zips or gzips. It is safe to stop and to repeat.
+    """
+    from steward.evidence.importing import import_paths
+
+    home, progress = Home.open(), _Progress()
+    try:
+        result = import_paths(home, paths, progress.show)
+    except KeyboardInterrupt:
+        warn("\nStopped. What was stored is kept; run the same command to carry on.")
+        sys.exit(130)
+    finally:
+        progress.clear()
+    counts = {name: getattr(result, name) for name in ("added", "duplicate", "excluded", "skipped", "failed")}
+    emit(counts, as_json, lambda _: _show(result))
+    for hint in result.hints:
+        (warn if as_json else say)(hint)
+    if result.unusable and not (result.added or result.duplicate or result.excluded or result.skipped):
+        first = result.failed[0]
+        raise BadInput(f"Nothing could be imported. {one_line(first.where, 300)}: {first.reason}")
+
+
+def _show(result: "Imported") -> None:
+    if not (result.added or result.duplicate or result.excluded or result.skipped) and len(result.failed) == 1:
+        return  # The error says it all.
+    others = {
+        "already here": result.duplicate,
+        "excluded": result.excluded,
+        "skipped (spam, trash, drafts, notices)": result.skipped,
+        "could not be read": len(result.failed),
+    }
+    added = f"Added {result.added:,} message{'' if result.added == 1 else 's'}"
+    say("; ".join([added, *(f"{count:,} {label}" for label, count in others.items() if count)]) + ".")
+    for failure in result.failed[:_FAILURES_SHOWN]:
+        say(f"  {one_line(failure.where, 300)}: {failure.reason}", fg="yellow")
+    if len(result.failed) > _FAILURES_SHOWN:
+        say(f"  and {len(result.failed) - _FAILURES_SHOWN:,} more, which --json lists.")
+    if result.added:
+        say("Next: `steward run`, then `steward today`.")
+
+
+class _Progress:
+    """A line on stderr: rewritten in place on a terminal, and now and then in a log."""
+
+    def __init__(self) -> None:
+        self._terminal = sys.stderr.isatty()
+        self._shown_at = time.monotonic()
+
+    def show(self, count: int) -> None:
+        if self._terminal:
+            click.echo(f"\rRead {count:,} messages…", err=True, nl=False)
+        elif time.monotonic() - self._shown_at >= 2:
+            self._shown_at = time.monotonic()
+            warn(f"Read {count:,} messages…")
+
+    def clear(self) -> None:
+        if self._terminal:
+            click.echo("\r\x1b[K", err=True, nl=False)
+
+
+_kind = click.argument("kind", type=click.Choice(exclusions.KINDS, case_sensitive=False))
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def exclude(context: click.Context, as_json: bool) -> None:
+    """Keep a sender, domain or channel out of Steward.
+
+    Rules apply to files and connectors alike, before anything is stored. They are kept in exclusions.txt in the home,
+    which you may edit.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(list_rules, as_json=as_json)
+
+
+@exclude.command("list")
+@json_option
+def list_rules(as_json: bool) -> None:
+    """Show the rules."""
+    rules = exclusions.load_exclusions(Home.open()).rules
+    empty = "Nothing is excluded. Add a rule with `steward exclude add sender|domain|channel VALUE`."
+    emit(rules, as_json, lambda _: say("\n".join(map(str, rules)) or empty))
+
+
+@exclude.command("add")
+@_kind
+@click.argument("value")
+@json_option
+def add_rule(kind: str, value: str, as_json: bool) -> None:
+    """Add a rule, such as `domain clinic.example`."""
+    rule = exclusions.parse_rule(kind, value)
+    added = exclusions.add_rule(Home.open(), rule)
+    done = f"Excluding {rule} from now on. What is already stored stays until you `steward forget` it."
+    emit(rule, as_json, lambda _: say(done if added else f"Already excluding {rule}."))
+
+
+@exclude.command("remove")
+@_kind
+@click.argument("value")
+@json_option
+def remove_rule(kind: str, value: str, as_json: bool) -> None:
+    """Remove a rule."""
+    rule = exclusions.parse_rule(kind, value)
+    exclusions.remove_rule(Home.open(), rule)
+    emit(rule, as_json, lambda _: say(f"No longer excluding {rule}. Import again to bring in what it kept out."))

@@ -1,0 +1,112 @@
+"""Importing files. Each batch is its own transaction, so an import can be stopped and run again."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from steward.audit import trail
+from steward.clock import DAY, instant
+from steward.evidence import intake, parties
+from steward.evidence.discovery import FORMATS, Discovery
+from steward.evidence.exclusions import load_exclusions
+from steward.evidence.findings import Failure, Finding, Skipped
+from steward.evidence.message import Message
+from steward.home import Home
+from steward.owner.identity import load_owner
+
+_BATCH_MESSAGES = 500
+_BATCH_CHARACTERS = 2_000_000
+_MOST_FAILURES_NAMED = 1000
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    duplicate: int
+    excluded: int
+    skipped: int
+    failed: list[Failure]
+    hints: list[str]
+    unusable: list[str]
+    """Paths of which nothing could be read."""
+
+
+def import_paths(home: Home, paths: Iterable[Path], progress: Callable[[int], object] = lambda _: None) -> Imported:
+    """`progress` is told now and then how many messages have been read."""
+    run = _Run(home, progress)
+    discovery = Discovery(load_owner(home).identities)
+    unusable = []
+    for path in paths:
+        read, failures = run.counts.total(), run.failures
+        for finding in discovery.read(path):
+            run.take(finding)
+        run.store()
+        if run.counts.total() == read:
+            unusable.append(str(path))
+            if run.failures == failures:
+                run.take(Failure(str(path), f"It holds no messages. {FORMATS}"))
+    counts = {name: run.counts[name] for name in ("added", "duplicate", "excluded", "skipped")}
+    if counts["added"] or run.failures:
+        trail.record(home, "files_imported", failed=run.failures, **counts)
+    if unnamed := run.failures - len(run.failed):
+        run.failed.append(Failure(f"{unnamed:,} more", f"Only the first {_MOST_FAILURES_NAMED:,} are named."))
+    return Imported(**counts, failed=run.failed, hints=run.hints(), unusable=unusable)
+
+
+class _Run:
+    def __init__(self, home: Home, progress: Callable[[int], object]) -> None:
+        self._home, self._progress = home, progress
+        self._exclusions = load_exclusions(home)
+        self._batch: list[Message] = []
+        self._characters = 0
+        self._newest = 0.0
+        self._has_own: dict[str, bool] = {}
+        self.counts: Counter[str] = Counter()
+        self.failed: list[Failure] = []
+        self.failures = 0
+
+    def take(self, finding: Finding) -> None:
+        if isinstance(finding, Message):
+            self._batch.append(finding)
+            self._characters += len(finding.text) + len(finding.rest)
+            if len(self._batch) >= _BATCH_MESSAGES or self._characters >= _BATCH_CHARACTERS:
+                self.store()
+        elif isinstance(finding, Skipped):
+            self.counts["skipped"] += 1
+        elif isinstance(finding, Failure):
+            self.failures += 1
+            if self.failures <= _MOST_FAILURES_NAMED:
+                self.failed.append(finding)
+        else:
+            parties.record_slack_users(self._home, finding)
+
+    def store(self) -> None:
+        """The write lock is held only here, and is free while the next batch is parsed."""
+        with self._home.transaction():
+            for message in self._batch:
+                outcome = intake.add(self._home, message, self._exclusions)
+                self.counts[outcome] += 1
+                if outcome != "excluded":
+                    self._newest = max(self._newest, message.at.timestamp())
+                    service = "mail" if message.venue == "mail" else "slack"
+                    self._has_own[service] = message.own or self._has_own.get(service, False)
+        self._batch, self._characters = [], 0
+        self._progress(self.counts.total())
+
+    def hints(self) -> list[str]:
+        hints = []
+        days, age = self._home.settings.triage_days, (self._home.now().timestamp() - self._newest) / DAY
+        if self._has_own and 0 < days < age:
+            hints.append(
+                f"Nothing here is newer than {days} days (the latest is from {instant(self._newest):%Y-%m-%d}), so it "
+                f"can be searched but will not reach your list. To widen that: STEWARD_TRIAGE_DAYS={int(age) + 30} "
+                f"steward run, or set triage_days in {self._home.path / 'config.toml'}."
+            )
+        for service, what, identity in (("mail", "mails", "ADDRESS"), ("slack", "Slack messages", "SLACK_MEMBER_ID")):
+            if self._has_own.get(service) is False:
+                hints.append(
+                    f"None of these {what} is yours. If some should be, run `steward init --me {identity}` and import "
+                    "again. Your own messages are how Steward sees what you promised and answered."
+                )
+        return hints

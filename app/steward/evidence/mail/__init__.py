@@ -1,0 +1,1 @@
+"""Mail: from bytes or parsed fields to a message."""

@@ -1,0 +1,82 @@
+"""Bytes to text, when the declared charset may be missing, unknown or wrong."""
+
+import binascii
+import codecs
+import re
+from functools import lru_cache
+
+# Mail programs name a charset and then use its superset.
+_SUPERSETS = {
+    **dict.fromkeys(("iso8859-1", "ascii"), "cp1252"),
+    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
+    **{"shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950", "iso2022_jp": "iso2022_jp_ext"},
+}
+_ALIASES = {"windows-31j": "cp932", "windows-874": "cp874", "iso-8859-8-i": "iso8859-8", "unicode-1-1-utf-7": "utf-7"}
+_NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "charmap"}
+_SAMPLE_BYTES = 4096
+_WORD = re.compile(r"=\?([^?\s]{1,60})\?([bq])\?([^?]*)\?=", re.IGNORECASE)
+_NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
+_HIGH_RUN = re.compile(rb"[\x80-\xff]{4}")
+
+
+def decode(raw: bytes, charset: str = "") -> str:
+    declared = _codec(charset)
+    # Bytes that are valid UTF-8 and not ASCII are hardly ever anything else, whatever the label says.
+    label_first = declared and (raw.isascii() or declared.startswith(("utf-16", "utf-32")))
+    for codec in (declared, "utf-8") if label_first else ("utf-8", declared):
+        try:
+            if codec:
+                return raw.decode(codec)
+        except UnicodeError:
+            continue
+    return raw.decode(_best_fit(raw[:_SAMPLE_BYTES], declared), errors="replace")
+
+
+def decode_words(header: str) -> str:
+    """A header with its RFC 2047 words decoded. Neighbours are joined first, as a character may straddle two."""
+    if "=?" not in header:
+        return header
+    pieces: list[str] = []
+    run, run_charset, end = bytearray(), "", 0
+    for word in _WORD.finditer(header):
+        gap, charset = header[end : word.start()], word[1].partition("*")[0].lower()
+        if not run or gap.strip():
+            pieces += [decode(bytes(run), run_charset), gap]
+            run.clear()
+        elif charset != run_charset:
+            pieces.append(decode(bytes(run), run_charset))
+            run.clear()
+        payload = word[3].encode(errors="replace")
+        run += from_base64(payload) if word[2] in "bB" else binascii.a2b_qp(payload, header=True)
+        run_charset, end = charset, word.end()
+    return "".join([*pieces, decode(bytes(run), run_charset), header[end:]])
+
+
+def from_base64(encoded: bytes) -> bytes:
+    """As much as can be decoded, whatever the padding."""
+    chunks = encoded.translate(None, _NOT_BASE64).split(b"=")
+    return b"".join(binascii.a2b_base64((each[:-1] if len(each) % 4 == 1 else each) + b"==") for each in chunks if each)
+
+
+@lru_cache(maxsize=256)
+def _codec(charset: str) -> str:
+    charset = charset.strip("\"' ").lower()
+    try:
+        name = codecs.lookup(_ALIASES.get(charset, charset)).name
+        b"0000".decode(name, errors="ignore")
+    except (LookupError, ValueError):
+        return ""
+    return "" if name in _NOT_CHARSETS else _SUPERSETS.get(name, name)
+
+
+def _best_fit(sample: bytes, declared: str) -> str:
+    for codec in filter(None, ("utf-8", declared)):
+        text = sample.decode(codec, errors="replace")
+        if text.count("\ufffd") * 3 <= len(text) - len(text.encode("ascii", errors="ignore")):
+            return codec
+    if not _HIGH_RUN.search(sample):
+        return "cp1252"  # Accents scattered through Latin letters.
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(sample).best()
+    return guess.encoding if guess else "cp1252"

@@ -1,0 +1,134 @@
+"""A mail's headers and readable text, from its bytes.
+
+The standard library's parser reads attachments line by line, and has no limit on nesting. This finds the parts by
+their boundaries, and decodes only those that hold text.
+"""
+
+import binascii
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from steward.evidence.bounds import MAX_BODY, MAX_HEADER_BYTES, MAX_NESTING, MAX_PARTS, Unreadable
+from steward.evidence.mail.charsets import decode, decode_words, from_base64
+from steward.evidence.mail.headers import Headers
+from steward.evidence.mail.html import html_to_text
+
+_MAX_TEXT_BYTES = 20 * MAX_BODY
+_FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
+_STARTS_WITH_FIELD = re.compile(rb"[!-9;-~]++[ \t]*+:")
+_PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]++))')
+_SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
+_FORWARDED = "---------- Forwarded message ----------"
+
+
+def split_head(raw: bytes) -> tuple[Headers, bytes]:
+    """The headers and the undecoded body of a mail or part whose lines end in LF."""
+    if not _STARTS_WITH_FIELD.match(raw):
+        return Headers(), raw
+    head, _, body = raw.partition(b"\n\n")
+    if len(head) > MAX_HEADER_BYTES:
+        raise Unreadable(f"Its headers are over the limit of {MAX_HEADER_BYTES // 1024} KiB.")
+    text = head.decode() if head.isascii() else "\n".join(map(decode, head.split(b"\n")))
+    text = text.replace("\n ", " ").replace("\n\t", " ")
+    if not body.strip():  # The empty line after the headers may be what is missing.
+        lines = text.split("\n")
+        end = next((number for number, line in enumerate(lines) if not _FIELD.match(line)), len(lines))
+        body = "\n".join(lines[end:]).encode(errors="replace")
+    return Headers(_FIELD.findall(text)), body
+
+
+class Body:
+    """The text of one mail, and of the mails attached to it."""
+
+    def __init__(self, headers: Headers, body: bytes) -> None:
+        self.answers_meeting = False
+        self._parts = 0
+        self._forwards: list[str] = []
+        self._files: list[str] = []
+        written = self._read(headers, body, 1).strip() or "\n".join(f"[file: {name}]" for name in self._files)
+        self.text = "\n\n".join([written, *self._forwards])
+
+    def _read(self, headers: Headers, body: bytes, depth: int) -> str:
+        self._parts += 1
+        if depth > MAX_NESTING:
+            raise Unreadable(f"Its parts are nested more than {MAX_NESTING} deep.")
+        if self._parts > MAX_PARTS:
+            raise Unreadable(f"It has more than {MAX_PARTS} parts.")
+        kind, parameters = _parse(headers.first("content-type"))
+        disposition, details = _parse(headers.first("content-disposition"))
+        if kind.startswith("multipart/"):
+            return self._multipart(kind, parameters.get("boundary", ""), body, depth)
+        if kind in ("message/rfc822", "message/global"):
+            self._forward(_transfer_decoded(headers, body).replace(b"\r\n", b"\n"), depth)
+        elif kind == "text/calendar":
+            self.answers_meeting |= parameters.get("method", "").lower() == "reply"
+        elif disposition != "attachment" and (kind in ("text/plain", "text/html") or "/" not in kind):
+            return _text(_transfer_decoded(headers, body[:_MAX_TEXT_BYTES]), kind, parameters)
+        elif name := details.get("filename") or parameters.get("name"):
+            self._files.append(decode_words(name))
+        return ""
+
+    def _multipart(self, kind: str, boundary: str, body: bytes, depth: int) -> str:
+        texts: list[str] = []
+        plain_found, parts_before = False, self._parts
+        for part in _parts(body, boundary.encode(errors="replace")):
+            headers, content = split_head(part)
+            is_html = headers.first("content-type").lower().startswith("text/html")
+            if plain_found and is_html:
+                content = b""
+            if text := self._read(headers, content, depth + 1).strip():
+                texts.append(text)
+                if kind == "multipart/alternative" and not is_html and not plain_found:
+                    plain_found, texts = True, [text]
+        if self._parts == parts_before:
+            return decode(body[:_MAX_TEXT_BYTES])
+        return "\n\n".join(texts[:1] if kind == "multipart/alternative" else texts)
+
+    def _forward(self, raw: bytes, depth: int) -> None:
+        headers, body = split_head(raw.partition(b"\n")[2] if raw.startswith(b"From ") else raw)
+        heading = [f"{name.title()}: {decode_words(headers.first(name))}" for name in ("from", "date", "subject")]
+        self._forwards.append("\n".join([_FORWARDED, *heading, "", self._read(headers, body, depth + 1)]))
+
+
+def _parts(body: bytes, boundary: bytes) -> Iterator[bytes]:
+    """What lies between delimiter lines. The closing one may be missing."""
+    body, delimiter = b"\n" + body, b"\n--" + boundary
+    start, found = None, body.find(delimiter) if boundary else -1
+    while found >= 0:
+        after = found + len(delimiter)
+        end = body.find(b"\n", after) % (len(body) + 1)
+        if (tail := body[after:end].rstrip()) in (b"", b"--"):
+            if start is not None:
+                yield body[start:found]
+            if tail:
+                return
+            start = end + 1
+        found = body.find(delimiter, end)
+    if start is not None:
+        yield body[start:]
+
+
+def _parse(header: str) -> tuple[str, dict[str, str]]:
+    parameters: dict[str, str] = {}
+    for name, quoted, bare in _PARAMETER.findall(header):
+        value = unquote((quoted or bare).rpartition("'")[2]) if name.endswith("*") else quoted or bare
+        plain_name, continued, _ = name.lower().partition("*")
+        parameters[plain_name] = parameters.get(plain_name, "") + value if continued else value
+    return header.partition(";")[0].strip().partition(" ")[0].lower(), parameters
+
+
+def _transfer_decoded(headers: Headers, body: bytes) -> bytes:
+    encoding = headers.first("content-transfer-encoding").lower()
+    if encoding.startswith("base64"):
+        return from_base64(body)
+    return binascii.a2b_qp(body) if encoding.startswith("quoted") else body
+
+
+def _text(content: bytes, kind: str, parameters: dict[str, str]) -> str:
+    text = decode(content, parameters.get("charset", "")).removeprefix("\ufeff").replace("\r\n", "\n")
+    if kind == "text/html":
+        return html_to_text(text)
+    if parameters.get("format", "").lower() == "flowed":
+        return _SOFT_BREAK.sub(r"\1" if parameters.get("delsp", "").lower() == "yes" else r"\1 ", text)
+    return text

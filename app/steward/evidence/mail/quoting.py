@@ -1,0 +1,83 @@
+"""Separating what a sender newly wrote from quoted history, forwarded text and signature."""
+
+import re
+
+_LONGEST_MARKER = 400
+_WROTE = r"wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev|kirjoitti|napisał|написал|пишет|写道"
+_ATTRIBUTION = re.compile(rf"(?:{_WROTE})(?:\(а\)|\(a\))?\s?[:：]$|\b(?:schrieb|schreef|skrev)\b.*:$|@\S+>\s?:$")
+_DATED = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|At|W dniu|在)\b.*\d|\d{4}[-/年]\d")
+_BANNER = re.compile(
+    r"[-_=]{2,}+\s?(?:original (?:message|appointment)|forwarded (?:message|by)|reply message|ursprüngliche nachricht"
+    r"|weitergeleitete nachricht|message d['’]origine|message transféré|mensaje (?:original|reenviado)"
+    r"|messaggio (?:originale|inoltrato)|oorspronkelijk bericht|mensagem original|原始邮件)"
+    r"|(?:begin forwarded message|anfang der weitergeleiteten nachricht|début du message réexpédié)\s?:",
+    re.IGNORECASE,
+)
+_FROM = re.compile(r"\*{0,2}(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人)\s?[:：]")
+_WHEN = re.compile(
+    r"\*{0,2}(?:Sent|Date|Gesendet|Datum|Envoyé|Enviad[oa](?: el| em)?|Fecha|Inviato|Data|Verzonden|Skickat|Sendt"
+    r"|Subject|Отправлено|发送时间|送信日時)\s?[:：]"
+)
+_FOOTER = re.compile(
+    r"(?:--|(?:sent from|sent with|sent via) (?:my |mail for |outlook|yahoo|proton|gmail)[\w ]{0,25}\.?"
+    r"|get outlook for \w+(?: ?<\S+>)?|von meinem \w+ gesendet|envoyé de mon \w+|enviado desde mi \w+)$"
+    r"|confidentiality notice\b|you received this message because you are subscribed"
+    r"|this (?:e-?mail|message|communication)\b.{0,80}\b(?:confidential|privileged)\b.{0,120}\bintended\b",
+    re.IGNORECASE,
+)
+_SIGN_OFF = re.compile(
+    r"(?:(?:best|kind|warm|many|with) )?(?:regards|wishes|thanks)[,.!]?$|(?:best|cheers|sincerely|thank you|yours \w+"
+    r"|all the best|cordialement|saludos|(?:mit freundlichen|viele|beste) grü(?:ß|ss)en?)[,.!]?$",
+    re.IGNORECASE,
+)
+_PROSE = re.compile(r"\?(?:\s|$)|^p\.? ?s\b|\b(?:i|we|you|please|is|are|will)\s|^(?:[-*•]|\d[.)])\s", re.IGNORECASE)
+_POSTSCRIPT = re.compile(r"p\.? ?s\b", re.IGNORECASE)
+_RULE = re.compile(r"[-_=]{8,}$")
+_SIGNATURE_LINES = 12
+
+
+def split_body(body: str) -> tuple[str, str]:
+    """The new text and the rest. Every line lands in one or the other, and answers between quotes are new text."""
+    lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    marks = [line.strip() if len(line) <= _LONGEST_MARKER else line.lstrip()[:_LONGEST_MARKER] for line in lines]
+    old = _history(marks)
+    old.update(_signature(marks, [number for number, mark in enumerate(marks) if mark and number not in old]))
+    new_lines = [line.rstrip() for number, line in enumerate(lines) if number not in old]
+    return "\n".join(new_lines).strip(), "\n".join(lines[number] for number in sorted(old)).strip()
+
+
+def _history(marks: list[str]) -> set[int]:
+    old: set[int] = set()
+    for number, mark in enumerate(marks):
+        if not mark:
+            continue
+        if mark[0] == ">" and not mark.startswith(">From "):
+            old.add(number)
+        elif _BANNER.match(mark) or (_FROM.match(mark) and any(map(_WHEN.match, marks[number + 1 : number + 5]))):
+            return old.union(range(_with_rule_above(marks, number), len(marks)))
+        elif mark[-1] in ":：" and _ATTRIBUTION.search(mark):
+            wrapped = number > 0 and not _DATED.match(mark) and _DATED.match(marks[number - 1])
+            start = number - 1 if wrapped else number
+            if next(filter(None, marks[number + 1 : number + 5]), "").startswith(">"):
+                old.update(range(start, number + 1))
+            elif _DATED.match(marks[start]):
+                return old.union(range(start, len(marks)))
+    return old
+
+
+def _with_rule_above(marks: list[str], number: int) -> int:
+    above = next((each for each in range(number - 1, max(number - 3, -1), -1) if marks[each]), number)
+    return above if _RULE.match(marks[above]) else number
+
+
+def _signature(marks: list[str], new: list[int]) -> list[int]:
+    """Of the new lines: a footer, and what stands under the name after a sign-off. A postscript is neither."""
+    start = next((place for place, number in enumerate(new) if _FOOTER.match(marks[number])), len(new))
+    end = next((place for place in range(start, len(new)) if _POSTSCRIPT.match(marks[new[place]])), len(new))
+    for place in range(start - 3, max(start - _SIGNATURE_LINES, -1), -1):
+        if _SIGN_OFF.match(marks[new[place]]):
+            block = [marks[number] for number in new[place + 1 : start]]
+            if len(block[0].split()) <= 4 and not any(len(mark) > 100 or _PROSE.search(mark) for mark in block):
+                start = place + 2
+            break
+    return new[start:end]

@@ -1,0 +1,1 @@
+"""Slack: from its JSON, by export or by API, to a message."""
