@@ -1,15 +1,18 @@
 """The collector's batch and its proposal."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from steward_protocol.base import Closed
 from steward_protocol.reads import Read
 from steward_protocol.receipts import Signed
 
 # Escaped as a JSON string, a body of this size still fits in an envelope.
-MAX_BODY_BYTES = 6 * 1024 * 1024
+MAX_BODY_BYTES = 5 * 1024 * 1024
 
-Fault = Literal["credential_refused", "not_allowed", "unreachable", "too_large"]
+Fault = Literal["refused", "not_allowed", "rate_limited", "unreachable", "too_large", "too_slow", "redirected"]
+"""`refused` is about the credential or the approval, and `not_allowed` about this read alone."""
 
 
 class CollectBatch(Closed):
@@ -28,3 +31,4 @@ class CollectProposal(Closed):
 
     page: Page | None = None
     fault: Fault | None = None
+    retry_after: Annotated[int, Field(ge=0, le=3600)] | None = None

@@ -1,6 +1,7 @@
 """Pins, and what the core and the broker say to each other about them."""
 
 import hashlib
+import re
 from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
@@ -8,6 +9,9 @@ from pydantic import AwareDatetime, Field
 from steward_protocol.base import Closed
 from steward_protocol.reads import Source
 from steward_protocol.receipts import Digest
+
+SIGN_IN_SECONDS = 600
+GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 Reason = Literal[
     "extra_scope",
@@ -70,13 +74,6 @@ class Verdict(Closed):
     problem: str | None = None
 
 
-class Connected(Closed):
-    """The new pin, or the verdict that stood in its way."""
-
-    pin: Pin | None = None
-    verdict: Verdict
-
-
 class Check(Closed):
     pin: Digest
     last_sequence: int = 0
@@ -86,8 +83,13 @@ class OutlookSignIn(Closed):
     profile: str
     client: str
     tenant: str
+    """Its id, one of its domains, or `organizations`, `consumers` or `common`."""
     device_code: bool = False
     port: Annotated[int, Field(ge=0, le=65_535)] = 0
+
+    @property
+    def tenant_is_id(self) -> bool:
+        return bool(GUID.fullmatch(self.tenant))
 
 
 class Invitation(Closed):
@@ -115,6 +117,5 @@ class Channel(Closed):
     private: bool
 
 
-class ChannelChoice(Closed):
-    pin: Digest
+class ChannelChoice(Check):
     channels: dict[str, str]

@@ -40,6 +40,10 @@ class Checkpoint(Closed):
     at: AwareDatetime
 
 
+class DigestToSign(Closed):
+    digest: Digest
+
+
 def signed_bytes(purpose: Purpose, payload: str) -> bytes:
     """The label keeps a signature made for one purpose from passing as another."""
     return f"steward/{purpose}/v1\n{payload}".encode()

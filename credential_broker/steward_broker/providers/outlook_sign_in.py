@@ -1,0 +1,82 @@
+"""Signing in to Outlook, in two steps so that the core can show the owner where to go in between."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msal.oauth2cli.authcode import AuthCodeReceiver
+
+from steward_broker.providers import entra
+from steward_broker.providers.pins import make_pin
+from steward_broker.providers.profiles import Profile
+from steward_broker.providers.refusals import CredentialRefused
+from steward_broker.providers.session import own_limits
+from steward_broker.refusal import Refusal
+from steward_broker.state import State
+from steward_protocol.pins import SIGN_IN_SECONDS, Invitation, OutlookSignIn, Pin
+
+_ADVICE = {
+    "AADSTS65001": "An administrator must grant consent for Mail.Read; see docs/connecting.md.",
+    "AADSTS90094": "An administrator must grant consent for Mail.Read; see docs/connecting.md.",
+    "AADSTS7000218": "Turn on 'Allow public client flows' for the app, or sign in with the browser.",
+    "AADSTS50011": "Give the app the redirect address http://localhost, as a desktop application.",
+    "AADSTS53003": "Your organisation blocks this way of signing in. Try the browser, or ask your administrator.",
+    "AADSTS700016": "Check --client-id and --tenant against the app's Overview page.",
+}
+
+
+class SignIn:
+    def __init__(self, state: State, request: OutlookSignIn, profile: Profile) -> None:
+        self._state, self._request, self._profile = state, request, profile
+        self._limits = own_limits(state, profile)
+        self._receiver: Any = None
+        with entra.explaining_msal():
+            self._app = entra.application(profile, self._limits, request.client, request.tenant)
+            self._flow = self._device_flow() if request.device_code else self._browser_flow()
+        self.invitation = Invitation(
+            url=self._flow.get("auth_uri") or self._flow["verification_uri"], user_code=self._flow.get("user_code")
+        )
+
+    def finish(self) -> Pin:
+        """Wait for the owner, verify what they were given, and pin it."""
+        with entra.explaining_msal():
+            result = self._from_browser() if self._receiver else self._app.acquire_token_by_device_flow(self._flow)
+        if "access_token" not in result:
+            raise _failure(result)
+        identity = entra.verified_identity(result, self._profile, self._limits)
+        if identity.client != self._request.client:
+            raise CredentialRefused("other_client", f"it was issued to the app {identity.client}", identity)
+        if self._request.tenant_is_id and identity.tenant != self._request.tenant:
+            raise CredentialRefused("other_tenant", f"it belongs to the tenant {identity.tenant}", identity)
+        secret = self._app.token_cache.serialize()
+        return make_pin(self._state, self._request.profile, self._profile, identity, secret)
+
+    def _device_flow(self) -> Any:
+        flow = self._app.initiate_device_flow(self._profile.required_scopes)
+        if "user_code" not in flow:
+            raise _failure(flow)
+        return flow
+
+    def _browser_flow(self) -> Any:
+        try:
+            self._receiver = AuthCodeReceiver(port=self._request.port)
+        except OSError:
+            raise Refusal("port_taken", f"Port {self._request.port} is in use. Choose another --port.", 409) from None
+        return self._app.initiate_auth_code_flow(
+            self._profile.required_scopes,
+            redirect_uri=f"http://localhost:{self._receiver.get_port()}",
+            response_mode="form_post",
+            prompt="select_account",
+        )
+
+    def _from_browser(self) -> Any:
+        with self._receiver as receiver:
+            response = receiver.get_auth_response(timeout=SIGN_IN_SECONDS, state=self._flow["state"])
+        if response is None:
+            return {"error": f"nobody signed in within {SIGN_IN_SECONDS // 60} minutes"}
+        return self._app.acquire_token_by_auth_code_flow(self._flow, response)
+
+
+def _failure(result: Mapping[str, Any]) -> Refusal:
+    error = entra.error_in(result)
+    advice = _ADVICE.get(error.partition(":")[0], "Run `steward connect outlook` to try again.")
+    return Refusal("sign_in_failed", f"Microsoft did not sign you in ({error}). {advice}")

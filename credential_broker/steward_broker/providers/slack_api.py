@@ -1,0 +1,59 @@
+"""slack-sdk, made to send every request through the broker's own way out."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.request import Request
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+
+from steward_broker.providers.pinning import slack_scopes
+from steward_broker.providers.session import Permit, seconds_to_wait
+from steward_broker.upstream import fetch
+from steward_protocol.policy import SLACK_READS
+
+
+@dataclass(frozen=True)
+class SlackReply:
+    status: int
+    data: dict[str, Any]
+    scopes: list[str]
+    retry_after: int | None
+
+    @property
+    def error(self) -> str | None:
+        """Slack's code for what went wrong. Most errors come with status 200."""
+        if self.status == 200 and self.data.get("ok") is True:
+            return None
+        code = self.data.get("error")
+        return code if isinstance(code, str) and re.fullmatch(r"[a-z_0-9]{1,50}", code) else "unusable_answer"
+
+
+class _Client(WebClient):
+    """Left alone, the SDK posts its reads, follows redirects and retries unseen."""
+
+    def __init__(self, api: str, token: str | None, permit: Permit) -> None:
+        super().__init__(token=token, base_url=f"{api}/", retry_handlers=[])
+        self._permit = permit
+
+    def _perform_urllib_http_request_internal(self, url: str, req: Request) -> dict[str, Any]:
+        method, content = "POST", req.data if isinstance(req.data, bytes) else None
+        if url.removeprefix(self.base_url) in SLACK_READS:
+            method, url, content = "GET", f"{url}?{content.decode()}" if content else url, None
+        reply = fetch(method, url, self._permit(method, url), headers=dict(req.header_items()), content=content)
+        data = reply.json()
+        # These names are in lower case, which matters because the SDK puts them in a plain dict.
+        headers = dict(reply.headers.items())
+        return {"status": reply.status, "headers": headers, "body": json.dumps(data if isinstance(data, dict) else {})}
+
+
+def call(api: str, token: str | None, permit: Permit, method: str, arguments: dict[str, str]) -> SlackReply:
+    try:
+        response = _Client(api, token, permit).api_call(method, params=arguments)
+    except SlackApiError as error:
+        response = error.response
+    data = response.data if isinstance(response.data, dict) else {}
+    scopes = slack_scopes(response.headers.get("x-oauth-scopes"))
+    return SlackReply(response.status_code, data, scopes, seconds_to_wait(response.headers))

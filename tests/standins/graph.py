@@ -1,0 +1,164 @@
+"""Graph's mail reads, with the habits that catch collectors out."""
+
+import itertools
+import re
+from datetime import timedelta
+
+from tests.standins.loopback import Loopback, Reply
+from tests.world import ME, NOW, name_of
+
+WELL_KNOWN = ("inbox", "archive", "sentitems", "drafts", "junkemail", "deleteditems", "recoverableitemsdeletions")
+_ROUTE = re.compile(
+    r"/v1\.0/(?:me|users\('[^']+'\))(?:/(mailfolders|messages)(?:/([^/]+)|\('([^']+)'\))(?:/(.+))?)?", re.IGNORECASE
+)
+_UNSELECTED = ("id", "@odata.type")
+
+
+def error(status, code, **headers):
+    return Reply({"error": {"code": code, "message": "The stand-in says no."}}, status, headers)
+
+
+def _party(address):
+    return {"emailAddress": {"name": name_of(address), "address": address}}
+
+
+class Graph(Loopback):
+    def __init__(self, entra):
+        super().__init__()
+        self.entra = entra
+        self.folders = {f"{name}-Id=": {"name": name, "parent": None} for name in WELL_KNOWN}
+        self.messages = {}
+        self.largest_page = 1000
+        self.filtered_limit = 5000
+        self.empty_pages = 0  # Before each delta's first entries.
+        self.shows_soft_deleted = True
+        self.link = lambda folder: f"{self.url}/v1.0/me/mailfolders('{folder}')/messages/delta"
+        self._changes = []  # (folder, message id, entry); an entry of None stands for the whole message.
+        self._tokens = {}
+        self._numbers = itertools.count(1)
+
+    def folder(self, name):
+        return next((key for key, each in self.folders.items() if name in (key, each["name"])), None)
+
+    def add_folder(self, name, parent="inbox"):
+        self.folders[f"{name}-Id="] = {"name": name, "parent": self.folder(parent)}
+
+    def deliver(self, text, *, folder="inbox", sender="ben@firm.example", to=(ME,), days_ago=1, **fields):
+        number = next(self._numbers)
+        at = (NOW - timedelta(days=days_ago, seconds=-number)).strftime("%Y-%m-%dT%H:%M:%SZ")
+        message = {
+            "id": f"AAkALg{number}_x-Y=",
+            "internetMessageId": f"<{number}@graph.example>",
+            "parentFolderId": self.folder(folder),
+            "subject": f"Matter {number}",
+            "body": {"contentType": "text", "content": text},
+            "from": _party(sender),
+            "sender": _party(sender),
+            "toRecipients": [_party(each) for each in to],
+            "ccRecipients": [],
+            "receivedDateTime": at,
+            "sentDateTime": at,
+            "isDraft": False,
+            **fields,
+        }
+        self.messages[message["id"]] = message
+        self.report(message)
+        return message
+
+    def report(self, message, entry=None):
+        """Put a message, or the given entry for it, into its folder's next delta."""
+        self._changes.append((message["parentFolderId"], message["id"], entry))
+
+    def report_removed(self, message):
+        self.report(message, {"id": message["id"], "@removed": {"reason": "deleted"}})
+
+    def mark_read(self, message):
+        self.report(message, {"id": message["id"], "isRead": True, "parentFolderId": message["parentFolderId"]})
+
+    def move(self, message, folder):
+        self.report_removed(message)
+        message["parentFolderId"] = self.folder(folder)
+        self.report(message)
+
+    def purge(self, message):
+        self.report_removed(self.messages.pop(message["id"]))
+
+    def expire_cursors(self):
+        self._tokens.clear()
+
+    def answer(self, call):
+        if call.method != "GET":
+            self.writes.append(call)
+            return Reply({}, 202)
+        if call.token not in self.entra.access_tokens:
+            return error(401, "InvalidAuthenticationToken")
+        if not (route := _ROUTE.fullmatch(call.path)):
+            return error(400, "BadRequest")
+        collection, name, rest = (route[1] or "").lower(), route[2] or route[3], route[4]
+        if not collection:
+            return Reply({"id": self.entra.access_tokens[call.token], "mail": ME, "userPrincipalName": ME})
+        if 'IdType="ImmutableId"' not in call.headers.get("Prefer", ""):
+            return error(400, "ErrorInvalidIdMalformed")
+        if collection == "messages":
+            return self._message(name, call)
+        if not (folder := self.folder(name)):
+            return error(404, "ErrorFolderNotFound")
+        if rest == "childFolders":
+            return self._children(folder, call)
+        return self._delta(folder, call) if rest else Reply(self._describe(folder))
+
+    def _describe(self, folder):
+        children = sum(each["parent"] == folder for each in self.folders.values())
+        return {"id": folder, "displayName": self.folders[folder]["name"], "childFolderCount": children}
+
+    def _size(self, call):
+        asked = re.search(r"odata\.maxpagesize=(\d+)", call.headers["Prefer"])
+        return min(int(asked[1]) if asked else 10, self.largest_page)
+
+    def _children(self, folder, call):
+        children = [self._describe(key) for key, each in self.folders.items() if each["parent"] == folder]
+        start = int(call.arguments.get("$skip", 0))
+        end = start + self._size(call)
+        link = f"{self.url}/v1.0/me/mailFolders('{folder}')/childFolders?%24skip={end}"
+        return Reply({"value": children[start:end], **({"@odata.nextLink": link} if children[end:] else {})})
+
+    def _message(self, name, call):
+        message = self.messages.get(name)
+        soft_deleted = message and message["parentFolderId"] == self.folder("recoverableitemsdeletions")
+        if not message or (soft_deleted and not self.shows_soft_deleted):
+            return error(404, "ErrorItemNotFound")
+        return Reply(_selected(message, call.arguments["$select"]))
+
+    def _delta(self, folder, call):
+        token = call.arguments.get("$skiptoken") or call.arguments.get("$deltatoken")
+        if token and token not in self._tokens:
+            return error(410, "SyncStateNotFound", Location=self.link(folder))
+        query, seen, entries, empties = self._tokens[token] if token else (call.arguments, None, None, 0)
+        if entries is None:
+            entries = self._everything(folder, query) if seen is None else self._since(folder, query, seen)
+            seen, empties = len(self._changes), self.empty_pages
+        size = 0 if empties else self._size(call)
+        more = bool(empties or entries[size:])
+        token = f"t{next(self._numbers)}"
+        self._tokens[token] = (query, seen, entries[size:] if more else None, max(0, empties - 1))
+        link = ("@odata.nextLink", "$skiptoken") if more else ("@odata.deltaLink", "$deltatoken")
+        return Reply({"value": entries[:size], link[0]: f"{self.link(folder)}?{link[1]}={token}"})
+
+    def _everything(self, folder, query):
+        found = [each for each in self.messages.values() if each["parentFolderId"] == folder]
+        found.sort(key=lambda each: str(each["receivedDateTime"]), reverse=True)
+        if "$filter" in query:
+            floor = re.fullmatch(r"receivedDateTime g[et] (\S+)", query["$filter"])[1]
+            found = [each for each in found if str(each["receivedDateTime"]) >= floor][: self.filtered_limit]
+        return [_selected(each, query["$select"]) for each in found[: int(query.get("$top", len(found)))]]
+
+    def _since(self, folder, query, seen):
+        return [
+            entry or _selected(self.messages[name], query["$select"])
+            for where, name, entry in self._changes[seen:]
+            if where == folder and (entry or name in self.messages)
+        ]
+
+
+def _selected(message, select):
+    return {name: value for name, value in message.items() if name in (*_UNSELECTED, *select.split(","))}
