@@ -1,0 +1,1 @@
+"""Recall: one index over messages and claims, and the search that ranks them."""

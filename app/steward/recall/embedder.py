@@ -1,0 +1,61 @@
+"""Turning text into 384 numbers, on this machine."""
+
+import functools
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from steward.recall.model import NAME, Model, NoModel
+
+DIMENSIONS = 384
+_MAX_TOKENS = 256
+_MAX_CHARACTERS = 4000
+
+
+class Embedder:
+    """Safe to share between threads."""
+
+    def __init__(self, weights: Path, vocabulary: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, as the library loads.
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(_MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+
+    def embed(self, text: str) -> NDArray[np.float32]:
+        """A unit vector. One text at a time: in a batch, a quantised model lets each text shift the others."""
+        readable = text[:_MAX_CHARACTERS].encode(errors="replace").decode()
+        ids = np.array([self._tokenizer.encode(readable).ids], dtype=np.int64)
+        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        tokens = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
+        mean = tokens.mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
+
+
+def load(model: Model) -> Embedder:
+    """Loaded once for the process."""
+    loaded = _try_loading(model)
+    if isinstance(loaded, str):
+        raise NoModel(f"The embedding model in {model.folder} cannot be used: {loaded}. Replace it with {NAME}.")
+    return loaded
+
+
+@functools.lru_cache(maxsize=1)
+def _try_loading(model: Model) -> Embedder | str:
+    try:
+        embedder = Embedder(model.weights, model.vocabulary)
+        shape = embedder.embed("test").shape
+    except Exception as error:  # ONNX Runtime's errors have no narrower base.
+        return " ".join(str(error).split())[:200].rstrip(".")
+    return embedder if shape == (DIMENSIONS,) else f"it does not give {DIMENSIONS} numbers for each token"

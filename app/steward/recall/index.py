@@ -1,0 +1,142 @@
+"""The word index. Triggers queue what is stored and drop what is erased; this module does the rest."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from steward.evidence import messages
+from steward.evidence.message import StoredMessage
+from steward.home import Home
+from steward.memory import claims
+from steward.memory.claims import Claim
+from steward.recall.words import PASSAGE_CHARACTERS, passage_spans, words
+
+DERIVED_PREFIX = "search_"
+"""Starts the name of every table of the index. An export leaves them out, and a restore calls `rebuild`."""
+
+_BATCH = 500
+_MOST_VECTORS = 8
+_MAX_REST_CHARACTERS = 40_000
+_FORWARD = re.compile(r"\s*fwd?\s*:", re.IGNORECASE)
+
+Part = Literal["text", "rest", "claim"]
+
+
+class Passage(NamedTuple):
+    message: int | None
+    claim: int | None
+    part: Part
+    start: int
+    stop: int
+    at: float
+    wants_vector: bool
+    heading: str
+    words: str
+
+
+def catch_up(home: Home) -> int:
+    """Index every message and claim that is waiting, in short transactions. Returns how many there were."""
+    indexed = 0
+    while home.db.execute("SELECT 1 FROM search_pending").fetchone():
+        with home.transaction() as db:
+            message_ids, claim_ids = _take(db, "message"), _take(db, "claim")
+            for_claims = claims.select(home, "claims.id IN (SELECT value FROM json_each(?))", [json.dumps(claim_ids)])
+            passages = [each for message in messages.by_id(home, message_ids) for each in _of_message(db, message)]
+            _insert(db, [*passages, *(each for claim in for_claims for each in _of_claim(claim))])
+        indexed += len(message_ids) + len(claim_ids)
+    return indexed
+
+
+def purge(home: Home) -> None:
+    """Rewrite the index without the words of erased text, which FTS5 otherwise only marks as deleted."""
+    if home.db.execute("SELECT holds_erased FROM search_state").fetchone()[0]:
+        with home.transaction() as db:
+            db.execute("INSERT INTO search_passages_fts (search_passages_fts) VALUES ('optimize')")
+            db.execute("UPDATE search_state SET holds_erased = 0")
+
+
+def rebuild(home: Home) -> None:
+    """Drop the index and queue everything. The next search or `index` job fills it again."""
+    with home.transaction() as db:
+        db.execute("DELETE FROM search_passages")
+        db.execute("INSERT INTO search_passages_fts (search_passages_fts) VALUES ('delete-all')")
+        db.execute("INSERT OR IGNORE INTO search_pending SELECT 'message', id FROM messages")
+        db.execute("INSERT OR IGNORE INTO search_pending SELECT 'claim', id FROM claims")
+        db.execute("UPDATE search_state SET revision = revision + 1, holds_erased = 0")
+
+
+def matching(home: Home, phrases: Iterable[str]) -> str:
+    """The ids, joined by commas, of the passages that hold any of these runs of `words`."""
+    expression = " OR ".join(f'"{phrase}"' for phrase in phrases) or '""'
+    query = "SELECT coalesce(group_concat(rowid), '') FROM search_passages_fts WHERE search_passages_fts MATCH ?"
+    return str(home.db.execute(query, (expression,)).fetchone()[0])
+
+
+def passage_text(home: Home, passage: int) -> tuple[str, str] | None:
+    """A passage's subject (of mail only) and text as they were written. None once it has been erased."""
+    row = home.db.execute(
+        "SELECT iif(venue = 'mail', subject, ''), start, stop, "
+        "CASE part WHEN 'text' THEN messages.text WHEN 'rest' THEN rest ELSE claims.text END "
+        "FROM search_passages AS passages LEFT JOIN messages ON messages.id = passages.message "
+        "LEFT JOIN claims ON claims.id = passages.claim WHERE passages.id = ?",
+        (passage,),
+    ).fetchone()
+    return (row[0], row[3][row[1] : row[2]]) if row else None
+
+
+def _take(db: sqlite3.Connection, kind: str) -> list[int]:
+    taken = db.execute(
+        "DELETE FROM search_pending WHERE kind = ?1 "
+        "AND id IN (SELECT id FROM search_pending WHERE kind = ?1 ORDER BY id LIMIT ?2) RETURNING id",
+        (kind, _BATCH),
+    )
+    return [row[0] for row in taken]
+
+
+def _of_message(db: sqlite3.Connection, message: StoredMessage) -> Iterator[Passage]:
+    if message.state != "present":
+        return
+    at = message.at.timestamp()
+    heading = _spaced(f"{message.subject} {message.sender_name} {message.sender}")
+    most_vectors = 1 if message.bulk else _MOST_VECTORS
+    for number, (start, stop) in enumerate(passage_spans(message.text)):
+        said = _spaced(message.text[start:stop])
+        wants_vector = number < most_vectors and bool(said or (message.venue == "mail" and message.subject))
+        yield Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, said)
+    if message.rest and not _quotes_a_stored_message(db, message):
+        # A few words above a long forward: what the message is about is in the forward.
+        is_cover_note = len(message.text) < PASSAGE_CHARACTERS / 2 < len(message.rest)
+        for number, (start, stop) in enumerate(passage_spans(message.rest[:_MAX_REST_CHARACTERS])):
+            said = _spaced(message.rest[start:stop])
+            yield Passage(message.id, None, "rest", start, stop, at, is_cover_note and not number, "", said)
+
+
+def _quotes_a_stored_message(db: sqlite3.Connection, message: StoredMessage) -> bool:
+    if message.venue != "mail" or _FORWARD.match(message.subject):
+        return False
+    return db.execute("SELECT 1 FROM messages WHERE ref = ?", (message.parent,)).fetchone() is not None
+
+
+def _of_claim(claim: Claim) -> Iterator[Passage]:
+    if claim.text and claim.state != "retracted":
+        at, heading = claim.said_at.timestamp(), _spaced(claim.topic)
+        for number, (start, stop) in enumerate(passage_spans(claim.text)):
+            said = _spaced(claim.text[start:stop])
+            yield Passage(claim.message, claim.id, "claim", start, stop, at, number < _MOST_VECTORS, heading, said)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(words(text))
+
+
+def _insert(db: sqlite3.Connection, passages: list[Passage]) -> None:
+    # Many rows to a statement, because FTS5 writes a segment for each statement.
+    row = f"({', '.join('?' * len(Passage._fields))})"
+    for first in range(0, len(passages), _BATCH):
+        batch = passages[first : first + _BATCH]
+        db.execute(
+            f"INSERT INTO search_passages ({', '.join(Passage._fields)}) VALUES {', '.join([row] * len(batch))}",
+            [value for passage in batch for value in passage],
+        )

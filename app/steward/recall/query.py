@@ -1,0 +1,109 @@
+"""Reading a query into terms: words, quoted phrases, people, projects and a date. No character is an operator."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from importlib import resources
+
+from steward.errors import BadInput
+from steward.memory.projects import Project
+from steward.recall.people import Names
+from steward.recall.periods import Period, find_period
+from steward.recall.words import is_unspaced, words
+
+MAX_QUERY_CHARACTERS = 10_000
+_MOST_TERMS = 48
+_LONGEST_NAME = 6
+_STOP_WORDS = frozenset(resources.files(__package__).joinpath("stop_words.txt").read_text("utf-8").split())
+_QUOTED = re.compile('["“„]([^"“”„]+)["”“]')
+_POSSESSIVE = re.compile(r"['’]s\b")
+
+
+@dataclass(frozen=True)
+class Term:
+    phrases: tuple[str, ...]
+    """A record has the term if it holds any of these runs of words."""
+    parties: frozenset[str] = frozenset()
+    """Or if one of these people sent it."""
+    page: str | None = None
+    """Or if it is behind a claim on this page."""
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: tuple[Term, ...]
+    period: Period | None = None
+    gist: str = ""
+    """The text to embed: empty when the query is only names and dates, or must match exactly."""
+
+
+def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> Query:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise BadInput(f"The query is over the limit of {MAX_QUERY_CHARACTERS:,} characters. Shorten it.")
+    spaced = " ".join(words(text))
+    if _QUOTED.fullmatch(text.strip()):
+        return Query((Term((spaced,)),) if spaced else ())
+    period = find_period(spaced, today)
+    remaining = (f" {spaced} ".replace(f" {period.written} ", " ", 1) if period else spaced).split()
+
+    by_alias = {phrase: project_term(project) for project in projects for phrase in project_term(project).phrases}
+
+    def named(phrase: str) -> Term | None:
+        if phrase in _STOP_WORDS:
+            return None
+        parties = names.parties(phrase)
+        return by_alias.get(phrase) or (Term((phrase,), parties) if parties else None)
+
+    terms = list(_terms(remaining, named))
+    if not terms and not period:
+        terms = [Term((word,)) for word in remaining]
+    has_topic = any(not term.parties for term in terms)
+    terms += [Term((phrase,)) for phrase in _exact_phrases(text) if not period or phrase not in period.written]
+    distinct = {term.phrases: term for term in reversed(terms)}
+    kept = tuple(reversed(distinct.values()))[:_MOST_TERMS]
+    return Query(kept, period, _without_people(text, kept) if has_topic else "")
+
+
+def project_term(project: Project) -> Term:
+    phrases = (" ".join(words(name)) for name in project.all_names)
+    return Term(tuple(filter(None, phrases)), page=project.page)
+
+
+def _terms(remaining: list[str], named: Callable[[str], Term | None]) -> Iterator[Term]:
+    """Names, the longest first, and the other words that carry meaning."""
+    place = 0
+    while place < len(remaining):
+        word, length = remaining[place], 1
+        for size in range(min(_LONGEST_NAME, len(remaining) - place), 0, -1):
+            if term := named(" ".join(remaining[place : place + size])):
+                length = size
+                yield term
+                break
+        else:
+            if is_unspaced(word):
+                run = list(itertools.takewhile(is_unspaced, itertools.islice(remaining, place, place + _MOST_TERMS)))
+                length = len(run)
+                yield from [Term((f"{one} {other}",)) for one, other in itertools.pairwise(run)] or [Term((word,))]
+            elif word not in _STOP_WORDS:
+                yield Term((word,))
+        place += length
+
+
+def _exact_phrases(text: str) -> Iterator[str]:
+    """What is in quotes, and words that punctuation ties together, such as PO-1142 or an address."""
+    tied = (piece for piece in _POSSESSIVE.sub("", text).split() if piece.isascii() and "'" not in piece)
+    for piece in itertools.chain(_QUOTED.findall(text), tied):
+        if len(parts := words(piece)) > 1:
+            yield " ".join(parts)
+
+
+def _without_people(text: str, terms: Sequence[Term]) -> str:
+    """A name pulls an embedding toward every greeting of that person, and people seldom write their own."""
+    names = {word for term in terms if term.parties for word in term.phrases[0].split()}
+
+    def is_name(piece: str) -> bool:
+        return piece[0].isupper() and set(words(_POSSESSIVE.sub("", piece))) <= names
+
+    return " ".join(piece for piece in text.split() if not is_name(piece))

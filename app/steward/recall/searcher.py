@@ -1,0 +1,137 @@
+"""Search: one ranking over messages and claims."""
+
+import threading
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from steward.errors import BadInput
+from steward.evidence import messages
+from steward.home import Home
+from steward.memory import claims
+from steward.memory.projects import list_projects
+from steward.recall import embedder, index, model, people, ranking, records
+from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
+from steward.recall.filters import Filters, visible, wanted
+from steward.recall.hops import hop
+from steward.recall.matching import Match, match_meaning, match_term, sent_in
+from steward.recall.query import Query, Term, parse
+from steward.recall.snippets import snippet
+
+MAX_LIMIT = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit:
+    ref: str
+    at: datetime
+    from_: str
+    subject: str
+    snippet: str
+    score: float
+    """Comparable within one search only."""
+    message: int | None
+    """The message's row id. None for a claim that cites no message."""
+    claim: int | None
+    """The claim's row id, when a claim is what matched best."""
+
+
+class Searcher:
+    """Keep one for as long as the home is open. It is safe between threads, and follows every change to the store."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._lock = threading.Lock()
+        self._catalogue = Catalogue()
+
+    def search(self, text: str, filters: Filters | None = None, *, limit: int = 10) -> list[Hit]:
+        """The best first, each ref once."""
+        if not 1 <= limit <= MAX_LIMIT:
+            raise BadInput(f"The limit must be from 1 to {MAX_LIMIT:,}, not {limit}.")
+        home, filters = self._home, filters or Filters()
+        catalogue, encoder = self._refresh()
+        layout = catalogue.layout
+        today = (filters.as_of or home.now()).astimezone().date()
+        query = parse(text, layout.names, list_projects(home), today)
+        seen, asked_for = visible(home, layout, filters), wanted(home, layout, filters)
+
+        terms = [match_term(home, layout, term) for term in query.terms]
+        meaning = match_meaning(catalogue, encoder.embed(query.gist)) if encoder and query.gist else None
+        scores = ranking.score(self._signals(layout, query, terms, meaning, seen))
+        if query.gist:
+            scores = hop(home, layout, scores, seen)
+        top = ranking.best(scores * asked_for, layout.at, limit)
+
+        passages = _best_passages(layout, top, terms, meaning, seen)
+        hits = (self._hit(layout, passages[record], scores[record], query) for record in top)
+        return [hit for hit in hits if hit]
+
+    def _refresh(self) -> tuple[Catalogue, embedder.Embedder | None]:
+        index.catch_up(self._home)
+        with self._lock:
+            try:
+                found = model.locate(self._home.settings)
+                encoder, fingerprint = embedder.load(found), found.fingerprint
+            except model.NoModel:
+                encoder, fingerprint = None, None
+            self._catalogue = self._catalogue.refreshed(self._home, fingerprint)
+            return self._catalogue, encoder if self._catalogue.matrix.blocks else None
+
+    def _signals(
+        self, layout: Layout, query: Query, terms: list[Match], meaning: Match | None, seen: Mask
+    ) -> ranking.Signals:
+        found = [match.records for match in terms]
+        in_period = np.zeros(layout.size, np.bool_)
+        if query.period:
+            naming_it = match_term(self._home, layout, Term(query.period.spellings)).records
+            in_period = sent_in(layout, query.period) | (naming_it > 0)
+            found.append(naming_it if found else np.maximum(naming_it, in_period / np.float32(2)))
+        named = frozenset().union(*(term.parties for term in query.terms))
+        return ranking.Signals(
+            terms=found,
+            cosines=meaning.records if meaning else None,
+            brevity=layout.brevity,
+            follows=layout.follows & bool(query.gist),
+            visible=seen,
+            by_named_sender=layout.sent_by(people.with_links(self._home, named)),
+            in_named_period=in_period,
+        )
+
+    def _hit(self, layout: Layout, passage: int, score: float, query: Query) -> Hit | None:
+        """None if it was erased a moment ago."""
+        row = layout.rows[passage]
+        key, claim = int(row["record"]), int(row["claim"]) or None
+        if key > 0:
+            found = [records.of_message(each) for each in messages.by_id(self._home, [key])]
+        else:
+            found = [records.of_claim(each) for each in claims.select(self._home, "claims.id = ?", [claim])]
+        written = index.passage_text(self._home, int(row["id"]))
+        if not found or not written:
+            return None
+        return Hit(
+            ref=found[0].ref,
+            at=found[0].at,
+            from_=found[0].from_,
+            subject=found[0].subject,
+            snippet=snippet(written[1].strip() or written[0], query.terms),
+            score=round(float(score), 4),
+            message=key if key > 0 else None,
+            claim=claim,
+        )
+
+
+def _best_passages(
+    layout: Layout, top: Positions, terms: list[Match], meaning: Match | None, seen: Mask
+) -> dict[int, int]:
+    """For each of the top records, the passage to show: by its words, then by its meaning, then the first."""
+    merit: Scores = np.zeros(len(layout.rows), np.float32)
+    for match in terms:
+        merit[match.passages] += match.strengths * ranking.rarity(match.records, seen)
+    if meaning:
+        merit[meaning.passages] += meaning.strengths
+    is_top = np.zeros(layout.size, np.bool_)
+    is_top[top] = True
+    candidates = np.flatnonzero(is_top[layout.record_of])
+    worst_first = candidates[np.lexsort((-candidates, merit[candidates]))]
+    return dict(zip(layout.record_of[worst_first].tolist(), worst_first.tolist(), strict=True))

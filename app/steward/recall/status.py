@@ -1,0 +1,34 @@
+"""Whether search goes by meaning as well as by words, and how far embedding has got."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from steward.home import Home
+from steward.recall import embedder, index, model, vectors
+
+
+@dataclass(frozen=True)
+class Status:
+    mode: Literal["hybrid", "lexical"]
+    folder: Path | None
+    embedded: int
+    waiting: int
+    notice: str
+    """What to tell someone who searches now. Empty when nothing is missing."""
+
+
+def status(home: Home) -> Status:
+    index.catch_up(home)
+    embedded, waiting = vectors.counts(home)
+    try:
+        found = model.locate(home.settings)
+        embedder.load(found)
+    except model.NoModel as reason:
+        return Status("lexical", None, embedded, waiting, f"Search is lexical (by words only). {reason}")
+    if vectors.made_by(home) != found.fingerprint:
+        embedded, waiting = 0, embedded + waiting
+    notice = (
+        f"Search is lexical (by words only) for {waiting:,} of {embedded + waiting:,} passages until `steward run`."
+    )
+    return Status("hybrid", found.folder, embedded, waiting, notice if waiting else "")
