@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from steward.audit import trail
 from steward.home import Home
 from steward.proposals.outcome import Outcome
-from steward.proposals.stopping import stop_signal
 from steward.proposals.work import Offer, Refusal, Work
 from steward_protocol.proposals import AgentName, Envelope, Lease
 
@@ -97,7 +96,7 @@ class Desk:
             self._fail(self._leased.popitem()[1][0], "batch_failed", reason)
 
     def _next_offer(self) -> Offer | None:
-        if self.outcome.outage or stop_signal(self._home).is_set():
+        if self.outcome.outage or self._home.stopping.is_set():
             return None
         return self._work.next_offer(frozenset(offer.key for offer, _ in self._leased.values()))
 

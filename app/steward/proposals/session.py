@@ -9,7 +9,6 @@ from steward.home import Home
 from steward.proposals.desk import Desk
 from steward.proposals.inbox import Inbox
 from steward.proposals.outcome import Outcome
-from steward.proposals.stopping import stop_signal
 from steward.proposals.work import Work
 from steward.runtime.interface import SHIFT_SECONDS, Endpoints, Runtime
 from steward.runtime.listeners import listening
@@ -37,7 +36,7 @@ def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
             if runtime.name == "none":
                 announce_once()
             _run_shifts(home, desk, agent, runtime, broker)
-    desk.outcome.stopped = stop_signal(home).is_set()
+    desk.outcome.stopped = home.stopping.is_set()
     return desk.outcome
 
 
@@ -86,7 +85,7 @@ def _run_shift(home: Home, desk: Desk, agent: AgentName, runtime: Runtime, broke
 
 def _attend(home: Home, desk: Desk, inbox: Inbox, process: AgentProcess) -> str | None:
     """Serve the agent until its shift is over. Returns what it did wrong, if that is what ended it."""
-    while not stop_signal(home).is_set():
+    while not home.stopping.is_set():
         if desk.shift_is_over():
             process.wait(_LEAVING_SECONDS)
             return None

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from steward.errors import BadInput, StewardError
@@ -15,9 +16,19 @@ from steward.settings import Settings
 
 DEFAULT_BASE = "docker.io/library/python:3.12-slim-bookworm"
 _SLOW_SECONDS = 1800
-_DESCRIBE_PYTHON = (
-    "import json, platform, sys; print(json.dumps([sys.version_info[:2], platform.machine(), platform.libc_ver()]))"
-)
+_DESCRIBE_PYTHON = """
+import json, os, platform, sys
+print(json.dumps([os.path.realpath(sys.executable), sys.version_info[1], platform.machine(), *platform.libc_ver()]))
+"""
+
+
+@dataclass(frozen=True)
+class BasePython:
+    path: str
+    minor_version: int
+    machine: str
+    libc: str
+    libc_version: str
 
 
 def build_image(settings: Settings, base: str = DEFAULT_BASE, tell: Callable[[str], None] = lambda _: None) -> Image:
@@ -27,6 +38,7 @@ def build_image(settings: Settings, base: str = DEFAULT_BASE, tell: Callable[[st
     if call_podman(settings, "image", "exists", base).returncode:
         tell(f"Pulling {base}")
         _pull(settings, base)
+    python = _python_in(settings, base)
     contents = image_contents()
     digest = contents_digest(contents)
     with tempfile.TemporaryDirectory(prefix="steward-build-") as name:
@@ -35,7 +47,7 @@ def build_image(settings: Settings, base: str = DEFAULT_BASE, tell: Callable[[st
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
         tell("Downloading the agent's libraries")
-        _download_wheels(folder, _pip_target(settings, base))
+        _download_wheels(folder, pip_target(python))
         tell("Building the image")
         ask_podman(
             settings,
@@ -43,7 +55,7 @@ def build_image(settings: Settings, base: str = DEFAULT_BASE, tell: Callable[[st
             *(f"--tag=localhost/steward-agent:{digest[:12]}", f"--iidfile={folder / 'id'}", name),
             seconds=_SLOW_SECONDS,
         )
-        return Image((folder / "id").read_text().strip(), digest, base)
+        return Image((folder / "id").read_text().strip(), digest, base, python.path)
 
 
 def _pull(settings: Settings, base: str) -> None:
@@ -55,8 +67,7 @@ def _pull(settings: Settings, base: str) -> None:
         )
 
 
-def _pip_target(settings: Settings, base: str) -> list[str]:
-    """pip's options for wheels that suit the base's Python, which need not be the host's."""
+def _python_in(settings: Settings, base: str) -> BasePython:
     run = ("run", "--rm", "--network=none", "--http-proxy=false", *run_flags(settings), "--entrypoint=python3")
     described = call_podman(settings, *run, base, "-c", _DESCRIBE_PYTHON)
     if described.returncode:
@@ -64,15 +75,23 @@ def _pip_target(settings: Settings, base: str) -> list[str]:
             f"Cannot run python3 in {base} ({last_line(described.stderr)}). Choose a base that has Python 3.11 or "
             "newer. If Podman is at fault, see the settings podman_flags and podman_run_flags."
         )
-    (major, minor), machine, (libc, libc_version) = json.loads(described.stdout)
-    if (major, minor) < (3, 11):
-        raise BadInput(f"{base} has Python {major}.{minor}. Choose a base that has 3.11 or newer.")
-    if libc == "glibc":
-        newest = int(libc_version.split(".")[1])
+    python = BasePython(*json.loads(described.stdout))
+    if python.minor_version < 11:
+        raise BadInput(f"{base} has Python 3.{python.minor_version}. Choose a base that has 3.11 or newer.")
+    return python
+
+
+def pip_target(python: BasePython) -> list[str]:
+    """pip's options for wheels that suit the base's Python, which need not be the host's."""
+    if python.libc == "glibc":
+        newest = int(python.libc_version.split(".")[1])
         platforms = ["manylinux2014", *(f"manylinux_2_{each}" for each in range(17, newest + 1))]
     else:
         platforms = ["musllinux_1_1", "musllinux_1_2"]
-    return [f"--python-version={major}.{minor}", *(f"--platform={each}_{machine}" for each in platforms)]
+    return [
+        f"--python-version=3.{python.minor_version}",
+        *(f"--platform={each}_{python.machine}" for each in platforms),
+    ]
 
 
 def _download_wheels(folder: Path, target: list[str]) -> None:

@@ -28,6 +28,8 @@ class Image:
     contents: str
     """The `contents_digest` of what it was built from."""
     base: str
+    python: str
+    """The interpreter's real path inside it."""
 
 
 def image_contents() -> dict[str, bytes]:

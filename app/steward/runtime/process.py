@@ -7,6 +7,7 @@ import signal
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 MAX_OUTPUT_BYTES = 16 * 1024
 _CLEAN_UP_SECONDS = 60
@@ -15,10 +16,11 @@ _CLEAN_UP_SECONDS = 60
 class AgentProcess:
     """A command in a process group of its own. Of what it prints, only the end is kept, and only in memory."""
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str] | None, folder: Path | None) -> None:
         self._process = subprocess.Popen(
             command,
             env=environment,
+            cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -83,9 +85,11 @@ class Undertaker:
 
 
 @contextlib.contextmanager
-def running(command: Sequence[str], environment: Mapping[str, str] | None = None) -> Iterator[AgentProcess]:
+def running(
+    command: Sequence[str], environment: Mapping[str, str] | None = None, folder: Path | None = None
+) -> Iterator[AgentProcess]:
     """Run a command for the length of a block. Its process group ends with the block, or with this process."""
-    process = AgentProcess(command, environment)
+    process = AgentProcess(command, environment, folder)
     undertaker = Undertaker([["kill", "-s", "KILL", "--", f"-{process.pid}"]])
     try:
         yield process

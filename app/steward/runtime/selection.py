@@ -19,6 +19,10 @@ def choose_runtime(home: Home) -> Runtime:
             return NoSandbox()
         raise Refused(f"The setting sandbox is {choice}, but there is no image yet. Run `steward sandbox build`.")
     _require_usable(home, image)
+    if choice == "openshell":
+        from steward.runtime.openshell import OpenShell
+
+        return OpenShell(home, image)
     return Podman(home.settings, image.digest)
 
 
