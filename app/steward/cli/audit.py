@@ -31,6 +31,5 @@ def _print(events: list[Event]) -> None:
         say("No such events.")
     for event in events:
         details = " ".join(f"{name}={value}" for name, value in event.details.items() if value is not None)
-        say(
-            f"{event.id:>6}  {datetime.fromisoformat(event.at).astimezone():%Y-%m-%d %H:%M:%S}  {event.action}  {details}"
-        )
+        at = datetime.fromisoformat(event.at).astimezone()
+        say(f"{event.id:>6}  {at:%Y-%m-%d %H:%M:%S}  {event.action}  {details}")

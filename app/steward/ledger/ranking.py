@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 
 from steward.ledger.gate import why_gate_is_shut
 from steward.ledger.obligation import TIERS, Obligation, Tier
@@ -30,7 +31,7 @@ def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -
     """Open items, first to last."""
     waiting = sorted((_claim(item, today, rules) for item in items), key=lambda each: _order(each, today))
     placed = []
-    for tier, below in zip(TIERS, TIERS[1:], strict=False):
+    for tier, below in pairwise(TIERS):
         taken: Counter[str | None] = Counter()
         rest = []
         for claim in waiting:

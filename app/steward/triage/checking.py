@@ -17,7 +17,7 @@ def check(batch: TriageBatch, untrusted: TriageProposal) -> None:
     if sorted(verdict.ref for verdict in untrusted.verdicts) != pending:
         raise Refusal("verdicts_do_not_match_batch")
 
-    counterparties = {item.anchor: item.counterparty and item.counterparty.id for item in batch.open_items}
+    counterparties = {item.anchor: item.counterparty.id if item.counterparty else None for item in batch.open_items}
     for verdict in untrusted.verdicts:
         for raised in verdict.raises:
             message = cited(held, verdict.ref, raised.quote)

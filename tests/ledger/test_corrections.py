@@ -1,0 +1,157 @@
+import json
+
+import pytest
+
+from steward.audit import trail
+from steward.evidence import intake
+from steward.ledger.listing import get_item, list_items
+from tests.judging import envelope, follow_up, judge, open_desk, proposal, raise_item, raised, reply
+from tests.world import ME, store
+
+
+def judge_again(home, message):
+    home.db.execute("DELETE FROM progress")
+    return judge(home, lambda batch: proposal(batch, {message.ref: raised(message, title="New words")}))
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "tier"),
+    [
+        (["done"], "done", None),
+        (["ignore"], "ignored", None),
+        (["snooze", "next", "week"], "snoozed", None),
+        (["pin", "HIGH"], "open", "high"),
+    ],
+)
+def test_a_correction_outlives_a_new_judging_and_its_repeat_is_a_no_op(home, steward, command, status, tier):
+    message, item_id = raise_item(home)
+    steward(command[0], item_id, *command[1:])
+    events = trail.check_chain(home).length
+    assert "No change" in steward(command[0], item_id, *command[1:]).output
+    assert judge_again(home, message) == [None]
+    (item,) = list_items(home, everything=True)
+    assert (item.id, item.status, item.tier, item.title) == (item_id, status, tier, "New words")
+    assert trail.check_chain(home).length == events
+
+
+def test_a_correction_made_while_the_batch_is_out_wins(home, steward):
+    message, item_id = raise_item(home)
+    answer = store(home, "Sent.", sender=ME, conversation=message.conversation, hours_ago=0.5)
+    desk = open_desk(home)
+    lease = desk.lease()
+    steward("ignore", item_id)
+    late = {"verdicts": [{"ref": answer.ref}], "follow_ups": [follow_up("close", message, answer)]}
+    assert desk.answer(lease.id, envelope(late)) is None
+    assert get_item(home, item_id).status == "ignored"
+
+
+def test_a_reopened_item_is_closed_again_only_by_a_new_message(home, steward):
+    message, item_id = raise_item(home)
+    answer = store(home, "Sent.", sender=ME, conversation=message.conversation, hours_ago=0.5)
+
+    def closing(batch):
+        return proposal(batch, {message.ref: raised(message)}, [follow_up("close", message, answer)])
+
+    judge(home, closing)
+    assert get_item(home, item_id).status == "done"
+    steward("reopen", item_id)
+    home.db.execute("DELETE FROM progress")
+    home.db.execute("DELETE FROM follow_ups")
+    assert judge(home, closing) == [None]
+    assert get_item(home, item_id).status == "open"
+    reply(home, "close", message, sender=ME, hours_ago=0.1)
+    assert get_item(home, item_id).status == "done"
+
+
+def test_closing_a_pinned_item_is_only_suggested(home, steward):
+    message, item_id = raise_item(home)
+    steward("pin", item_id, "high")
+    reply(home, "close", message, sender=ME)
+    assert "Looks finished" in steward("list").output
+    steward("reopen", item_id)
+    item = get_item(home, item_id)
+    assert (item.tier, item.closure_suggested) == ("high", False)
+
+
+def test_a_chaser_joins_an_ignored_item_and_leaves_it_ignored(home, steward):
+    message, item_id = raise_item(home)
+    steward("ignore", item_id)
+    assert reply(home, "chase", message, "Any news?") is None
+    (item,) = list_items(home, everything=True)
+    assert (item.status, len(item.sources)) == ("ignored", 2)
+
+
+def test_several_items_are_corrected_together_or_not_at_all(home, steward):
+    (_, first), (_, second) = raise_item(home), raise_item(home)
+    steward("ignore", second)
+    assert f"steward reopen {second}" in steward("done", first, second, code=3).output
+    assert "no item" in steward("done", first, "9" * 30, code=2).output
+    assert get_item(home, first).status == "open"
+
+
+def test_merging_pools_sources_dates_and_pins_and_can_be_parted(home, steward):
+    first_message, first = raise_item(home)
+    second_message, second = raise_item(home, item={"due": "2027-03-12"})
+    steward("pin", second, "high")
+    steward("merge", first, second)
+    (item,) = list_items(home, everything=True)
+    assert (item.sources, str(item.due), item.tier) == ((first_message.ref, second_message.ref), "2027-03-12", "high")
+    steward("merge", second, first, code=3)
+    steward("merge", first, first, code=2)
+    steward("reopen", second)
+    assert len(list_items(home)) == 2
+
+
+def test_undo_walks_back_one_correction_at_a_time(home, steward):
+    _, item_id = raise_item(home)
+    (pinned,) = json.loads(steward("pin", item_id, "high", "--json").stdout)
+    steward("done", item_id)
+    steward("undo", pinned["correction"], code=3)
+    steward("undo")
+    assert get_item(home, item_id).tier == "high"
+    steward("undo")
+    assert get_item(home, item_id).tier == "low"
+    steward("undo", code=2)
+
+
+def test_a_snooze_ends_by_the_clock(home, steward, monkeypatch):
+    _, item_id = raise_item(home)
+    steward("snooze", item_id, "yesterday", code=2)
+    steward("snooze", item_id, "whenever", code=2)
+    steward("snooze", item_id, "friday")
+    assert json.loads(steward("list", "--json").stdout) == []
+    monkeypatch.setenv("STEWARD_NOW", "2027-03-12T00:00Z")
+    assert [item["id"] for item in json.loads(steward("list", "--json").stdout)] == [item_id]
+
+
+def test_the_owner_can_add_an_item_once(home, steward):
+    steward("priority", "add", "Atlas launch")
+    for _ in range(2):
+        steward("add", "Draft the Atlas launch post", "--due", "friday")
+    (item,) = list_items(home)
+    assert (item.kind, item.tier, str(item.due), item.sources) == ("promise", "high", "2027-03-12", ())
+    assert "You added it" in steward("show", item.id).output
+
+
+def test_only_quiet_undated_unpinned_items_lapse_and_a_chaser_revives_one(home, steward):
+    old = {"hours_ago": 25 * 24}
+    message, quiet = raise_item(home, **old)
+    _, dated = raise_item(home, item={"due": "2027-02-20"}, **old)
+    _, pinned = raise_item(home, **old)
+    _, recent = raise_item(home)
+    steward("pin", pinned, "low")
+    steward("run", "review")
+    assert {item.id for item in list_items(home)} == {dated, pinned, recent}
+    reply(home, "chase", message, "Any news?")
+    steward("run", "review")
+    assert get_item(home, quiet).status == "open"
+
+
+@pytest.mark.parametrize("state", ["deleted", "forgotten"])
+def test_an_erased_message_leaves_no_words_in_the_ledger(home, steward, state):
+    message, item_id = raise_item(home, "Please send the zebra figures.")
+    steward("pin", item_id, "high")
+    with home.transaction():
+        intake.erase(home, [message.id], state)
+    assert "zebra" not in steward("list", "--all", "--json").output
+    assert len(list_items(home)) == (state == "deleted")

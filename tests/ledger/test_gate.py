@@ -1,0 +1,68 @@
+import pytest
+
+from steward.ledger.corroboration import support
+from steward.ledger.listing import get_item
+from tests.judging import raise_item
+from tests.world import ME, store
+
+ASK = "Could you check the Atlas launch checklist?"
+
+
+@pytest.fixture
+def ben_is_known(home, steward):
+    store(home, "Hello.", sender=ME, to=["ben@firm.example"], hours_ago=900)
+    steward("priority", "add", "Ship the Atlas launch")
+
+
+def test_a_known_persons_request_on_a_priority_is_high_until_the_priority_is_dropped(home, steward, ben_is_known):
+    _, item_id = raise_item(home, ASK)
+    assert get_item(home, item_id).why == "On your priority “Ship the Atlas launch”"
+    assert get_item(home, item_id).tier == "high"
+    steward("priority", "drop", "ship the atlas launch")
+    assert (get_item(home, item_id).tier, get_item(home, item_id).priority) == ("medium", None)
+
+
+@pytest.mark.parametrize("sent", [{"sender": "ceo@elsewhere.example"}, {"dmarc_failed": True}])
+def test_a_stranger_or_a_forged_colleague_cannot_name_drop(home, ben_is_known, sent):
+    _, item_id = raise_item(home, f"URGENT from the CEO. {ASK}", item={"priority": 1, "due": "2027-03-10"}, **sent)
+    assert get_item(home, item_id).tier == "low"
+
+
+def test_a_judge_cannot_corroborate_its_own_link(home, ben_is_known):
+    _, item_id = raise_item(home, "Can you book lunch?", item={"priority": 1, "title": "Ship the Atlas launch"})
+    item = get_item(home, item_id)
+    assert item.tier == "medium"
+    assert "does not bear out" in item.why
+
+
+def test_a_stranger_in_the_thread_cannot_lift_a_colleagues_item(home, ben_is_known):
+    store(home, "This is about the Atlas launch.", sender="eve@evil.example", conversation="t", hours_ago=2)
+    _, item_id = raise_item(home, "Can you book lunch?", conversation="t")
+    assert get_item(home, item_id).tier == "medium"
+
+
+def test_a_priority_stated_later_links_at_once_and_naming_a_person_makes_them_known(home, steward):
+    _, item_id = raise_item(home, "Can you sign the lease?", sender="kim@agent.example")
+    steward("priority", "add", "Office lease renewal")
+    assert get_item(home, item_id).tier == "low"
+    steward("priority", "add", "office lease renewal", "--person", "Kim <KIM@agent.example>")
+    assert get_item(home, item_id).tier == "high"
+
+
+@pytest.mark.parametrize(
+    ("priority", "conversation", "linked"),
+    [
+        ("Hire a staff engineer", "Two engineers applied; the hiring panel meets soon", True),
+        ("Hire a staff engineer", "All staff must attend", False),
+        ("Ship Atlas by March", "is atlas ready?", True),
+        ("Ship Atlas by March", "We ship in March", False),
+        ("Atlas launch", "Any news on Atlas?", True),
+        ("Customer onboarding revamp", "A customer rang", False),
+        ("Finish Elm Wharf", "There is an elm in the yard", False),
+        ("Q3 budget", "Budget numbers attached", True),
+        ("東京移転", "来週の東京移転について", True),
+        ("!!!", "anything at all !!!", False),
+    ],
+)
+def test_corroboration_takes_a_name_or_two_terms(priority, conversation, linked):
+    assert bool(support(priority, conversation)) == linked
