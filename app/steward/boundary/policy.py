@@ -1,0 +1,37 @@
+"""The policy in force, and the owner's review and approval of it."""
+
+from steward.audit import trail
+from steward.boundary.broker import running_broker
+from steward.errors import Untrusted
+from steward.home import Home
+from steward.runtime.interface import Runtime
+from steward.runtime.selection import choose_runtime
+from steward_protocol.control import ApprovalRequest, Review, Sandbox
+from steward_protocol.policy_file import BadPolicy, PolicyFile, load_policy
+
+
+def effective_policy(home: Home) -> PolicyFile:
+    try:
+        return load_policy(home.path)
+    except BadPolicy as error:
+        raise Untrusted(str(error)) from None
+
+
+def sandbox_of(home: Home, runtime: Runtime) -> Sandbox:
+    flags = f"{home.settings.podman_flags} {home.settings.podman_run_flags}".strip()
+    return Sandbox(
+        runtime=runtime.name, image_digest=runtime.image_digest, flags=flags if runtime.name == "podman" else ""
+    )
+
+
+def review(home: Home) -> Review:
+    """Who can reach what, and how that differs from what was approved. Drift is reported, not raised."""
+    with running_broker(home) as broker:
+        return Review.model_validate(broker.call("POST", "/review", sandbox_of(home, choose_runtime(home))))
+
+
+def approve(home: Home, seen: Review) -> None:
+    """Refused if anything has changed since `seen`."""
+    with running_broker(home) as broker:
+        broker.call("POST", "/approval", ApprovalRequest(sandbox=seen.sandbox, fingerprint=seen.fingerprint))
+    trail.record(home, "policy_approved", fingerprint=seen.fingerprint)

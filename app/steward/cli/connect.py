@@ -1,0 +1,71 @@
+"""`steward connect` and `steward disconnect`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from steward.cli.output import emit, json_option, say
+from steward.errors import BadInput
+from steward.home import Home
+
+if TYPE_CHECKING:
+    from steward.boundary.connecting import Connection
+    from steward_protocol.control import ModelEndpoint
+
+
+@click.group()
+def connect() -> None:
+    """Connect Outlook, Slack or a model."""
+
+
+@connect.command()
+@click.argument("url")
+@click.option("--model", "name", help="The model's name. Not needed if the server has only one.")
+@click.option("--ask-key", is_flag=True, help="Ask for an API key.")
+@click.option("--key-stdin", is_flag=True, help="Read an API key from standard input.")
+@click.option(
+    "--context-tokens", type=click.IntRange(1024), help="The context window, for a server that does not tell (Ollama)."
+)
+@json_option
+def model(
+    url: str, name: str | None, ask_key: bool, key_stdin: bool, context_tokens: int | None, as_json: bool
+) -> None:
+    """Test an OpenAI-compatible endpoint and make it the judge.
+
+    For example: steward connect model http://127.0.0.1:11434/v1 --model NAME
+    """
+    from steward.boundary.connecting import connect_model
+
+    home = Home.open()
+    key = None
+    if key_stdin:
+        key = sys.stdin.buffer.read(10_000).decode("utf-8-sig", errors="replace").strip()
+        if not key:
+            raise BadInput("Standard input held no key. Pipe one in, or use --ask-key.")
+    elif ask_key:
+        key = click.prompt("API key", hide_input=True, err=True).strip()
+    endpoint = connect_model(home, url, name=name, key=key, context_tokens=context_tokens)
+    emit(endpoint.model_dump(), as_json, lambda _: _say_connected(endpoint))
+
+
+def _say_connected(endpoint: "ModelEndpoint") -> None:
+    from steward.boundary.wording import describe_place
+
+    enforced = endpoint.dialect in ("json_schema", "json_object_with_schema")
+    say(f"Connected {endpoint.name} at {endpoint.url}, {describe_place(endpoint.url)}.")
+    say(f"It passed the test, with the schema {'sent for the server to enforce' if enforced else 'in the prompt'}.")
+    if endpoint.context_tokens:
+        say(f"Its context window is {endpoint.context_tokens:,} tokens.")
+    say("No message goes to it until you approve. Next: `steward policy approve`.")
+
+
+@click.command()
+@click.argument("connection", type=click.Choice(["outlook", "slack", "model"], case_sensitive=False))
+@json_option
+def disconnect(connection: "Connection", as_json: bool) -> None:
+    """Delete a connection's secret, and say how to revoke it."""
+    from steward.boundary import connecting
+
+    advice = connecting.disconnect(Home.open(), connection)
+    emit({"disconnected": connection, "advice": advice}, as_json, lambda _: say(f"Disconnected {connection}. {advice}"))
