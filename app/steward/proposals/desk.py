@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from steward.audit import trail
+from steward.boundary.disclosures import record_disclosure
 from steward.home import Home
 from steward.proposals.outcome import Outcome
 from steward.proposals.work import Offer, Refusal, Work
@@ -57,6 +58,8 @@ class Desk:
             self._sent_home = not self._leased
             self._nothing_beside_leased = True  # Or an agent could stop its clock for ever by asking again.
             return None
+        if self._agent == "model":
+            record_disclosure(self._home, offer.messages, self._work.kind)
         lease = Lease(id=secrets.token_hex(12), kind=self._work.kind, batch=offer.batch.model_dump(mode="json"))
         self._leased[lease.id] = (offer, self._a_lease_from_now())
         return lease

@@ -46,7 +46,13 @@ def agent_arguments(agent: AgentName, places: int) -> list[str]:
 
 @contextmanager
 def _broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpoints]:
-    yield {}
+    if agent == "builtin":
+        yield {}
+        return
+    from steward.boundary.egress import broker_endpoint
+
+    with broker_endpoint(home, agent, runtime) as endpoint:
+        yield {"broker": endpoint}
 
 
 def _run_shifts(home: Home, desk: Desk, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
