@@ -21,6 +21,8 @@ class Recalled(Closed):
     since: date
     until: date | None = None
     """When another claim replaced it."""
+    overruled: str = ""
+    """The words of its message, if the owner has since corrected them. The correction is among the messages."""
 
 
 class AnswerBatch(Closed):
@@ -29,7 +31,7 @@ class AnswerBatch(Closed):
     today: date
     """The day that the question is asked as of. No evidence is later."""
     messages: list[BatchMessage]
-    """Oldest first."""
+    """Oldest first. What the owner wrote to correct memory is here too, as a message from them."""
     conversations: list[list[Ref]] = []
     """Runs of messages that followed one another directly."""
     ranking: list[Ref] = []

@@ -1,0 +1,33 @@
+"""What asking gives back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+NOTHING_FOUND = "The messages do not say."
+
+
+@dataclass(frozen=True)
+class Cited:
+    """Words that code has found in the message that `ref` names."""
+
+    ref: str
+    at: datetime
+    from_: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    answer: str | None
+    """For an abstention, why there is no answer. None when there is an `error`."""
+    abstained: bool = False
+    sources: tuple[str, ...] = ()
+    citations: tuple[Cited, ...] = ()
+    answered_by: Literal["builtin", "model", "ledger"] | None = None
+    searches: int = 0
+    """How many further searches the judge had."""
+    withheld: int = 0
+    """How many of the messages found were kept from the model by the policy."""
+    error: str | None = None
+    """Why the question could not be put or answered, such as an outage. That is never an abstention."""

@@ -1,0 +1,64 @@
+"""`steward ask`."""
+
+import sys
+from collections.abc import Iterator
+from typing import Literal
+
+import click
+
+from steward.answers.answer import Answer, Cited
+from steward.cli.output import emit, json_option, one_line, say, warn
+from steward.clock import parse_instant
+from steward.home import Home
+
+_SOURCES_SHOWN = 8
+
+
+@click.command()
+@click.argument("question", nargs=-1, required=True)
+@click.option("--as-of", metavar="DATE", help="Use only what was known by the end of this day.")
+@click.option("--judge", type=click.Choice(["builtin", "model"]), help="The default is the model, if one is connected.")
+@json_option
+def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", "model"] | None, as_json: bool) -> None:
+    """Answer a question from your messages, with sources.
+
+    With `-` as the QUESTION, read one question a line from standard input and answer each in turn.
+    """
+    from steward.answers import asking
+
+    home = Home.open()
+    limit = None if as_of is None else parse_instant(as_of, end_of_day=True)
+    if question != ("-",):
+        emit(asking.ask(home, " ".join(question), as_of=limit, judge=judge), as_json, _show)
+        return
+    errors = []
+
+    def deliver(answer: Answer) -> None:
+        if answer.error:
+            errors.append(answer.error)
+            warn(f"Error: {answer.error}")
+        emit(answer, as_json, lambda each: (_show(each), say()))
+
+    asking.ask_each(home, _lines(), deliver, as_of=limit, judge=judge)
+    if errors:
+        sys.exit(1)
+
+
+def _lines() -> Iterator[str]:
+    for line in click.get_binary_stream("stdin"):
+        yield line.decode("utf-8-sig", errors="replace")
+
+
+def _show(answer: Answer) -> None:
+    say(one_line(answer.answer or "No answer.", 400), bold=not answer.abstained)
+    shown: dict[str, Cited] = {}
+    for cited in answer.citations:
+        shown.setdefault(cited.ref, cited)
+    for cited in list(shown.values())[:_SOURCES_SHOWN]:
+        say(f"  {cited.at:%Y-%m-%d}  {one_line(cited.from_, 30)}  {one_line(cited.ref, 1000)}", dim=True)
+        if one_line(cited.quote, 30).rstrip("…") not in (answer.answer or ""):
+            say(f"    “{one_line(cited.quote, 110)}”", dim=True)
+    if len(shown) > _SOURCES_SHOWN:
+        say(f"  and {len(shown) - _SOURCES_SHOWN} more, which --json lists", dim=True)
+    if answer.withheld:
+        say(f"Your policy kept {answer.withheld} of the messages found from the model. --judge builtin reads them all.")

@@ -1,0 +1,125 @@
+"""Answering a question about one thing, with the statement that holds the answer."""
+
+from steward_agent.answer import timeline, wording
+from steward_agent.answer.ranking import Candidate, Ranking
+from steward_agent.answer.values import Value
+from steward_protocol.answers import MAX_ANSWER, AnswerProposal
+
+ENOUGH_SUPPORT = 0.55
+_NEARLY_AS_GOOD = 0.9
+_ROOM_FOR_A_QUOTE = 80
+
+
+def look_up(ranking: Ranking) -> AnswerProposal:
+    question = ranking.question
+    anchor = best_supported(ranking)
+    if anchor is None:
+        return abstention(ranking)
+    answer = anchor
+    if question.which != "best":
+        history = timeline.restatements(ranking, anchor)
+        answer = timeline.latest(history) if question.which == "latest" else history[0]
+    passage = _passage(ranking, answer)
+    if other := timeline.rival(ranking, answer):
+        opening = "Sources differ: "
+        first = wording.quoted([answer], (MAX_ANSWER - len(opening)) // 2)
+        second = wording.quoted([other], MAX_ANSWER - len(opening + first) - 6)
+        return wording.proposal(f"{opening}{first}, but {second}", [answer, other])
+    lead = _lead(ranking, answer, anchor)
+    text = lead + wording.quoted(passage, MAX_ANSWER - len(lead))
+    room = MAX_ANSWER - len(text) - len(". Also: ")
+    if room >= _ROOM_FOR_A_QUOTE and (other := _runner_up(ranking, answer)):
+        return wording.proposal(f"{text}. Also: {wording.quoted(_passage(ranking, other), room)}", [*passage, other])
+    return wording.proposal(text, passage)
+
+
+def best_supported(ranking: Ranking) -> Candidate | None:
+    """The best statement that is about the question's subject, bears out its premise, and has what it wants."""
+    question = ranking.question
+    needs_value = (
+        question.wanted and "person" not in question.wanted and not (question.past and "date" in question.wanted)
+    )
+    for candidate in ranking.candidates:
+        if candidate.score < 0.7 * ranking.candidates[0].score:
+            break
+        fit = candidate.fit
+        if (
+            fit.support >= ENOUGH_SUPPORT + 0.15 * (fit.lacks_name + fit.is_about_another)
+            and not fit.lacks_code
+            and (not question.past or ranking.bears_out_premise(candidate))
+            and (not needs_value or any(each.values for each in ranking.of_message(candidate)))
+        ):
+            return candidate
+    return None
+
+
+def abstention(ranking: Ranking, opening: str = "The messages do not say.") -> AnswerProposal:
+    """No answer, with the nearest that the evidence comes when that is worth reading."""
+    nearest = next((each for each in ranking.candidates[:5] if each.fit.support >= 0.5), None)
+    if nearest is None:
+        return wording.proposal(opening, [], abstained=True)
+    opening += " The nearest is "
+    return wording.proposal(opening + wording.quoted([nearest], MAX_ANSWER - len(opening)), [nearest], abstained=True)
+
+
+def _lead(ranking: Ranking, answer: Candidate, anchor: Candidate) -> str:
+    """The value by itself, when it is plain which one is meant."""
+    question = ranking.question
+    if question.asks_speaker and not answer.values:
+        return f"{wording.speaker(answer.statement)}: "
+    firm = [value for value in answer.values if not value.passing] or list(answer.values)
+    if not firm or firm[0].kind in {"person", "code"} or not (question.wanted or question.which == "latest"):
+        return ""
+    value = firm[0]
+    if not question.wanted and (value.passing or (value.kind == "quantity" and answer is anchor)):
+        return ""
+    if value.kind != "date" and question.which == "best" and sum(each.kind == value.kind for each in firm) > 1:
+        return ""
+    return f"{_with_unit(value, timeline.main_value(anchor))}: "
+
+
+def _with_unit(value: Value, earlier: Value | None) -> str:
+    """An update such as "we are at 12" counts whatever the fuller statement counted."""
+    if earlier and earlier.unit and value.kind == "quantity" and value.unit != earlier.unit:
+        return " ".join([value.text.split()[0], *earlier.text.split()[1:]])
+    return wording.show_value(value)
+
+
+def _passage(ranking: Ranking, answer: Candidate) -> list[Candidate]:
+    """The answer, then the statements of its message that add a wanted value or more of the topic."""
+    question, weights = ranking.question, ranking.matcher.weights
+    passage = [answer]
+    others = [each for each in ranking.of_message(answer) if each.statement is not answer.statement]
+
+    def gain(other: Candidate) -> float:
+        said = {term for each in passage for term in each.statement.own_terms}
+        terms = (other.statement.own_terms - said) & weights.keys()
+        step = other.statement.place - answer.statement.place
+        lacks_value = not any(value for each in passage for value in each.values if not value.passing)
+        brings_value = lacks_value and any(not value.passing for value in other.values)
+        goes_on = step == 1 and (question.asks_reason or answer.statement.place < 0 or not question.wanted)
+        return (
+            sum(weights[term] * (2 if term in ranking.topic.head else 1) for term in terms) / sum(weights.values())
+            + (0.5 if question.wanted else 0.15) * brings_value
+            + 0.16 * (goes_on and not other.statement.is_unreal)
+            - 0.2 * (other.statement.place < 0 and not brings_value)
+            - 0.1 * other.statement.asks
+            - 0.01 * abs(step)
+        )
+
+    while others and len(passage) < 3 and gain(best := max(others, key=gain)) > 0.12:
+        passage.append(best)
+        others.remove(best)
+    return passage
+
+
+def _runner_up(ranking: Ranking, answer: Candidate) -> Candidate | None:
+    """Another message that fits about as well and says something else, when time does not decide between them."""
+    if ranking.question.which != "best":
+        return None
+    for other in ranking.candidates:
+        if other.score < _NEARLY_AS_GOOD * answer.score:
+            break
+        if other.statement.message is not answer.statement.message and other.statement.place >= 0:
+            return None if timeline.agree(answer, other) else other
+    return None

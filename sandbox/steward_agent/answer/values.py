@@ -1,0 +1,77 @@
+"""The values that a sentence states: dates, money, percentages, times, quantities, codes and addresses."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+
+from steward_agent.answer.terms import is_code, term_of
+from steward_agent.answer.vocabulary import NUMBERS
+from steward_agent.language.calendar import Direction
+from steward_agent.language.dates import find_dates
+from steward_agent.language.words import STOP_WORDS
+
+Kind = Literal["date", "money", "percent", "time", "quantity", "code", "contact", "person"]
+
+_NUMBER = r"\d{1,12}(?:[,.]\d{1,3}){0,5}"
+_COUNT = rf"(?:{_NUMBER}|{'|'.join(sorted(NUMBERS))})"
+_CURRENCY = r"(?:dollars?|bucks|euros?|pounds?|quid|grand|usd|eur|gbp|chf)"
+_FORMS: tuple[tuple[Kind, str], ...] = (
+    ("contact", r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|https?://\S{1,200}|\+?\d{2,4}(?:[ -]\d{3,4}){2,3}\b"),
+    ("money", rf"(?:[$£€¥₹]|(?:usd|eur|gbp|chf) ?){_NUMBER}(?:[km]\b| million\b)?|{_COUNT}k? ?(?:{_CURRENCY}\b|€)"),
+    ("percent", rf"{_COUNT} ?(?:%|per ?cent\b)"),
+    ("time", r"\d\d?(?::\d\d)? ?[ap]\.?m\b|\d\d?:\d\d\b|noon\b|midnight\b"),
+    ("code", r"[a-z]{1,8}-?\d[a-z\d-]{0,30}\b|\d{2,12}-[a-z]\b"),
+    ("quantity", rf"(?P<number>{_COUNT})(?!\d|st\b|nd\b|rd\b|th\b)(?:(?:[ -]|(?<=\d))(?P<unit>[a-z]{{1,20}}))?\b"),
+)
+_PATTERNS = [(kind, re.compile(rf"(?<![\w.,-])(?:{form})", re.IGNORECASE)) for kind, form in _FORMS]
+_MEASURE_GOES_ON = re.compile(r"(?<=cubic|quare|etric|rking|iness) [a-z]{1,12}")
+
+
+@dataclass(frozen=True)
+class Value:
+    kind: Kind
+    text: str
+    start: int
+    key: str
+    """Equal for two spellings of one value."""
+    unit: str = ""
+    """The term for what a quantity counts."""
+    day: date | None = None
+    passing: bool = False
+    """A date such as "today" or "next week", which seldom is the point of its sentence."""
+
+
+def show_day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def find_values(text: str, at: datetime, direction: Direction) -> list[Value]:
+    """The values in `text`, in order. No two overlap."""
+    found = []
+    taken = bytearray(len(text))
+    for mention in find_dates(text, at, direction):
+        taken[mention.start : mention.end] = b"\1" * len(mention.text)
+        one_day = mention.first == mention.last and not mention.ambiguous
+        passing = not mention.explicit and not any(map(str.isdigit, mention.text))
+        day = mention.first if one_day else None
+        found.append(Value("date", mention.text, mention.start, str(mention.first), day=day, passing=passing))
+    for kind, pattern in _PATTERNS:
+        for match in pattern.finditer(text):
+            if not any(taken[match.start() : match.end()]) and (kind != "code" or is_code(match[0])):
+                value = _quantity(match) if kind == "quantity" else Value(kind, match[0], match.start(), _key(match[0]))
+                taken[value.start : value.start + len(value.text)] = b"\1" * len(value.text)
+                found.append(value)
+    return sorted(found, key=lambda value: value.start)
+
+
+def _quantity(match: re.Match[str]) -> Value:
+    number, unit = match["number"], (match["unit"] or "").lower()
+    if not unit or unit in STOP_WORDS:
+        return Value("quantity", number, match.start(), _key(number))
+    more = _MEASURE_GOES_ON.match(match.string, match.end())
+    return Value("quantity", match[0] + (more[0] if more else ""), match.start(), _key(number), term_of(unit))
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\s,-]", "", text.lower())
