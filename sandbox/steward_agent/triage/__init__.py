@@ -1,0 +1,1 @@
+"""Judges that find obligations in a conversation."""

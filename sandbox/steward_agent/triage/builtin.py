@@ -1,0 +1,132 @@
+"""The built-in judge: English rules and thread structure, with no model.
+
+Messages are taken oldest first, and each is judged from what came before it and what is open at that moment. So the
+result is the same whether a conversation arrives at once or a message at a time.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal
+
+from steward_agent.triage.acts import Act
+from steward_agent.triage.audience import Listener, is_put_to_the_owner, listener
+from steward_agent.triage.chasing import nudge, repeated_by
+from steward_agent.triage.clauses import Sentence
+from steward_agent.triage.closing import closures
+from steward_agent.triage.conversation import Conversation, Turn
+from steward_agent.triage.due import due_of
+from steward_agent.triage.matters import Matter
+from steward_agent.triage.titles import short_name, title
+from steward_agent.triage.topics import matching_priority, things
+from steward_protocol.base import Citation
+from steward_protocol.triage import Anchor, FollowUp, Kind, Raised, TriageBatch, TriageProposal, Verdict
+
+MOST_FOLLOW_UPS = 200
+
+
+def propose(batch: TriageBatch) -> TriageProposal:
+    return _Hearing(batch).proposal()
+
+
+class _Hearing:
+    """One pass through a batch, keeping track of what is open."""
+
+    def __init__(self, batch: TriageBatch) -> None:
+        self.batch = batch
+        self.conversation = Conversation(batch)
+        self.open: list[Matter] = []
+        self.follow_ups: list[FollowUp] = []
+
+    def proposal(self) -> TriageProposal:
+        verdicts = []
+        previous = None
+        for turn in self.conversation.turns:
+            for matter, sentence in closures(turn, self.open, previous):
+                self._follow_up("close", matter, turn, sentence)
+                self.open.remove(matter)
+            kinds: tuple[Kind, ...] = ("waiting", "promise") if turn.sender.is_owner else ("ask",)
+            if turn.message.pending or any(matter.is_new for matter in self.open):
+                raises = [raised for kind in kinds if (raised := self._judge(turn, kind))]
+                if turn.message.pending:
+                    verdicts.append(Verdict(ref=turn.message.ref, raises=raises))
+            self._take_up_items_raised_by(turn)
+            previous = turn
+        return TriageProposal(verdicts=verdicts, follow_ups=self.follow_ups[:MOST_FOLLOW_UPS])
+
+    def _take_up_items_raised_by(self, turn: Turn) -> None:
+        for item in self.batch.open_items:
+            if item.anchor.ref == turn.message.ref:
+                counterparty = item.counterparty.id if item.counterparty else None
+                self.open.append(Matter(item.anchor, turn, item.quote, counterparty, is_new=False))
+
+    def _judge(self, turn: Turn, kind: Kind) -> Raised | None:
+        """Chase what the message repeats, and raise the most forceful of whatever else it asks or promises."""
+        fresh: list[tuple[Act, Listener]] = []
+        chased: dict[Matter, Sentence] = {}
+        for act, other in self._acts(turn, kind):
+            same_people = [each for each in self._chasable(turn, kind) if _is_with(each, other)]
+            if matter := repeated_by(act, turn, same_people):
+                chased.setdefault(matter, act.sentence)
+            else:
+                fresh.append((act, other))
+        if not chased and kind != "promise" and (nudged := nudge(turn, self._chasable(turn, kind))):
+            chased = dict([nudged])
+        for matter, sentence in chased.items():
+            deadline = due_of(sentence.text, sentence, turn, kind)
+            self._follow_up("chase", matter, turn, sentence, deadline.day if deadline else None)
+        fresh = [
+            each for each in fresh if not chased or (things(each[0].words) and each[0].sentence not in chased.values())
+        ]
+        if not fresh or not turn.message.pending:
+            return None
+        return self._raise(kind, *max(fresh, key=lambda each: _weight(each[0])), turn)
+
+    def _acts(self, turn: Turn, kind: Kind) -> Sequence[tuple[Act, Listener]]:
+        """The message's acts that concern the owner, each with the other party."""
+        acts = [act for act in (turn.promises if kind == "promise" else turn.askings) if turn.can_cite(act.sentence)]
+        if kind == "ask":
+            return [(act, Listener(turn.sender)) for act in acts if is_put_to_the_owner(act, turn, self.conversation)]
+        if turn.message.bulk:
+            return []
+        heard = [(act, listener(act, turn, self.conversation)) for act in acts]
+        is_a_note_to_self = kind == "waiting" and turn.message.venue == "mail"
+        return [(act, other) for act, other in heard if other.party or not is_a_note_to_self]
+
+    def _chasable(self, turn: Turn, kind: Kind) -> list[Matter]:
+        return [matter for matter in self.open if matter.anchor.kind == kind and matter.admits("chase", turn)]
+
+    def _raise(self, kind: Kind, act: Act, other: Listener, turn: Turn) -> Raised:
+        deadline = due_of(act.words, act.sentence, turn, kind)
+        counterparty = next((party.id for party in (other.party, *turn.message.addressees) if party), None)
+        surroundings = [
+            act.sentence.text,
+            turn.message.quotable,
+            *(each.message.quotable for each in turn.exchange[:1]),
+        ]
+        anchor = Anchor(ref=turn.message.ref, kind=kind)
+        self.open.append(Matter(anchor, turn, act.sentence.quote, counterparty, is_new=True))
+        return Raised(
+            kind=kind,
+            title=title(kind, act, turn, short_name(other.party) if other.party else other.name, deadline),
+            quote=act.sentence.quote,
+            due=deadline.day if deadline else None,
+            counterparty=counterparty,
+            priority=matching_priority(surroundings, self.batch.priorities),
+        )
+
+    def _follow_up(
+        self, action: Literal["chase", "close"], matter: Matter, turn: Turn, sentence: Sentence, due: date | None = None
+    ) -> None:
+        if turn.can_cite(sentence):
+            citation = Citation(ref=turn.message.ref, quote=sentence.quote)
+            self.follow_ups.append(FollowUp(item=matter.anchor, action=action, citation=citation, due=due))
+
+
+def _is_with(matter: Matter, other: Listener) -> bool:
+    return other.party is None or matter.counterparty in {None, other.party.id}
+
+
+def _weight(act: Act) -> tuple[int, bool]:
+    """Naming something counts for as much as one step of force."""
+    names_something = bool(things(act.words.partition(" ")[2]))
+    return act.force + names_something, names_something

@@ -1,0 +1,46 @@
+"""Telling when a message presses for, or repeats, something that is already open."""
+
+from collections.abc import Sequence
+
+from steward_agent.triage.acts import Act, first_word
+from steward_agent.triage.clauses import Sentence
+from steward_agent.triage.conversation import Turn
+from steward_agent.triage.deadlines import sets_a_deadline
+from steward_agent.triage.matters import Matter
+from steward_agent.triage.topics import things
+from steward_agent.triage.vocabulary.asking import CHASING
+
+
+def repeated_by(act: Act, turn: Turn, matters: Sequence[Matter]) -> Matter | None:
+    """The matter that a request, question or promise says again. `matters` are those between the same two people."""
+    named = _named(act.words, turn)
+    presses = act.form != "promise" and any(CHASING.search(sentence.text) for sentence in turn.sentences)
+    for matter in sorted(reversed(matters), key=lambda matter: -len(matter.things & named)):
+        shared = matter.things & named
+        is_close = turn.follows(matter.raiser.message)
+        same_verb = first_word(act.words) == matter.verb
+        if named and shared == named and (is_close or same_verb or presses):
+            return matter
+        if shared and (presses or (same_verb and 2 * len(shared) > len(named | matter.things))):
+            return matter
+        if not named and (presses or (is_close and (same_verb or sets_a_deadline(act.words)))):
+            return matter
+        if presses and turn.message.venue == "mail" and CHASING.search(act.sentence.text):
+            return matter
+    return None
+
+
+def nudge(turn: Turn, matters: Sequence[Matter]) -> tuple[Matter, Sentence] | None:
+    """A chaser that asks nothing outright, such as "Bumping this"."""
+    for sentence in turn.sentences:
+        if not CHASING.search(sentence.text) and sentence.text.strip("?"):
+            continue
+        named = _named(sentence.text, turn)
+        for matter in reversed(matters):
+            if not named or named & matter.things or turn.message.venue == "mail":
+                return matter, sentence
+    return None
+
+
+def _named(text: str, turn: Turn) -> frozenset[str]:
+    return things(CHASING.sub("", text)) - turn.roll.known

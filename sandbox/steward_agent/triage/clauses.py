@@ -1,0 +1,129 @@
+"""A message as sentences and clauses, with greetings and fillers peeled off and each call by name noted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from steward_agent.language.sentences import sentence_spans
+from steward_agent.triage.names import Roll, closing_call, opening_call
+from steward_agent.triage.vocabulary.asking import LEGAL_FOOTER
+from steward_agent.triage.vocabulary.openings import FILLER, GREETING, SHORTHAND, SPEAKS_TO_A_MACHINE
+
+LONGEST_SENTENCE = 500
+"""A longer one is read in pieces, which bounds the work of every pattern and keeps each piece quotable."""
+MOST_SENTENCES = 120
+MOST_CLAUSES = 12
+
+_TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "*": None, "`": None})
+_SHORTHAND = re.compile(rf"(?<![\w'./@-])(?:{'|'.join(SHORTHAND)})(?![\w'/@-]|\.\w)")
+_QUOTATION = re.compile(r'"[^"]{25,}"')
+_BOUNDARY = re.compile(r"(?P<soft>, )|[;:] | ?— ?| [–-]{1,2} | \(|\.\.\. | (?=(?:and|but|so|then) )", re.IGNORECASE)
+_NOISE = re.compile(r"(?::[a-z_]{2,30}:|[^\w@\"$£€#])*")
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    """From the clause's first real word to the end of the sentence."""
+    before: str
+    """What the sentence said before it, without greetings and fillers."""
+    called: tuple[str, ...]
+    """The names of those being spoken to, if the writer has named any."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    quote: str
+    """As written."""
+    text: str
+    """With plain punctuation and spacing, and shorthand spelt out."""
+    clauses: tuple[Clause, ...]
+
+    @property
+    def has_question_mark(self) -> bool:
+        return "?" in self.text.rsplit("/", 1)[-1][-25:] and not self.text.endswith('?"') and "?id" not in self.text
+
+    @property
+    def point(self) -> str:
+        return self.clauses[0].text if self.clauses else ""
+
+
+def read_sentences(text: str, roll: Roll) -> list[Sentence]:
+    """A call by name holds to the end of its paragraph, and the opening one for the whole message."""
+    found: list[Sentence] = []
+    greeted: tuple[str, ...] = ()
+    for paragraph in re.split(r"\n[ \t\r]*\n", text):
+        called = greeted
+        for quote in _quotes(paragraph):
+            plain = _plain(quote)
+            if SPEAKS_TO_A_MACHINE.search(plain) or LEGAL_FOOTER.search(plain):
+                break
+            clauses, called = _clauses(plain, roll, called, opens_message=not found)
+            if not found:
+                greeted = clauses[0].called if clauses else called
+            if found and not clauses and called and plain.endswith("?"):
+                found[-1] = _redirected(found[-1], called)
+            found.append(Sentence(quote, plain, clauses))
+            if len(found) == MOST_SENTENCES:
+                return found
+    return found
+
+
+def _quotes(paragraph: str) -> Iterator[str]:
+    for start, end in sentence_spans(paragraph):
+        rest = paragraph[start:end]
+        while rest:
+            piece = rest if len(rest) <= LONGEST_SENTENCE else rest[:LONGEST_SENTENCE].rsplit(None, 1)[0]
+            rest = rest[len(piece) :].lstrip()
+            if not piece.startswith(">"):
+                yield piece
+
+
+def _plain(quote: str) -> str:
+    text = " ".join(quote.translate(_TYPOGRAPHY).split())
+    text = re.sub(r"\bPl[sz]\b\.?", "Please", text)
+    return _SHORTHAND.sub(lambda found: SHORTHAND[found[0]], _QUOTATION.sub('"…"', text))
+
+
+def _redirected(sentence: Sentence, called: tuple[str, ...]) -> Sentence:
+    """A bare "Sam?" hands the question before it to Sam."""
+    clauses = tuple(Clause(clause.text, clause.before, called) for clause in sentence.clauses)
+    return Sentence(sentence.quote, sentence.text, clauses)
+
+
+def _clauses(
+    text: str, roll: Roll, called: tuple[str, ...], *, opens_message: bool
+) -> tuple[tuple[Clause, ...], tuple[str, ...]]:
+    text, named_last = closing_call(text, roll)
+    called = named_last or called
+    clauses: list[Clause] = []
+    first = position = 0
+    after_comma = False
+    while len(clauses) < MOST_CLAUSES:
+        position, named = _peel(text, position, roll, opens_message and not clauses, after_comma)
+        called = named or called
+        if position >= len(text):
+            break
+        first = first if clauses else position
+        clauses.append(Clause(text[position:], text[first:position], called))
+        if not (boundary := _BOUNDARY.search(text, position + 1)):
+            break
+        position, after_comma = boundary.end(), bool(boundary["soft"])
+    return tuple(clauses), called
+
+
+def _peel(text: str, position: int, roll: Roll, opens_message: bool, after_comma: bool) -> tuple[int, tuple[str, ...]]:
+    """Skip greetings, fillers and names; return where the clause proper starts, and the names."""
+    named: tuple[str, ...] = ()
+    greeted = False
+    while True:
+        position = noise.end() if (noise := _NOISE.match(text, position)) else position
+        if greeting := GREETING.match(text, position):
+            position, greeted = greeting.end(), True
+        elif filler := FILLER.match(text, position):
+            position = filler.end()
+        elif call := opening_call(text[position:], roll, expected=greeted, first=opens_message, listed=after_comma):
+            named += call.names
+            position, greeted, opens_message = position + call.length, False, False
+        else:
+            return position, named

@@ -1,0 +1,39 @@
+"""When an obligation is due: by its own words, or by a limit that its message sets elsewhere."""
+
+from steward_agent.triage.clauses import Sentence
+from steward_agent.triage.conversation import Turn
+from steward_agent.triage.deadlines import Deadline, deadline_in, firm_deadline_in
+from steward_agent.triage.vocabulary.asking import STATES_A_LIMIT, WAIVES_A_LIMIT
+from steward_agent.triage.vocabulary.wording import NEW_THOUGHT, REASON
+from steward_protocol.triage import Kind
+
+
+def due_of(words: str, sentence: Sentence, turn: Turn, kind: Kind) -> Deadline | None:
+    """`words` are the part of `sentence` that asks or promises."""
+    message = turn.message
+    own = deadline_in(_before_any_reason(words), message.at)
+    if kind == "promise":
+        lead = sentence.clauses[0].text.partition(words)[0] if sentence.clauses else ""
+        return own or (deadline_in(lead, message.at) if len(lead.split()) <= 6 else None)
+    if own and own.firm:
+        return own
+    asked = {act.sentence for act in turn.askings}
+    promised = {act.sentence for act in turn.promises}
+    limits = [
+        each.text
+        for each in turn.sentences
+        if each in asked or (each not in promised and STATES_A_LIMIT.search(each.text))
+        if not WAIVES_A_LIMIT.search(each.text)
+    ]
+    subject = [message.subject[:300]] if message.venue == "mail" and not message.parent else []
+    limit = firm_deadline_in([sentence.text, *limits, *subject], message.at)
+    return limit or (own if not _asks_about_a_day(sentence, turn) else None)
+
+
+def _before_any_reason(words: str) -> str:
+    return NEW_THOUGHT.split(REASON.split(words)[0])[0]
+
+
+def _asks_about_a_day(sentence: Sentence, turn: Turn) -> bool:
+    """In "Was it delivered Wednesday?" the day is what is asked about, not when the answer is due."""
+    return any(act.form == "question" and act.sentence == sentence for act in turn.askings)

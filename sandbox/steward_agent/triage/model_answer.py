@@ -1,0 +1,159 @@
+"""The model's answer, checked an item at a time: the core refuses a whole envelope for one bad item."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from steward_agent.triage.model_view import View
+from steward_protocol.base import Citation
+from steward_protocol.messages import BatchMessage
+from steward_protocol.quotes import holds_quote
+from steward_protocol.standing import may_follow_up, may_raise
+from steward_protocol.triage import (
+    MAX_TITLE,
+    Anchor,
+    FollowUp,
+    Kind,
+    OpenItem,
+    Raised,
+    TriageBatch,
+    TriageProposal,
+    Verdict,
+)
+
+_MAX_QUOTE = 600
+_MOST_LISTED = 24
+_MOST_FOLLOW_UPS = 200
+_FURTHEST_DUE_DAYS = 3650
+
+
+def _none_if_invalid(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
+def _valid_only(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """One malformed entry is dropped. If all are, the model has misread the format, and that is an error."""
+    kept = [each for each in value if _none_if_invalid([each], validate)] if isinstance(value, list) else []
+    return validate(kept[:_MOST_LISTED] or value)
+
+
+_OPTIONAL = WrapValidator(_none_if_invalid)
+
+
+class _Shape(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False}, str_strip_whitespace=True)
+
+
+class Item(_Shape):
+    message: str
+    kind: Kind
+    quote: str
+    title: str
+    due: Annotated[date | None, _OPTIONAL] = None
+    to: Annotated[str | None, _OPTIONAL] = None
+    priority: Annotated[int | None, _OPTIONAL] = None
+
+
+class Sequel(_Shape):
+    raised_by: str
+    kind: Kind
+    message: str
+    action: Literal["chase", "close"]
+    quote: str
+    due: Annotated[date | None, _OPTIONAL] = None
+
+
+class Answer(_Shape):
+    items: Annotated[list[Item], Field(max_length=_MOST_LISTED), WrapValidator(_valid_only)]
+    follow_ups: Annotated[list[Sequel], Field(max_length=_MOST_LISTED), WrapValidator(_valid_only)] = Field(default=[])
+
+
+class Findings:
+    """What has been accepted so far for one batch, over one or more calls."""
+
+    def __init__(self, batch: TriageBatch) -> None:
+        self.batch = batch
+        self._held = {message.ref: message for message in batch.messages}
+        self._raised: dict[Anchor, Raised] = {}
+        self._follow_ups: dict[tuple[Anchor, str], FollowUp] = {}
+        self._counterparties = {item.anchor: item.counterparty and item.counterparty.id for item in batch.open_items}
+
+    def open_items(self) -> list[OpenItem]:
+        raised = [
+            OpenItem(anchor=anchor, title=each.title, quote=each.quote, counterparty=None, due=each.due)
+            for anchor, each in self._raised.items()
+        ]
+        return [*self.batch.open_items, *raised]
+
+    def take(self, view: View, untrusted: Answer) -> None:
+        for item in untrusted.items:
+            self._take_item(view, item)
+        for sequel in untrusted.follow_ups:
+            self._take_sequel(view, sequel)
+
+    def proposal(self) -> TriageProposal:
+        verdicts = [
+            Verdict(ref=ref, raises=[each for anchor, each in self._raised.items() if anchor.ref == ref])
+            for ref, message in self._held.items()
+            if message.pending
+        ]
+        return TriageProposal(verdicts=verdicts, follow_ups=list(self._follow_ups.values())[:_MOST_FOLLOW_UPS])
+
+    def _take_item(self, view: View, item: Item) -> None:
+        message = view.messages.get(item.message)
+        if message is None or not view.is_new(message) or not may_raise(message, item.kind):
+            return
+        anchor, quote = Anchor(ref=message.ref, kind=item.kind), _found(message, item.quote)
+        if quote is None or anchor in self._counterparties:
+            return
+        named = None if item.kind == "ask" else view.parties.get((item.to or "").partition(" ")[0])
+        self._raised[anchor] = Raised(
+            kind=item.kind,
+            title=" ".join((item.title.strip() or quote).split())[:MAX_TITLE],
+            quote=quote,
+            due=_plausible(item.due, message),
+            counterparty=named,
+            priority=item.priority if item.priority in {each.id for each in self.batch.priorities} else None,
+        )
+        self._counterparties[anchor] = named or next((each.id for each in message.addressees), None)
+
+    def _take_sequel(self, view: View, sequel: Sequel) -> None:
+        raiser, later = view.messages.get(sequel.raised_by), view.messages.get(sequel.message)
+        if raiser is None or later is None or not (raiser.pending or later.pending):
+            return
+        anchor, quote = Anchor(ref=raiser.ref, kind=sequel.kind), _found(later, sequel.quote)
+        if quote is None or anchor not in self._counterparties:
+            return
+        if may_follow_up(sequel.action, later, raiser, self._counterparties[anchor]):
+            self._follow_ups[anchor, later.ref] = FollowUp(
+                item=anchor,
+                action=sequel.action,
+                citation=Citation(ref=later.ref, quote=quote),
+                due=_plausible(sequel.due, later) if sequel.action == "chase" else None,
+            )
+
+
+def _found(message: BatchMessage, untrusted_quote: str) -> str | None:
+    return next((each for each in _readings(untrusted_quote) if holds_quote(message.quotable, each)), None)
+
+
+def _readings(quote: str) -> Iterator[str]:
+    """Models wrap a quote in marks, end it with a full stop of their own, and elide its middle."""
+    quote = " ".join(quote.split())
+    if len(quote) > _MAX_QUOTE:
+        quote = quote[:_MAX_QUOTE].rpartition(" ")[0] or quote[:_MAX_QUOTE]
+    if not any(character.isalnum() for character in quote) and quote.isascii():
+        return
+    yield quote
+    yield max(re.split(r"\.\.\.|…", quote), key=len).strip(" \"'“”‘’.,?!")
+
+
+def _plausible(due: date | None, message: BatchMessage) -> date | None:
+    fits = due and abs((due - message.at.date()).days) <= _FURTHEST_DUE_DAYS and 1970 <= due.year < 2200
+    return due if fits else None

@@ -1,0 +1,67 @@
+"""Recognising a commitment by the writer."""
+
+import re
+
+from steward_agent.triage.acts import Act, Force, first_word, from_the_verb, is_conditional, is_reported
+from steward_agent.triage.clauses import Clause, Sentence
+from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
+from steward_agent.triage.inflection import base_of_gerund
+from steward_agent.triage.vocabulary import promising
+from steward_agent.triage.vocabulary.verbs import SENDING_VERBS, VERBS
+from steward_agent.triage.vocabulary.wording import NEW_THOUGHT
+
+_DOUBTS = re.compile(r"\b(?:maybe|perhaps|doubt|not sure|don't (?:think|know)|whether|when|how|what) $", re.I)
+_ASKS_WHETHER = re.compile(r"\b(?:see|check|ask|know|confirm|out) if\b", re.I)
+
+
+def find_promise(sentence: Sentence) -> Act | None:
+    for clause in sentence.clauses:
+        if not (task := _undertaking(clause)):
+            continue
+        own_part = NEW_THOUGHT.split(re.split(r"[;—–]| - ", task)[0])[0]
+        if is_conditional(re.split(r"[;—–]", clause.before)[-1]) or is_conditional(_ASKS_WHETHER.sub("", own_part)):
+            continue
+        if task[:1].isalpha() and not promising.NOT_A_COMMITMENT.match(task):
+            force = Force.EXPLICIT if names_a_time(own_part) else Force.PLAIN
+            task = re.sub(r"(?i)^be in touch", "get in touch", task)
+            return Act("promise", base_of_gerund(task.removeprefix("be ")), force, sentence, clause.called)
+    return None
+
+
+def _undertaking(clause: Clause) -> str | None:
+    """What the clause says that its writer will do."""
+    text = clause.text
+    if (found := promising.I_WILL.search(text)) and not re.search(r"[,;—–]| - ", text[: found.start()]):
+        lead = text[: found.start()]
+        if is_conditional(lead) or _DOUBTS.search(lead) or is_reported(clause, found.start()):
+            return None
+        return _after(found)
+    if found := promising.WE_WILL.match(text):
+        task = _after(found)
+        is_firm = first_word(task) in SENDING_VERBS or (first_word(task) in VERBS and sets_a_deadline(task))
+        return task if is_firm else None
+    if (found := promising.ELLIPTIC_WILL.match(text)) and not text.endswith("?") and not _has_another_subject(clause):
+        return _after(found) if first_word(_after(found)) in VERBS | {"let"} else None
+    if found := promising.I_CAN.match(text):
+        return _after(found) if sets_a_deadline(text) and not text.endswith("?") else None
+    if found := promising.YOU_WILL_HAVE.match(text):
+        return f"send {_after(found)}" if sets_a_deadline(text) or "owe" in found[0] else None
+    if promising.TAKES_IT_ON.match(text):
+        return "deal with it"
+    return _arranged(text)
+
+
+def _arranged(text: str) -> str | None:
+    """The present used of the future: "I'm sending it tomorrow"."""
+    found = re.match(r"(?i)i(?:'m| am) (?=(?:send|submitt|post|forward|shar|deliver|upload)ing )", text)
+    return _after(found) if found and names_a_time(text) else None
+
+
+def _after(found: re.Match[str]) -> str:
+    return from_the_verb(found.string[found.end() :])
+
+
+def _has_another_subject(clause: Clause) -> bool:
+    """In "Sam has left and will call later", the one who will call is Sam."""
+    joined = clause.before.endswith((" and ", " but ", " then "))
+    return joined and not re.match(r"(?i)(?:i|i'm|i've|we|we're|we've)\b", clause.before)

@@ -1,0 +1,54 @@
+"""Recognising a question that wants an answer."""
+
+from steward_agent.language.words import words
+from steward_agent.triage.acts import Act, Force, first_word
+from steward_agent.triage.clauses import Sentence
+from steward_agent.triage.vocabulary import asking
+
+
+def find_question(sentence: Sentence, following: Sentence | None) -> Act | None:
+    if not sentence.clauses or _is_idle(sentence) or _answers_itself(sentence, following):
+        return None
+    if not sentence.has_question_mark:
+        return _unmarked_question(sentence)
+    for clause in sentence.clauses:
+        if asking.OPENS_A_QUESTION.match(clause.text) and not _is_a_tag(clause.text, clause.before):
+            return Act("question", clause.text, Force.PLAIN, sentence, clause.called)
+    clause = sentence.clauses[0]
+    if asking.THINKS_ALOUD.match(clause.text) and len(words(clause.text)) < 9:
+        return None
+    if len(words(clause.text)) < 2 and not asking.ONE_WORD_QUESTIONS.match(clause.text):
+        return None
+    return Act("question", clause.text, Force.HINTED, sentence, sentence.clauses[-1].called)
+
+
+def _unmarked_question(sentence: Sentence) -> Act | None:
+    """Word order shows it. A "what…" that its writer closed with a full stop is an exclamation."""
+    if sentence.text.endswith(("!", ":")):
+        return None
+    for clause in sentence.clauses:
+        is_asked = asking.QUESTION_WITHOUT_A_MARK.match(clause.text) and not clause.before.endswith((" and ", " so "))
+        exclaims = sentence.text.endswith(".") and first_word(clause.text) in {"what", "why", "how", "who"}
+        if (is_asked and not exclaims and not asking.CONDITION.match(clause.text)) or (
+            clause is sentence.clauses[-1] and asking.OFFERS_A_CHOICE.search(clause.text)
+        ):
+            return Act("question", clause.text, Force.PLAIN, sentence, clause.called)
+    return None
+
+
+def _is_idle(sentence: Sentence) -> bool:
+    """Small talk and rhetoric, unless a real question follows in the same sentence."""
+    asked = [clause for clause in sentence.clauses[1:] if asking.OPENS_A_QUESTION.match(clause.text)]
+    text = asked[-1].text if asked and not _is_a_tag(asked[-1].text, asked[-1].before) else sentence.point
+    return bool(asking.SMALL_TALK.search(text) or asking.RHETORICAL.search(text))
+
+
+def _answers_itself(sentence: Sentence, following: Sentence | None) -> bool:
+    if not following or not sentence.has_question_mark:
+        return False
+    return bool(asking.GIVES_ITS_OWN_ANSWER.match(following.text))
+
+
+def _is_a_tag(text: str, before: str) -> bool:
+    """The "isn't it?" at the end of a statement."""
+    return bool(before) and len(words(text)) <= 2

@@ -1,0 +1,88 @@
+"""What a later message says about earlier business: that it is done, answered, put off or called off."""
+
+import re
+
+from steward_agent.language.words import words
+from steward_agent.triage.acts import first_word
+from steward_agent.triage.clauses import Clause, Sentence
+from steward_agent.triage.conversation import Turn
+from steward_agent.triage.inflection import base_of_past
+from steward_agent.triage.vocabulary import replying
+from steward_agent.triage.vocabulary.verbs import SENDING_VERBS
+
+_END_OF_CLAUSE = re.compile(r"[,;—–]| - | but ")
+
+
+def delivers(sentence: Sentence, verb: str) -> bool:
+    """Whether it hands something over or reports work done. `verb` is what was to be done."""
+    if sentence.has_question_mark:
+        return False
+    if any(mark in sentence.text for mark in replying.DONE_MARKS) or replying.FINISHED.match(sentence.text):
+        return True
+    return any(_reports_completion(clause, verb) for clause in sentence.clauses)
+
+
+def hands_over(sentence: Sentence) -> bool:
+    return _affirms(replying.HANDS_OVER, sentence.text) or bool(replying.FINISHED.match(sentence.text))
+
+
+def is_unfinished(sentence: Sentence) -> bool:
+    return bool(replying.UNFINISHED.search(sentence.text))
+
+
+def declines(sentence: Sentence) -> bool:
+    return bool(replying.DECLINES.search(sentence.text)) and not replying.FOR_NOW.search(sentence.text)
+
+
+def calls_off(sentence: Sentence) -> bool:
+    return not sentence.has_question_mark and _affirms(replying.CALLED_OFF, sentence.text)
+
+
+def confirms_receipt(sentence: Sentence) -> bool:
+    return not sentence.has_question_mark and _affirms(replying.RECEIVED, sentence.text)
+
+
+def answer_in(turn: Turn) -> Sentence | None:
+    """The sentence that answers a question. In a message that puts things off, only a plain yes or no does."""
+    statements = [sentence for sentence in turn.sentences if not sentence.has_question_mark]
+    decided = next((sentence for sentence in statements if _decides(sentence)), None)
+    if decided or any(replying.WILL_ANSWER_LATER.search(sentence.text) for sentence in turn.sentences):
+        return decided
+    first = next((sentence for sentence in statements if _says_something(sentence, turn)), None)
+    promised = {act.sentence for act in turn.promises if first_word(act.words) in SENDING_VERBS}
+    return None if first is None or first in promised or _puts_off(first) else first
+
+
+def _puts_off(sentence: Sentence) -> bool:
+    return bool(replying.WILL_ANSWER_LATER.search(sentence.text) or replying.NOT_READY.search(sentence.text))
+
+
+def _decides(sentence: Sentence) -> bool:
+    return bool(replying.DECIDES.match(sentence.text)) and not _puts_off(sentence)
+
+
+def _says_something(sentence: Sentence, turn: Turn) -> bool:
+    said = set(words(replying.PLEASANTRY.sub("", sentence.text))) - turn.roll.known - set(words(turn.sender.name))
+    return bool(said) and bool(sentence.clauses)
+
+
+def _reports_completion(clause: Clause, verb: str) -> bool:
+    text = _END_OF_CLAUSE.split(clause.text)[0]
+    if clause.before.endswith(" and ") and replying.UNDONE.search(clause.before):
+        return False
+    if _affirms(replying.HANDS_OVER, text) or _affirms(replying.FINISHED, text):
+        return True
+    said = words(text)
+    for position, word in enumerate(said):
+        if replying.UNDONE.fullmatch(word):
+            return False
+        done = base_of_past(word)
+        is_the_writers_deed = all(replying.BEFORE_A_DEED.fullmatch(each) for each in said[:position])
+        if done and ((done == verb and position < 6) or (is_the_writers_deed and done not in replying.ONLY_A_STEP)):
+            return True
+    return False
+
+
+def _affirms(pattern: re.Pattern[str], text: str) -> bool:
+    found = pattern.search(text)
+    return found is not None and not replying.UNDONE.search(text[: found.start()])

@@ -1,0 +1,152 @@
+"""Short, verb-first titles, worded for the owner to read."""
+
+import re
+
+from steward_agent.language.words import STOP_WORDS, words
+from steward_agent.triage.acts import Act, first_word
+from steward_agent.triage.conversation import Turn
+from steward_agent.triage.deadlines import Deadline
+from steward_agent.triage.topics import things
+from steward_agent.triage.vocabulary.asking import ASKS_FOR_NEWS, LET_ME_KNOW, SMALL_TALK
+from steward_agent.triage.vocabulary.openings import HONORIFICS
+from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, MODALS, VERBS
+from steward_agent.triage.vocabulary.wording import ASIDE, COURTESY, NEW_THOUGHT, REPLY_PREFIX, TAKES_A_QUESTION
+from steward_protocol.messages import Party
+from steward_protocol.triage import MAX_TITLE, Kind
+
+LONGEST = 80
+LONGEST_SUBJECT = 44
+LONGEST_NAME = 24
+
+_BREAK = re.compile(r"[;—]|: | [–-]{1,2} | \(|[?!]|\.\.\.|\.$")
+_LINK = re.compile(r"<?https?://\S+")
+_PRONOUN = re.compile(r"(?<![\w'-])(?:i|me|my|myself|you|your|us)(?:'\w+)?(?![\w-])(?=(?: ([\w']+))?)", re.IGNORECASE)
+
+
+def short_name(party: Party) -> str:
+    """What one would call the person: "Sam" for "Sam Lee" or "Lee, Sam", and "Dr Lee" for "Dr Lee"."""
+    name = party.name.strip("\"' ") or party.id
+    parts = name.split("@")[0].rpartition(",")[2].split() or name.split() or ["them"]
+    if parts[0].lower().rstrip(".") in HONORIFICS | {"the"}:
+        return f"{parts[0]} {parts[-1]}"[:LONGEST_NAME]
+    return parts[0][:LONGEST_NAME]
+
+
+def title(kind: Kind, act: Act, turn: Turn, other: str, deadline: Deadline | None) -> str:
+    """`other` is what to call the other party, or empty when it is a whole room."""
+    gist = _with_capitals(_gist(act, deadline), turn)
+    if news := ASKS_FOR_NEWS.match(gist):
+        about = gist[news.end() :].strip()
+        line = f"Update {other} on {about}" if kind == "ask" else f"Get an update on {about}"
+    elif act.form == "question":
+        line = f"{'Answer' if kind == 'ask' else 'Hear from'} {other or 'anyone'}: {gist}?"
+    elif kind == "waiting":
+        line = f"{'Have' if gist.startswith('get ') else 'Get'} {other or 'someone'} {_as_awaited(gist)}"
+    else:
+        line = _as_a_task(gist, kind, other)
+    line = _shortened(line, LONGEST)
+    if _is_vague(gist, turn) and (subject := _subject(act, turn)):
+        line = _with_subject(line, subject)
+    if deadline and deadline.day is None:
+        line = f"{line} ({deadline.words}: which date?)"
+    return (line[:1].upper() + line[1:])[:MAX_TITLE]
+
+
+def _gist(act: Act, deadline: Deadline | None) -> str:
+    """The act's own words, without its date, its courtesies, or the reasons that follow it."""
+    text = _LINK.sub("the link", act.words)
+    text = _BREAK.split(text)[0] or text
+    if act.form != "question":
+        if deadline:
+            text = text.replace(f" {deadline.words}", "", 1)
+        text = _before_the_aside(text)
+    if thought := NEW_THOUGHT.search(text):
+        text = text[: thought.start()]
+    text = " ".join(COURTESY.sub("", text).split()).replace(" ,", ",").strip(" ,.:")
+    text = text.removesuffix(" or").removesuffix(" and") or act.words
+    if text.isupper():
+        return text.lower()
+    return text if text[1:2].isupper() or text.startswith("I ") else text[:1].lower() + text[1:]
+
+
+def _with_capitals(text: str, turn: Turn) -> str:
+    names = (turn.roll.known - VERBS - STOP_WORDS if turn.roll.chat else set()) | {"i"}
+    return re.sub(r"\b[a-z]+\b(?![.@]\w)", lambda word: word[0].title() if word[0] in names else word[0], text)
+
+
+def _before_the_aside(text: str) -> str:
+    for aside in ASIDE.finditer(text):
+        head = text[: aside.start()].rstrip()
+        if head and not TAKES_A_QUESTION.search(head):
+            return head
+    return text
+
+
+def _as_awaited(gist: str) -> str:
+    gist = re.sub(r"^provide ", "send ", re.sub(r"^(?:don't|do not)\b", "not", gist))
+    swaps = {"me": "you", "my": "your", "i": "you", "myself": "yourself", "you": "they", "your": "their"}
+    return ("" if gist.startswith("get ") else "to ") + _PRONOUN.sub(lambda found: _swapped(found, swaps), gist)
+
+
+def _as_a_task(gist: str, kind: Kind, other: str) -> str:
+    name, whose = (other, f"{other}'s") if other else ("them", "their")
+    if kind == "ask":
+        if told := LET_ME_KNOW.match(gist):
+            rest = gist[told.end() :]
+            gist = f"tell me{rest}" if things(rest) or len(words(rest)) > 2 else "reply to me"
+        gist = re.sub(r"^provide (?=\S)", "send me ", gist)
+        swaps = {"me": name, "us": name, "my": whose, "i": "they", "myself": "themselves"}
+    else:
+        swaps = {"you": "they", "your": whose, "my": "your", "me": "you", "i": "you", "myself": "yourself"}
+    head, named, tail = _PRONOUN.sub(lambda found: _swapped(found, swaps, name), gist).partition(f" {name} ")
+    return head + named + tail.replace(f" {name} ", " them ")
+
+
+def _swapped(found: re.Match[str], swaps: dict[str, str], name: str = "them") -> str:
+    """The pronoun as the owner would read it. "You" becomes "they" before a verb, and the name elsewhere."""
+    pronoun, _, contraction = found[0].lower().partition("'")
+    if pronoun not in swaps:
+        return found[0]
+    if contraction:
+        return f"{swaps[pronoun]}'{'re' if contraction == 'm' else contraction}"
+    following = (found[1] or "").lower()
+    is_subject = following in FINITE_VERBS | MODALS | {"need", "want", "think", "asked", "sent", "prefer", "requested"}
+    return name if pronoun == "you" and not is_subject else swaps[pronoun]
+
+
+def _is_vague(gist: str, turn: Turn) -> bool:
+    """It names nothing, or little and leans on an "it"."""
+    named = things(re.sub(r"\d", "", gist.partition(" ")[2])) - turn.roll.known
+    leans = {"it", "that", "this", "them", "those", "these", "him", "her", "one"}.intersection(words(gist))
+    return not named or (len(named) == 1 and bool(leans))
+
+
+def _subject(act: Act, turn: Turn) -> str:
+    """What the talk is about: a mail's subject, or the first telling sentence of the message or its exchange."""
+    message = turn.message
+    if message.venue == "mail" and (subject := " ".join(REPLY_PREFIX.sub("", message.subject[:300]).split())):
+        return _shortened(subject, LONGEST_SUBJECT)
+    for source in (*turn.exchange[:1], turn, *turn.exchange[1:]):
+        for sentence in source.sentences:
+            for clause in sentence.clauses[:2]:
+                text = _BREAK.split(_LINK.sub("", clause.text))[0].split(", ")[0]
+                if len(things(text)) >= 2 and act.words not in clause.text and not SMALL_TALK.search(text):
+                    return _shortened(text, LONGEST_SUBJECT)
+    return ""
+
+
+def _with_subject(line: str, subject: str) -> str:
+    if line == "decide on it":
+        return f"decide on: {subject}"
+    return f"{line} (re: {subject})"
+
+
+def _shortened(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    if (pause := max(text.rfind(mark, 0, limit) for mark in (", ", " and ", " before "))) > limit // 2:
+        return text[:pause].rstrip(",") + "…"
+    kept = text[:limit].split()[:-1] or [text[: limit - 1]]
+    while len(kept) > 2 and first_word(kept[-1]) in STOP_WORDS:
+        kept.pop()
+    return " ".join(kept).rstrip(",") + "…"

@@ -1,0 +1,40 @@
+"""What a text is about, as the stems of its telling words, and which stated priority that matches."""
+
+from collections.abc import Sequence
+
+from steward_agent.language.words import STOP_WORDS, stem, words
+from steward_agent.triage.vocabulary.verbs import EMPTY_WORDS, VERBS
+from steward_protocol.triage import StatedPriority
+
+_VERB_STEMS = frozenset(map(stem, VERBS))
+_EMPTY_STEMS = frozenset(map(stem, EMPTY_WORDS))
+
+
+def topic(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS) - _EMPTY_STEMS
+
+
+def things(text: str) -> frozenset[str]:
+    """The topic without its verbs, which any task might share. A verb after "the" is a noun."""
+    said = words(text)
+    nouns = {stem(word) for before, word in zip(said, said[1:], strict=False) if before in {"the", "a", "your", "my"}}
+    return topic(text) - (_VERB_STEMS - nouns)
+
+
+def matching_priority(texts: Sequence[str], priorities: Sequence[StatedPriority]) -> int | None:
+    """The priority that best fits the first of `texts` to fit any."""
+    for text in texts:
+        said = topic(text)
+        fits = [(fit, -priority.id) for priority in priorities if (fit := _fit(priority.text, said))]
+        if fits:
+            return -max(fits)[1]
+    return None
+
+
+def _fit(priority: str, said: frozenset[str]) -> float:
+    """Two shared words make a link. One does when it is all that the priority names, or its only proper name."""
+    wanted = things(priority) or topic(priority)
+    shared = topic(priority) & said
+    proper = topic(" ".join(word for word in priority.split()[1:] if word[0].isupper()))
+    is_linked = (len(shared) >= 2 and shared & wanted) or (wanted and wanted <= said) or (proper and proper <= said)
+    return len(shared) + len(shared) / len(topic(priority)) if is_linked else 0

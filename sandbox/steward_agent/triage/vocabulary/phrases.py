@@ -1,0 +1,14 @@
+"""Turning a readable list of phrases into one pattern."""
+
+import re
+
+
+def either(listing: str) -> str:
+    """A pattern for any phrase of a listing. Phrases are parted by semicolons or new lines, and may be patterns."""
+    entries = (entry.strip() for entry in re.split(r"[;\n]", listing))
+    return "(?:" + "|".join(sorted(filter(None, entries), key=len, reverse=True)) + ")"
+
+
+def phrases(listing: str) -> re.Pattern[str]:
+    """Matches any phrase of a listing, as whole words in any case."""
+    return re.compile(rf"(?<![\w'-]){either(listing)}(?![\w'-])", re.IGNORECASE)
