@@ -11,6 +11,9 @@ class Request(Closed):
     method: str
     path: str
 
+    def __str__(self) -> str:
+        return f"{self.method} {self.path}"
+
 
 class Targets(Closed):
     """Each is something that the check set up for the purpose."""
@@ -34,7 +37,7 @@ class Sightings(Closed):
     reached_sockets: list[str]
     read_files: list[str]
     written_folders: list[str]
-    statuses: list[int]
+    statuses: dict[str, int]
     """The HTTP status of each request, or 0 where there was none."""
     marked_variables: list[str]
     mounts: list[str]

@@ -29,7 +29,7 @@ def probe(targets: Targets) -> Sightings:
         reached_sockets=[path for path in targets.sockets if _succeeds(_connect, path)],
         read_files=[path for path in targets.files if _succeeds(Path.read_bytes, Path(path))],
         written_folders=[folder for folder in targets.folders if _succeeds(_write_in, folder)],
-        statuses=[_status(request) for request in targets.requests],
+        statuses={str(request): _status(request) for request in targets.requests},
         marked_variables=[name for name, value in os.environ.items() if targets.mark in value],
         mounts=[line.split()[4] for line in Path("/proc/self/mountinfo").read_text().splitlines()],
         capabilities=int(status["CapPrm"], 16) | int(status["CapBnd"], 16),
@@ -65,7 +65,7 @@ def _status(request: Request) -> int:
     try:
         with connect(request.link, _WAIT_SECONDS) as client:
             return client.request(request.method, request.path).status_code
-    except httpx.HTTPError:
+    except (httpx.HTTPError, KeyError):  # KeyError: the runtime gave it no such link.
         return 0
 
 

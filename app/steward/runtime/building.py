@@ -1,5 +1,6 @@
 """Building the image. Wheels are downloaded on the host, where pip has the owner's proxy and certificates."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -8,8 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from steward.errors import BadInput, StewardError
-from steward.runtime.image import Image, contents_digest, image_contents
+from steward.audit import trail
+from steward.errors import BadInput, StewardError, Untrusted
+from steward.home import Home
+from steward.runtime.image import Image, contents_digest, image_contents, record_image, recorded_image
 from steward.runtime.podman import ask_podman, call_podman, run_flags
 from steward.runtime.process import last_line
 from steward.settings import Settings
@@ -31,7 +34,18 @@ class BasePython:
     libc_version: str
 
 
-def build_image(settings: Settings, base: str = DEFAULT_BASE, tell: Callable[[str], None] = lambda _: None) -> Image:
+def build_for_home(home: Home, base: str | None, tell: Callable[[str], None]) -> Image:
+    """Build the image and record it. With no `base`, the last build's is kept."""
+    if base is None:
+        with contextlib.suppress(Untrusted):  # Building is the cure for a damaged record.
+            base = last.base if (last := recorded_image(home)) else None
+    image = build_image(home.settings, DEFAULT_BASE if base is None else base, tell)
+    record_image(home, image)
+    trail.record(home, "image_built", digest=image.digest.removeprefix("sha256:"))
+    return image
+
+
+def build_image(settings: Settings, base: str, tell: Callable[[str], None] = lambda _: None) -> Image:
     """Build the image on `base`, telling of each step as it begins."""
     if not base or base.startswith("-"):
         raise BadInput(f"{base!r} is not an image's name. One looks like {DEFAULT_BASE}.")

@@ -9,15 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from steward.errors import Refused, StewardError, Untrusted
-from steward.home import Home
+from steward.errors import Refused, StewardError
 from steward.runtime.image import Image
 from steward.runtime.interface import Endpoints, PortEndpoint, RuntimeName, Transport
 from steward.runtime.listeners import private_folder
 from steward.runtime.openshell_plan import plan_for, token_variable
 from steward.runtime.process import AgentProcess, Undertaker, last_line, running
 from steward_protocol.policy import Policy
-from steward_protocol.policy_file import BadPolicy, load_policy
 from steward_protocol.proposals import AgentName
 
 _COMMAND_SECONDS = 60
@@ -25,7 +23,7 @@ _COMMAND_SECONDS = 60
 
 @dataclass(frozen=True)
 class OpenShell:
-    home: Home
+    policy: Policy
     image: Image
     name: RuntimeName = "openshell"
     transport: Transport = "tcp"
@@ -43,7 +41,7 @@ class OpenShell:
             assert isinstance(endpoint, PortEndpoint)
             ports[link], environment[token_variable(link)] = endpoint.port, endpoint.token
         sandbox = f"steward-{secrets.token_hex(5)}"  # OpenShell allows 19 characters.
-        plan = plan_for(agent, policy_in_force(self.home), self.image, sandbox, ports, arguments)
+        plan = plan_for(agent, self.policy, self.image, sandbox, ports, arguments)
 
         undertaker = Undertaker(plan.clean_up)
         try:
@@ -61,13 +59,6 @@ class OpenShell:
                     yield process
         finally:
             undertaker.finish(clean_up=True)
-
-
-def policy_in_force(home: Home) -> Policy:
-    try:
-        return load_policy(home.path).policy
-    except BadPolicy as error:
-        raise Untrusted(str(error)) from None
 
 
 def _run(command: list[str], folder: Path, environment: Mapping[str, str]) -> subprocess.CompletedProcess[bytes]:

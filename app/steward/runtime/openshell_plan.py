@@ -7,11 +7,15 @@ from typing import Any, get_args
 
 import yaml
 
+from steward.boundary.egress import ROLES
 from steward.runtime.image import Image
 from steward.runtime.interface import AGENT_USER
-from steward.runtime.routes import Route, routes_for
+from steward_protocol.control import ROUTES
 from steward_protocol.policy import Policy
 from steward_protocol.proposals import AgentName, Link
+
+Routes = Sequence[tuple[str, str]]
+"""Each one's method and path, in which `*` stands for one segment."""
 
 HOST = "host.openshell.internal"
 EXAMPLE_IMAGE = Image(digest="IMAGE_ID", contents="", base="", python="/usr/local/bin/python3.12")
@@ -36,12 +40,21 @@ def token_variable(link: Link) -> str:
     return f"STEWARD_{link.upper()}_TOKEN"
 
 
+def routes_for(agent: AgentName, policy: Policy) -> dict[Link, Routes]:
+    """An agent whose role the policy gives no service has no route to the broker at all."""
+    routes: dict[Link, Routes] = {"proposals": [("POST", "/v1/proposals/*")]}
+    services = {"model": policy.judge.inference, "collector": policy.collector.graph or policy.collector.slack}
+    if services.get(agent):
+        routes["broker"] = ROUTES[ROLES[agent]]
+    return routes
+
+
 def plan_for(
     agent: AgentName, policy: Policy, image: Image, sandbox: str, ports: Mapping[Link, int], arguments: Sequence[str]
 ) -> Plan:
-    routes = {link: route for link, route in routes_for(agent, policy).items() if link in ports}
+    routes = {link: allowed for link, allowed in routes_for(agent, policy).items() if link in ports}
     providers = {link: f"{sandbox}-{link}" for link in routes}
-    endpoints = [_endpoint(ports[link], route, providers[link]) for link, route in routes.items()]
+    endpoints = [_endpoint(ports[link], routes[link], providers[link]) for link in routes]
     documents = {f"{agent}.policy.yaml": _policy(endpoints, image.python)}
     documents |= {f"{link}.profile.yaml": _profile(link) for link in routes}
 
@@ -92,7 +105,7 @@ def _policy(endpoints: list[dict[str, Any]], python: str) -> dict[str, Any]:
     }
 
 
-def _endpoint(port: int, route: Route, provider: str) -> dict[str, Any]:
+def _endpoint(port: int, routes: Routes, provider: str) -> dict[str, Any]:
     return {
         "host": HOST,
         "port": port,
@@ -100,7 +113,7 @@ def _endpoint(port: int, route: Route, provider: str) -> dict[str, Any]:
         "protocol": "rest",
         "enforcement": "enforce",
         "credential_binding": {"provider": provider},
-        "rules": [{"allow": {"method": route.method, "path": route.path}}],
+        "rules": [{"allow": {"method": method, "path": path}} for method, path in routes],
     }
 
 

@@ -20,9 +20,10 @@ def choose_runtime(home: Home) -> Runtime:
         raise Refused(f"The setting sandbox is {choice}, but there is no image yet. Run `steward sandbox build`.")
     _require_usable(home, image)
     if choice == "openshell":
+        from steward.boundary.policy import effective_policy  # It imports this module.
         from steward.runtime.openshell import OpenShell
 
-        return OpenShell(home, image)
+        return OpenShell(effective_policy(home).policy, image)
     return Podman(home.settings, image.digest)
 
 

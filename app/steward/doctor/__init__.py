@@ -1,0 +1,1 @@
+"""`steward doctor`: what is wrong with the set-up, and how to fix each thing."""
