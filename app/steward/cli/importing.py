@@ -40,13 +40,13 @@ def import_(paths: tuple[Path, ...], as_json: bool) -> None:
     emit(counts, as_json, lambda _: _show(result))
     for hint in result.hints:
         (warn if as_json else say)(hint)
-    if result.unusable and not (result.added or result.duplicate or result.excluded or result.skipped):
+    if not result.read:
         first = result.failed[0]
         raise BadInput(f"Nothing could be imported. {one_line(first.where, 300)}: {first.reason}")
 
 
 def _show(result: "Imported") -> None:
-    if not (result.added or result.duplicate or result.excluded or result.skipped) and len(result.failed) == 1:
+    if not result.read and len(result.failed) == 1:
         return  # The error says it all.
     others = {
         "already here": result.duplicate,

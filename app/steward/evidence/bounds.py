@@ -7,6 +7,7 @@ from steward.errors import BadInput
 
 MIB = 2**20
 MAX_MAIL_BYTES = 64 * MIB
+MAX_NESTED_BYTES = 4 * MAX_MAIL_BYTES
 MAX_HEADER_BYTES = MIB // 2
 MAX_JSON_BYTES = 64 * MIB
 MAX_NESTING = 30

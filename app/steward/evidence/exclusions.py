@@ -20,6 +20,7 @@ _HEADING = """\
 """
 _RULE = re.compile(r"(\w+)[\s:=]+(.+)")
 _COMMENT = re.compile(r"^#.*|\s#(?:\s.*)?$")
+_LONE_CHANNEL = re.compile(r"#\w[\w-]{0,80}")
 _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 _CHANNEL = re.compile(r"[^\s#@,;*<>\"']{1,255}")
 _DOMAIN_IN_TEXT = re.compile(r"@([\w.-]{1,255})")
@@ -136,6 +137,8 @@ def _lines(home: Home) -> list[tuple[str, Rule | None]]:
 
 
 def _rule_on(line: str) -> Rule | None:
+    if _LONE_CHANNEL.fullmatch(line.strip()):
+        raise BadInput(f"Write `channel {line.strip()}` for a rule, or put a space after the # for a comment.")
     if not (words := _COMMENT.sub("", line.strip()).strip()):
         return None
     if not (match := _RULE.fullmatch(words)):

@@ -1,19 +1,22 @@
 """Importing files. Each batch is its own transaction, so an import can be stopped and run again."""
 
+import os
+import shlex
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from steward.audit import trail
 from steward.clock import DAY, instant
+from steward.errors import BadInput
 from steward.evidence import intake, parties
 from steward.evidence.discovery import FORMATS, Discovery
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.findings import Failure, Finding, Skipped
 from steward.evidence.message import Message
 from steward.home import Home
-from steward.owner.identity import load_owner
+from steward.owner.identity import Owner, load_owner
 
 _BATCH_MESSAGES = 500
 _BATCH_CHARACTERS = 2_000_000
@@ -28,35 +31,37 @@ class Imported:
     skipped: int
     failed: list[Failure]
     hints: list[str]
-    unusable: list[str]
-    """Paths of which nothing could be read."""
+
+    @property
+    def read(self) -> int:
+        return self.added + self.duplicate + self.excluded + self.skipped
 
 
-def import_paths(home: Home, paths: Iterable[Path], progress: Callable[[int], object] = lambda _: None) -> Imported:
+def import_paths(home: Home, paths: Sequence[Path], progress: Callable[[int], object] = lambda _: None) -> Imported:
     """`progress` is told now and then how many messages have been read."""
-    run = _Run(home, progress)
-    discovery = Discovery(load_owner(home).identities)
-    unusable = []
+    if missing := [path for path in paths if not os.path.lexists(path)]:
+        raise BadInput(f"There is no file or folder {missing[0]}. Check the path. Nothing has been imported.")
+    owner = load_owner(home)
+    run, discovery = _Run(home, owner, progress), Discovery(owner.identities)
     for path in paths:
-        read, failures = run.counts.total(), run.failures
+        before = run.counts.total(), run.failures
         for finding in discovery.read(path):
             run.take(finding)
         run.store()
-        if run.counts.total() == read:
-            unusable.append(str(path))
-            if run.failures == failures:
-                run.take(Failure(str(path), f"It holds no messages. {FORMATS}"))
+        if (run.counts.total(), run.failures) == before:
+            run.take(Failure(str(path), f"It holds no messages. {FORMATS}"))
     counts = {name: run.counts[name] for name in ("added", "duplicate", "excluded", "skipped")}
     if counts["added"] or run.failures:
         trail.record(home, "files_imported", failed=run.failures, **counts)
     if unnamed := run.failures - len(run.failed):
         run.failed.append(Failure(f"{unnamed:,} more", f"Only the first {_MOST_FAILURES_NAMED:,} are named."))
-    return Imported(**counts, failed=run.failed, hints=run.hints(), unusable=unusable)
+    return Imported(**counts, failed=run.failed, hints=run.hints())
 
 
 class _Run:
-    def __init__(self, home: Home, progress: Callable[[int], object]) -> None:
-        self._home, self._progress = home, progress
+    def __init__(self, home: Home, owner: Owner, progress: Callable[[int], object]) -> None:
+        self._home, self._owner, self._progress = home, owner, progress
+        self._disowned = 0
         self._exclusions = load_exclusions(home)
         self._batch: list[Message] = []
         self._characters = 0
@@ -89,6 +94,7 @@ class _Run:
                 self.counts[outcome] += 1
                 if outcome != "excluded":
                     self._newest = max(self._newest, message.at.timestamp())
+                    self._disowned += message.sender in self._owner.identities and not message.own
                     service = "mail" if message.venue == "mail" else "slack"
                     self._has_own[service] = message.own or self._has_own.get(service, False)
         self._batch, self._characters = [], 0
@@ -97,7 +103,7 @@ class _Run:
     def hints(self) -> list[str]:
         hints = []
         days, age = self._home.settings.triage_days, (self._home.now().timestamp() - self._newest) / DAY
-        if self._has_own and 0 < days < age:
+        if self._has_own and days < age:
             hints.append(
                 f"Nothing here is newer than {days} days (the latest is from {instant(self._newest):%Y-%m-%d}), so it "
                 f"can be searched but will not reach your list. To widen that: STEWARD_TRIAGE_DAYS={int(age) + 30} "
@@ -106,7 +112,13 @@ class _Run:
         for service, what, identity in (("mail", "mails", "ADDRESS"), ("slack", "Slack messages", "SLACK_MEMBER_ID")):
             if self._has_own.get(service) is False:
                 hints.append(
-                    f"None of these {what} is yours. If some should be, run `steward init --me {identity}` and import "
-                    "again. Your own messages are how Steward sees what you promised and answered."
+                    f"None of these {what} is yours, so Steward cannot see what you promised or answered. If some "
+                    f"should be, run `steward init --me {identity} --name {shlex.quote(self._owner.name)}` and "
+                    "import again."
                 )
+        if self._disowned:
+            hints.append(
+                f"Mail from your address that lay in an inbox or failed DMARC ({self._disowned:,} here) is not counted "
+                "as yours, since anyone can write that From line. Import your sent folder too."
+            )
         return hints

@@ -19,6 +19,7 @@ _AS_GIVEN = (
     *("venue", "parent", "sender", "sender_name", "own", "addressing", "subject", "text", "rest"),
     *("bulk", "dmarc_failed", "origin", "collected", "folder", "edited_at"),
 )
+_GONE = ("deleted", "forgotten")
 _LAYOUT = b" \t\r\n>"
 
 
@@ -35,7 +36,7 @@ def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> O
     if held is None:
         _insert(home, message, ref, body_digest)
         return "added"
-    if held["state"] in ("present", "cleared"):
+    if held["state"] not in _GONE:
         _revise(home, message, held, body_digest)
     return "duplicate"
 
@@ -66,6 +67,7 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
         if rows and state != "cleared":
             db.execute("DELETE FROM thread_keys WHERE message IN (SELECT value FROM json_each(?))", (ids,))
             addressed = {party for row in rows for party, _ in json.loads(row["addressees"])}
+            parties.recheck_written_to(home, addressed)
             parties.drop_unmentioned(home, addressed | {row["sender"] for row in rows})
     return len(rows)
 
@@ -105,30 +107,29 @@ def _body_column(message: Message) -> str:
 
 
 def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite3.Row | None]:
-    """The row that holds this message, or else a free ref for it.
+    """The row that holds this message, or else a free ref for it."""
 
-    A service renders a body differently from a file, so bodies are compared only when both came the same way.
-    """
-    ref = message.ref
-    while held := home.db.execute("SELECT * FROM messages WHERE ref = ?", (ref,)).fetchone():
-        if message.venue != "mail":
-            break
-        if held["digest"] == _digest(message) and held[_body_column(message)] in (None, body_digest):
-            break
-        if ref == message.ref and (twin := _twin(home, message, body_digest)):
-            return twin["ref"], twin
-        ref = f"{message.ref}#{fingerprint(ref, _digest(message), body_digest)[:16]}"
-    return ref, held
+    def row(ref: str) -> sqlite3.Row | None:
+        found: sqlite3.Row | None = home.db.execute("SELECT * FROM messages WHERE ref = ?", (ref,)).fetchone()
+        return found
 
-
-def _twin(home: Home, message: Message, body_digest: str) -> sqlite3.Row | None:
-    """This mail under a ref with a hash, whichever way it came first."""
-    twin: sqlite3.Row | None = home.db.execute(
-        f"SELECT * FROM messages WHERE ref > ?1 || '#' AND ref < ?1 || '$' AND digest = ?2 "
-        f"AND coalesce({_body_column(message)}, ?3) = ?3 ORDER BY {_body_column(message)} IS NULL LIMIT 1",
-        (message.ref, _digest(message), body_digest),
-    ).fetchone()
-    return twin
+    first = row(message.ref)
+    if first is None or message.venue != "mail":
+        return message.ref, first
+    digest, column = _digest(message), _body_column(message)
+    stem = f"{message.ref}#{digest[:8]}"
+    ref = stem + body_digest[:8]
+    others = home.db.execute("SELECT * FROM messages WHERE ref BETWEEN ?1 AND ?1 || 'g' LIMIT 20", (stem,)).fetchall()
+    alike = [each for each in (first, row(ref), *others) if each and each["digest"] == digest]
+    # A service renders a body differently from a file, so bodies tell mails apart only when both came the same way.
+    same = [each for each in alike if each[column] == body_digest] or [
+        each for each in alike if each[column] is None or each["state"] in _GONE
+    ]
+    if same:
+        return same[0]["ref"], same[0]
+    while row(ref):  # Senders choose ids, and may choose one that looks like ours.
+        ref = stem + fingerprint(ref)[:8]
+    return ref, None
 
 
 def _insert(home: Home, message: Message, ref: str, body_digest: str) -> None:
@@ -171,10 +172,9 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
         return
     assignments = ", ".join(f"{name} = ?" for name in changes)
     home.db.execute(f"UPDATE messages SET {assignments} WHERE id = ?", [*changes.values(), held["id"]])
-    if "addressing" in changes:
-        home.db.execute("DELETE FROM progress WHERE message = ?", (held["id"],))
     if "addressees" in changes:
         parties.record_people(home, message)
+        parties.recheck_written_to(home, [party for party, _ in json.loads(held["addressees"])])
     if "own" in changes and message.venue == "mail":
         links = Links(message)
         links.record(home.db, held["id"])

@@ -1,6 +1,7 @@
 """The people behind the messages."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Collection
 
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message
@@ -37,12 +38,20 @@ def record_slack_users(home: Home, workspace: Workspace) -> None:
         )
 
 
-def drop_unmentioned(home: Home, party_ids: Iterable[str]) -> None:
-    """Drop those of these people whom no message names any longer, unless a Slack directory lists them."""
+def recheck_written_to(home: Home, party_ids: Collection[str]) -> None:
+    """For people whom a message has stopped addressing."""
+    if party_ids:
+        home.db.execute(
+            "UPDATE parties SET written_to = 0 WHERE id IN (SELECT value FROM json_each(?)) AND id NOT IN "
+            "(SELECT json_extract(value, '$[0]') FROM messages, json_each(addressees) WHERE own AND NOT bulk)",
+            (json.dumps(list(party_ids)),),
+        )
+
+
+def drop_unmentioned(home: Home, party_ids: Collection[str]) -> None:
+    """Drop those of these people of whom nothing is left: no message from or to them, and no shared workspace."""
     home.db.executemany(
-        "DELETE FROM parties WHERE id = ?1 AND NOT full_member "
-        "AND NOT EXISTS (SELECT 1 FROM messages WHERE sender = ?1) "
-        "AND NOT (written_to AND EXISTS (SELECT 1 FROM messages, json_each(addressees) WHERE own AND "
-        "json_extract(value, '$[0]') = ?1))",
+        "DELETE FROM parties WHERE id = ?1 AND NOT (full_member OR written_to) "
+        "AND NOT EXISTS (SELECT 1 FROM messages WHERE sender = ?1)",
         [(each,) for each in party_ids],
     )

@@ -3,15 +3,16 @@
 import codecs
 import gzip
 import os
+import stat
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Protocol
 from unicodedata import normalize
 
 from steward.evidence.bounds import MAX_ARCHIVE_ENTRIES, MAX_EXPANSION, MIB, SMALL_ARCHIVE_BYTES, Unreadable
@@ -29,6 +30,7 @@ class File:
     parts: tuple[str, ...]
     """Its path, from the name of what the owner gave."""
     size: int
+    """What it takes up on disk: inside a zip, its packed size."""
     modified: datetime
     open: Callable[[], IO[bytes]]
     path: Path | None = None
@@ -51,13 +53,11 @@ class File:
             packed = stack.enter_context(self.open())
             gzipped = packed.read(2) == b"\x1f\x8b"
             packed.seek(0)
-            if gzipped and not self.path and self.size > SMALL_ARCHIVE_BYTES:
-                raise Unreadable("It is a large archive inside an archive. Unpack the outer one first.")
             stream = stack.enter_context(gzip.GzipFile(fileobj=packed)) if gzipped else packed
             total = 0
             while block := stream.read(_BLOCK):
                 total += len(block)
-                if _is_bomb(packed.tell(), total):
+                if gzipped and _is_bomb(min(packed.tell(), self.size), total):
                     raise Unreadable(_BOMB)
                 yield block
 
@@ -71,30 +71,66 @@ def join(blocks: Iterator[bytes], limit: int) -> bytes:
     return bytes(content)
 
 
+class Folder(Protocol):
+    """A folder on disk or in a zip. It holds only names until one is asked for."""
+
+    where: str
+    files: list[str]
+    folders: list[str]
+
+    def file(self, name: str) -> File: ...
+
+    def folder(self, name: str) -> "Folder": ...
+
+
+class DiskFolder:
+    def __init__(self, path: Path, parts: tuple[str, ...]) -> None:
+        self._path, self._parts, self.where = path, parts, str(path)
+        self.files: list[str] = []
+        self.folders: list[str] = []
+        with _explained(), os.scandir(path) as found:
+            for entry in found:
+                (self.folders if entry.is_dir() else self.files).append(entry.name)
+        self.files.sort()
+        self.folders.sort()
+
+    def file(self, name: str) -> File:
+        return disk_file(self._path / name, (*self._parts, name))
+
+    def folder(self, name: str) -> Folder:
+        if (self._path / name).is_symlink():
+            raise Unreadable("It is a link to a folder. Links are not followed, as they can loop: import it by name.")
+        return DiskFolder(self._path / name, (*self._parts, name))
+
+
+class _ZipFolder:
+    def __init__(self, where: str, members: list[File], level: int) -> None:
+        self.where, self._level = where, level
+        self._files = {member.parts[-1]: member for member in members if len(member.parts) == level + 1}
+        self._deeper: dict[str, list[File]] = defaultdict(list)
+        for member in members:
+            if len(member.parts) > level + 1:
+                self._deeper[member.parts[level]].append(member)
+        self.files, self.folders = sorted(self._files), sorted(self._deeper)
+
+    def file(self, name: str) -> File:
+        return self._files[name]
+
+    def folder(self, name: str) -> Folder:
+        return _ZipFolder(f"{self.where}/{name}", self._deeper[name], self._level + 1)
+
+
 def disk_file(path: Path, parts: tuple[str, ...]) -> File:
     with _explained():
         status = path.stat()
-        if not path.is_file():
+        if not stat.S_ISREG(status.st_mode):
             raise Unreadable("It is not a regular file. Save its content to one first.")
         modified = datetime.fromtimestamp(status.st_mtime, UTC)
-    return File(str(path), parts, status.st_size, modified, partial(path.open, "rb"), path)
-
-
-def listing(folder: Path) -> tuple[list[str], list[str]]:
-    """The names of a folder's files and of its folders. Links to folders are left out, as they can loop."""
-    files: list[str] = []
-    folders: list[str] = []
-    with _explained(), os.scandir(folder) as found:
-        for entry in found:
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(entry.name)
-            elif not entry.is_dir():
-                files.append(entry.name)
-    return sorted(files), sorted(folders)
+    return File(str(path), parts, status.st_size, modified, lambda: path.open("rb"), path)
 
 
 @contextmanager
-def zip_members(file: File) -> Iterator[list[File]]:
+def open_zip(file: File) -> Iterator[Folder]:
     """Nothing is ever unpacked to disk. A bomb is refused by what it declares, and none can give more than that."""
     with ExitStack() as stack:
         with _explained():
@@ -102,16 +138,23 @@ def zip_members(file: File) -> Iterator[list[File]]:
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
         if len(members) > MAX_ARCHIVE_ENTRIES:
             raise Unreadable(f"It holds more than {MAX_ARCHIVE_ENTRIES:,} files. Unpack it, and import the folder.")
-        if _is_bomb(file.size, sum(member.file_size for member in members)):
+        # One that is a bomb by itself is refused by itself.
+        sizes = (member.file_size for member in members if not _is_bomb(member.compress_size, member.file_size))
+        if _is_bomb(file.size, sum(sizes)):
             raise Unreadable(_BOMB)
-        yield [_member(file, archive, member) for member in members]
+        yield _ZipFolder(file.where, [_member(file, archive, member) for member in members], len(file.parts))
+
+
+def repaired_name(name: str) -> str:
+    """A UTF-8 name that was read as code page 437, as happens when a zip does not flag it. Others are unchanged."""
+    try:
+        return name.encode("cp437").decode()
+    except UnicodeError:
+        return name
 
 
 def _member(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> File:
-    name = member.filename
-    if not member.flag_bits & _UTF8_FLAG:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+    name = member.filename if member.flag_bits & _UTF8_FLAG else repaired_name(member.filename)
     parts = [part for part in normalize("NFC", name).replace("\\", "/").split("/") if part != "."]
 
     def open_member() -> IO[bytes]:
@@ -125,7 +168,7 @@ def _member(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Fi
             raise Unreadable(_BOMB)
         return archive.open(member)
 
-    return File(f"{file.where}/{name}", (*file.parts, *parts), member.file_size, file.modified, open_member)
+    return File(f"{file.where}/{name}", (*file.parts, *parts), member.compress_size, file.modified, open_member)
 
 
 def _is_bomb(packed: int, unpacked: int) -> bool:

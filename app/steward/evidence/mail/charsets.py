@@ -3,13 +3,17 @@
 import binascii
 import codecs
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 # Mail programs name a charset and then use its superset.
 _SUPERSETS = {
     **dict.fromkeys(("iso8859-1", "ascii"), "cp1252"),
     **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
-    **{"shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950", "iso2022_jp": "iso2022_jp_ext"},
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+    "big5": "cp950",
+    "iso2022_jp": "iso2022_jp_ext",
 }
 _ALIASES = {"windows-31j": "cp932", "windows-874": "cp874", "iso-8859-8-i": "iso8859-8", "unicode-1-1-utf-7": "utf-7"}
 _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "charmap"}
@@ -21,15 +25,15 @@ _HIGH_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 def decode(raw: bytes, charset: str = "") -> str:
     declared = _codec(charset)
+    if b"\x1b$B" in raw:
+        declared = "iso2022_jp_ext"
+    elif declared.startswith(("utf-16", "utf-32")) and raw.isascii() and b"\0" not in raw:
+        declared = ""
     # Bytes that are valid UTF-8 and not ASCII are hardly ever anything else, whatever the label says.
-    label_first = declared and (raw.isascii() or declared.startswith(("utf-16", "utf-32")))
-    for codec in (declared, "utf-8") if label_first else ("utf-8", declared):
-        try:
-            if codec:
-                return raw.decode(codec)
-        except UnicodeError:
-            continue
-    return raw.decode(_best_fit(raw[:_SAMPLE_BYTES], declared), errors="replace")
+    for codec in filter(None, (declared, "utf-8") if raw.isascii() else ("utf-8", declared)):
+        with suppress(UnicodeError, RuntimeError):  # The ISO 2022 codecs raise the second on some bad escapes.
+            return raw.decode(codec)
+    return _leniently(raw, _best_fit(raw[:_SAMPLE_BYTES], declared))
 
 
 def decode_words(header: str) -> str:
@@ -69,9 +73,16 @@ def _codec(charset: str) -> str:
     return "" if name in _NOT_CHARSETS else _SUPERSETS.get(name, name)
 
 
+def _leniently(raw: bytes, codec: str) -> str:
+    try:
+        return raw.decode(codec, errors="replace")
+    except (UnicodeError, RuntimeError):
+        return raw.decode(errors="replace")
+
+
 def _best_fit(sample: bytes, declared: str) -> str:
     for codec in filter(None, ("utf-8", declared)):
-        text = sample.decode(codec, errors="replace")
+        text = _leniently(sample, codec)
         if text.count("\ufffd") * 3 <= len(text) - len(text.encode("ascii", errors="ignore")):
             return codec
     if not _HIGH_RUN.search(sample):

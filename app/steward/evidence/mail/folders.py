@@ -23,14 +23,15 @@ _NAMES: dict[Place, str] = {
 }
 _PLACES = {name: place for place, names in _NAMES.items() for name in names.split("|")}
 _SUFFIXES = re.compile(r"(?:\.(?:mbox|mbx|sbd|mozmsgs|gz|zip)|-\d{1,3})+$")
+_TAKEOUT_HEADERS = ["x-gm-thrid", "x-gmail-labels"]
 _LABEL = re.compile(r'"[^"]*+"|[^,]++')
 _MAILDIR_FLAGS = re.compile(r"[:;!]2,([A-Za-z]*)$")
 _EXPUNGED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)
 
 
 def place_of_folder(path: Sequence[str]) -> Place:
-    """By the names of a folder and those that it is in, outermost first. Maildir++ nests with dots."""
-    names = [name for part in path for name in _SUFFIXES.sub("", part[-255:].casefold()).split(".")]
+    """By the names of a folder and those that it is in, outermost first."""
+    names = [name for part in path for name in _nested_names(_SUFFIXES.sub("", part[-255:].casefold()))]
     places = [
         _PLACES.get(name.replace("_", " "), "unknown") for name in names if name not in ("", "cur", "new", "mbox")
     ]
@@ -38,6 +39,11 @@ def place_of_folder(path: Sequence[str]) -> Place:
         return "skipped"
     # People file their own mail in folders under the inbox, so only the inbox itself says that a mail came in.
     return "received" if places[-1:] == ["received"] else "sent" if "sent" in places else "unknown"
+
+
+def _nested_names(name: str) -> list[str]:
+    """Maildir++ and IMAP servers nest folders with dots."""
+    return name.split(".") if name.startswith((".", "inbox.", "[")) else [name]
 
 
 def flagged_away(file_name: str) -> bool:
@@ -55,9 +61,8 @@ def place_of_mail(headers: Headers, folder: Place) -> Place:
         or _EXPUNGED.fullmatch(headers.first("x-mozilla-status"))
     ):
         return "skipped"
-    if folder != "unknown":
-        return folder
     # Takeout writes its labels above everything else. Any lower down could be the sender's own work.
-    if "sent" in places and "x-gmail-labels" in headers.names()[:2]:
+    top = headers.names()[:2]
+    if "sent" in places and (top == _TAKEOUT_HEADERS or (folder == "unknown" and top[0] == "x-gmail-labels")):
         return "sent"
-    return "received" if "received" in places else "unknown"
+    return "received" if folder == "unknown" and "received" in places else folder

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from steward.evidence.bounds import MAX_NAME
 from steward.evidence.mail.charsets import decode_words
 from steward.evidence.message import Addressee
 
@@ -42,7 +43,7 @@ def addresses(header: str) -> list[Addressee]:
         if token in ",;":
             if person := _person(phrase, bracketed, comment):
                 # An unquoted "Byrne, Ada <ada@…>" is one person.
-                if people and not people[-1].id and person.name:
+                if people and not people[-1].id and person.name and len(people[-1].name) < MAX_NAME:
                     person = Addressee(person.id, f"{people.pop().name}, {person.name}")
                 people.append(person)
             phrase, bracketed, comment = "", "", ""

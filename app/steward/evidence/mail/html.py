@@ -74,8 +74,8 @@ class _Page:
 
     def end_line(self, *, even_if_empty: bool = False) -> None:
         line = _SPACE.sub(" ", "".join(self._line)).strip()
-        if line == "-" and not even_if_empty:
-            return  # A bullet waits for the paragraph inside its item.
         self._line.clear()
-        if line or (even_if_empty and self.lines and self.lines[-1] not in ("", ">")):
+        if line == "-":
+            self._line.append("- ")  # A bullet waits for the paragraph inside its item.
+        elif line or (even_if_empty and self.lines and self.lines[-1] not in ("", ">")):
             self.lines.append(f"> {line}".rstrip() if self._quoted else line)

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 from steward.evidence.bounds import MAX_MAIL_BYTES
 
-# A line that starts "From " is a separator only if it ends as one does and a header follows it.
-_SEPARATOR = re.compile(
-    rb"\nFrom (?:([^\n]{0,400}?\d:\d\d[^\n]{0,60})\n(?=[!-9;-~]{1,80}[ \t]?:|>From )"
-    rb"|[^\n]{0,400}+\n(?=(?i:return-path|received|delivered-to|message-id|x-gm-thrid|x-mozilla-status):)"
-    rb"|[^ \n]{0,320}+ ?\n(?=[!-9;-~]{1,80}:))"
-)
-_DATED_SEPARATOR = re.compile(rb"\nFrom \S{1,320}+ {1,4}(\w{3} \w{3} [ \d]?\d [ \d]?\d:\d\d[^\n]{0,20} \d{4})\n")
-_ANY_SEPARATOR = re.compile(_DATED_SEPARATOR.pattern + b"|" + _SEPARATOR.pattern)
-_LONGEST_SEPARATOR = 1024
+_CANDIDATE = re.compile(rb"\nFrom ([^\n]{0,400}+)(?=\n)")
+_STANDARD = re.compile(rb"\S++ ++\w{3} \w{3} [ \d]?\d [ \d]?\d:\d\d.{0,20} \d{4}\s*+")
+_PLAUSIBLE = re.compile(rb"\S*+\s*+|(?=.*\d:\d\d)(?=.*\d{4}).*")
+_FIELD = re.compile(rb"\n(?:[!-9;-~]{1,80}+[ \t]?:|>From )")
+_TRANSPORT_FIELD = re.compile(rb"\n(?:return-path|received|delivered-to|message-id|x-gm-thrid|x-mozilla-status):", re.I)
+_MAIL_FIELD = re.compile(rb"\n(?:from|subject|message-id|received):", re.I)
+_LOOKAHEAD = 4096
 _ESCAPED = re.compile(rb"\n>(>*+From )")
 
 
@@ -29,24 +27,36 @@ class Entry:
 def entries(blocks: Iterable[bytes]) -> Iterator[Entry]:
     """Mails with LF line ends, and with one level of `>From ` escaping undone."""
     pieces: list[bytes] = []
-    window, size, date, line, start_line = b"\n", 0, b"", 0, 1
+    window, position = b"\n\n", 1
+    size, date, line, start_line = 0, b"", 0, 1
     for block in _then_empty(blocks):
-        window = (window + block).replace(b"\r\n", b"\n")
-        # A separator that begins this close to the end may be cut short, so it waits for the next block.
-        settled = max(len(window) - _LONGEST_SEPARATOR, 0) if block else len(window)
-        position = 0
-        while (found := _ANY_SEPARATOR.search(window, position)) and found.start() < settled:
-            pieces.append(window[position : found.start()])
-            yield from _entry(pieces, size + len(pieces[-1]), date, start_line)
-            line += window.count(b"\n", position, found.end() - 1)
-            pieces, size, start_line, position = [], 0, line, found.end() - 1
-            date = found[1] or (found[2] or b"").partition(b" ")[2]
-        rest, window = window[position:settled], window[max(position, settled) :]
+        window = window[:position] + (window[position:] + block).replace(b"\r\n", b"\n")
+        # A line this close to the end cannot be judged until the next block has come.
+        settled = len(window) - _LOOKAHEAD if block else len(window)
+        for found in _CANDIDATE.finditer(window, position):
+            if found.start() < settled and _is_separator(found):
+                pieces.append(window[position : found.start()])
+                yield from _entry(pieces, size + len(pieces[-1]), date, start_line)
+                line += window.count(b"\n", position, found.end())
+                pieces, size, start_line, position = [], 0, line, found.end()
+                date = found[1].partition(b" ")[2]
+        pieces.append(rest := window[position : max(position, settled)])
         line, size = line + rest.count(b"\n"), size + len(rest)
-        pieces.append(rest)
+        window, position = window[position + len(rest) - 1 :], 1
         if size > MAX_MAIL_BYTES:
             pieces.clear()
     yield from _entry(pieces, size, date, start_line)
+
+
+def _is_separator(line: re.Match[bytes]) -> bool:
+    """Some programs leave body lines that start "From " unescaped, so the less standard a line, the more must fit."""
+    text, start, end = line.string, line.start(), line.end()
+    if _STANDARD.fullmatch(line[1]):
+        return text[start - 1 : start] == b"\n" or bool(_FIELD.match(text, end))
+    if _PLAUSIBLE.fullmatch(line[1]) and _FIELD.match(text, end):
+        head = text[end : start + _LOOKAHEAD].partition(b"\n\n")[0]
+        return bool(_MAIL_FIELD.search(head) or _TRANSPORT_FIELD.match(head))
+    return bool(_TRANSPORT_FIELD.match(text, end))
 
 
 def _then_empty(blocks: Iterable[bytes]) -> Iterator[bytes]:

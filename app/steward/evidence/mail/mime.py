@@ -7,9 +7,17 @@ their boundaries, and decodes only those that hold text.
 import binascii
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 
-from steward.evidence.bounds import MAX_BODY, MAX_HEADER_BYTES, MAX_NESTING, MAX_PARTS, Unreadable
+from steward.evidence.bounds import (
+    MAX_BODY,
+    MAX_HEADER_BYTES,
+    MAX_NESTED_BYTES,
+    MAX_NESTING,
+    MAX_PARTS,
+    MIB,
+    Unreadable,
+)
 from steward.evidence.mail.charsets import decode, decode_words, from_base64
 from steward.evidence.mail.headers import Headers
 from steward.evidence.mail.html import html_to_text
@@ -19,6 +27,7 @@ _FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
 _STARTS_WITH_FIELD = re.compile(rb"[!-9;-~]++[ \t]*+:")
 _PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]++))')
 _SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
+_META_CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
 _FORWARDED = "---------- Forwarded message ----------"
 
 
@@ -43,7 +52,7 @@ class Body:
 
     def __init__(self, headers: Headers, body: bytes) -> None:
         self.answers_meeting = False
-        self._parts = 0
+        self._parts = self._bytes = 0
         self._forwards: list[str] = []
         self._files: list[str] = []
         written = self._read(headers, body, 1).strip() or "\n".join(f"[file: {name}]" for name in self._files)
@@ -51,8 +60,11 @@ class Body:
 
     def _read(self, headers: Headers, body: bytes, depth: int) -> str:
         self._parts += 1
+        self._bytes += len(body)
         if depth > MAX_NESTING:
             raise Unreadable(f"Its parts are nested more than {MAX_NESTING} deep.")
+        if self._bytes > MAX_NESTED_BYTES:
+            raise Unreadable(f"Its parts, counted at each level of nesting, are over {MAX_NESTED_BYTES // MIB} MiB.")
         if self._parts > MAX_PARTS:
             raise Unreadable(f"It has more than {MAX_PARTS} parts.")
         kind, parameters = _parse(headers.first("content-type"))
@@ -112,7 +124,10 @@ def _parts(body: bytes, boundary: bytes) -> Iterator[bytes]:
 def _parse(header: str) -> tuple[str, dict[str, str]]:
     parameters: dict[str, str] = {}
     for name, quoted, bare in _PARAMETER.findall(header):
-        value = unquote((quoted or bare).rpartition("'")[2]) if name.endswith("*") else quoted or bare
+        value = quoted or bare
+        if name.endswith("*"):  # RFC 2231: charset'language'percent-encoded
+            encoded = value.rpartition("'")[2].encode(errors="replace")
+            value = decode(unquote_to_bytes(encoded), value.partition("'")[0][:60])
         plain_name, continued, _ = name.lower().partition("*")
         parameters[plain_name] = parameters.get(plain_name, "") + value if continued else value
     return header.partition(";")[0].strip().partition(" ")[0].lower(), parameters
@@ -126,7 +141,10 @@ def _transfer_decoded(headers: Headers, body: bytes) -> bytes:
 
 
 def _text(content: bytes, kind: str, parameters: dict[str, str]) -> str:
-    text = decode(content, parameters.get("charset", "")).removeprefix("\ufeff").replace("\r\n", "\n")
+    charset = parameters.get("charset", "")
+    if not charset and kind == "text/html" and (meta := _META_CHARSET.search(content, 0, 2048)):
+        charset = meta[1].decode()
+    text = decode(content, charset).removeprefix("\ufeff").replace("\r\n", "\n")
     if kind == "text/html":
         return html_to_text(text)
     if parameters.get("format", "").lower() == "flowed":

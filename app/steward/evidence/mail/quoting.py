@@ -18,11 +18,15 @@ _WHEN = re.compile(
     r"\*{0,2}(?:Sent|Date|Gesendet|Datum|Envoyé|Enviad[oa](?: el| em)?|Fecha|Inviato|Data|Verzonden|Skickat|Sendt"
     r"|Subject|Отправлено|发送时间|送信日時)\s?[:：]"
 )
-_FOOTER = re.compile(
-    r"(?:--|(?:sent from|sent with|sent via) (?:my |mail for |outlook|yahoo|proton|gmail)[\w ]{0,25}\.?"
-    r"|get outlook for \w+(?: ?<\S+>)?|von meinem \w+ gesendet|envoyé de mon \w+|enviado desde mi \w+)$"
-    r"|confidentiality notice\b|you received this message because you are subscribed"
-    r"|this (?:e-?mail|message|communication)\b.{0,80}\b(?:confidential|privileged)\b.{0,120}\bintended\b",
+_DEVICE = re.compile(
+    r"(?:sent (?:from|with|via) (?:my |mail for |outlook|yahoo|proton|gmail)[\w ]{0,25}\.?"
+    r"|get outlook for \w+(?: ?<\S+>)?|von meinem \w+ gesendet|envoyé de mon \w+|enviado desde mi \w+)$",
+    re.IGNORECASE,
+)
+_LEGAL = re.compile(
+    r"confidentiality notice\b|you received this message because you are subscribed"
+    r"|this (?:e-?mail|message|communication)\b.{0,80}\b(?:is|are|may)\b.{0,40}\b(?:confidential|privileged)\b"
+    r".{0,120}\bintended\b",
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
@@ -41,7 +45,9 @@ def split_body(body: str) -> tuple[str, str]:
     lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     marks = [line.strip() if len(line) <= _LONGEST_MARKER else line.lstrip()[:_LONGEST_MARKER] for line in lines]
     old = _history(marks)
-    old.update(_signature(marks, [number for number, mark in enumerate(marks) if mark and number not in old]))
+    old.update(number for number, mark in enumerate(marks) if _DEVICE.match(mark))
+    new = [number for number, mark in enumerate(marks) if mark and number not in old]
+    old.update(new[_signature([lines[number] for number in new])])
     new_lines = [line.rstrip() for number, line in enumerate(lines) if number not in old]
     return "\n".join(new_lines).strip(), "\n".join(lines[number] for number in sorted(old)).strip()
 
@@ -70,14 +76,17 @@ def _with_rule_above(marks: list[str], number: int) -> int:
     return above if _RULE.match(marks[above]) else number
 
 
-def _signature(marks: list[str], new: list[int]) -> list[int]:
-    """Of the new lines: a footer, and what stands under the name after a sign-off. A postscript is neither."""
-    start = next((place for place, number in enumerate(new) if _FOOTER.match(marks[number])), len(new))
-    end = next((place for place in range(start, len(new)) if _POSTSCRIPT.match(marks[new[place]])), len(new))
-    for place in range(start - 3, max(start - _SIGNATURE_LINES, -1), -1):
-        if _SIGN_OFF.match(marks[new[place]]):
-            block = [marks[number] for number in new[place + 1 : start]]
-            if len(block[0].split()) <= 4 and not any(len(mark) > 100 or _PROSE.search(mark) for mark in block):
-                start = place + 2
+def _signature(lines: list[str]) -> slice:
+    """Of the new lines that are not empty: a footer, and what stands under the name after a sign-off."""
+    start = next((number for number, line in enumerate(lines) if line == "-- " or _LEGAL.match(line)), len(lines))
+    end = next((number for number in range(start, len(lines)) if _POSTSCRIPT.match(lines[number])), len(lines))
+    # Bare dashes and "Thanks" also come in the middle of a mail, so what follows must not read as prose.
+    for number in range(start - 1, max(start - _SIGNATURE_LINES, 0), -1):
+        line = lines[number].strip()
+        if line == "--":
+            start = number
+        elif len(line) > 100 or _PROSE.search(line):
             break
-    return new[start:end]
+        elif number > 1 and _SIGN_OFF.match(lines[number - 1].strip()) and len(line.split()) <= 4:
+            return slice(min(start, number + 1), end)
+    return slice(start, end)

@@ -12,7 +12,7 @@ from steward.evidence.mail.charsets import decode
 from steward.evidence.message import Venue
 from steward.evidence.slack.fields import slack_message
 from steward.evidence.slack.workspace import Channel, Workspace, list_in, read_channel, read_users, text_in
-from steward.evidence.tree import File, join
+from steward.evidence.tree import File, join, repaired_name
 
 _CONVERSATIONS: dict[str, Venue] = {
     "channels.json": "channel",
@@ -68,8 +68,9 @@ class Export:
                 yield Failure(f"{file.where}, message {number}", str(error))
 
     def _channel(self, folder: str) -> Channel:
-        if folder in self._channels:
-            return self._channels[folder]
+        for name in (folder, normalize("NFC", repaired_name(folder))):
+            if name in self._channels:
+                return self._channels[name]
         if self._lost_listing:
             # Under a made-up id, its messages would escape exclusion by id, and come in again with the real one.
             raise Unreadable("The listing that gives its channel's id could not be read. Mend that, and import again.")

@@ -36,6 +36,7 @@ def slack_message(
         return None
     sender = _sender(raw, workspace)
     own = sender.id in workspace.identities
+    is_person = own or sender.id in workspace.users
     addressed = [*(channel.members if channel.venue == "dm" else ()), *words.mentions] if own else []
     edited = text_in(object_in(raw, "edited"), "ts")
     return Message(
@@ -58,7 +59,7 @@ def slack_message(
         subject=channel.name,
         text=words.text,
         rest=words.rest,
-        bulk=sender.bot or raw.get("subtype") == "bot_message" or (bool(raw.get("bot_id")) and not own),
+        bulk=sender.bot or raw.get("subtype") == "bot_message" or (bool(raw.get("bot_id")) and not is_person),
         origin=origin,
         collected=collected,
     )
