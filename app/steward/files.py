@@ -1,11 +1,10 @@
 """Reading files that people edit, and writing files that must never be half written."""
 
-import codecs
-import os
-import tempfile
 from pathlib import Path
 
 from steward.errors import BadInput
+from steward_protocol.files import decode_edited
+from steward_protocol.files import write_atomically as write_atomically
 
 MAX_EDITED_BYTES = 2 * 1024 * 1024
 
@@ -19,23 +18,4 @@ def read_edited(path: Path) -> str:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
     if len(raw) > MAX_EDITED_BYTES:
         raise BadInput(f"{path} is over the limit of {MAX_EDITED_BYTES // 2**20} MiB. Shorten it.")
-    encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` with a file that only its owner can read. A kill leaves the old file or the new one."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    return decode_edited(raw)

@@ -1,15 +1,17 @@
 """Building a triage batch: a stretch of one conversation, with the context that a judge needs."""
 
-from collections.abc import Callable
+import functools
 from dataclasses import dataclass
 from datetime import date
 
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
+from steward.memory.background import background_for
 from steward.owner import priorities
 from steward.owner.identity import load_owner
 from steward.proposals.batches import batch_message, owner_party
+from steward.proposals.routing import Routing
 from steward_protocol.messages import Party
 from steward_protocol.proposals import Judge
 from steward_protocol.triage import Anchor, OpenItem, StatedPriority, TriageBatch
@@ -30,11 +32,13 @@ class Held:
 
     batch: TriageBatch
     stored: dict[str, StoredMessage]
+    remembered_from: tuple[int, ...]
+    """The messages that its background lines quote."""
 
 
-def build_batch(
-    home: Home, stretch: list[StoredMessage], judge: Judge, may_show: Callable[[StoredMessage], bool]
-) -> Held:
+def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing: Routing) -> Held:
+    may_show = functools.partial(routing.may_see, judge)
+    remembered = background_for(home, stretch, may_show) if judge == "model" else []
     first, last = stretch[0], stretch[-1]
     pending = {message.id for message in stretch}
     items = home.db.execute(_UNFINISHED, (last.conversation, last.at.timestamp(), _OPEN_ITEMS[judge])).fetchall()
@@ -62,8 +66,9 @@ def build_batch(
             if item["ref"] in stored and item["message"] not in pending
         ],
         priorities=[StatedPriority(id=each.id, text=each.text) for each in priorities.active(home)],
+        background=[line.text for line in remembered],
     )
-    return Held(batch, stored)
+    return Held(batch, stored, tuple(line.message for line in remembered))
 
 
 def _judged_since(home: Home, first: StoredMessage, limit: int) -> list[StoredMessage]:

@@ -31,17 +31,14 @@ class TriageWork:
         stretch = self._backlog.next_stretch(leased)
         if not stretch:
             return None
-        held = build_batch(self._home, stretch, self._judge, self._may_show)
+        held = build_batch(self._home, stretch, self._judge, self._routing)
         return Offer(
             key=stretch[0].conversation,
             batch=held.batch,
-            messages=tuple(message.id for message in held.stored.values()),
+            messages=(*(message.id for message in held.stored.values()), *held.remembered_from),
             apply=lambda untrusted: self._apply(stretch, held, untrusted),
             failed=lambda reason: self._backlog.fail(stretch, reason),
         )
-
-    def _may_show(self, message: StoredMessage) -> bool:
-        return self._judge == "builtin" or self._routing.judge_for(message) == "model"
 
     def _apply(self, stretch: list[StoredMessage], held: Held, untrusted: dict[str, Any]) -> None:
         proposal = TriageProposal.model_validate(untrusted)
