@@ -10,7 +10,7 @@ import click
 from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.clock import parse_instant, parse_when
 from steward.errors import BadInput, Refused
-from steward.home import Home
+from steward.home import Home, default_path
 
 if TYPE_CHECKING:
     from steward.recall.records import Record
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from steward.recall.status import Status
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("query", nargs=-1, required=True)
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("query", nargs=-1)
 @click.option("--limit", type=click.IntRange(1, 1000), default=10, show_default=True, help="The most hits to print.")
 @click.option("--person", metavar="WHO", help="From them, or from you to them: a name, address, Slack id or `me`.")
 @click.option("--project", metavar="NAME", help="About this project, by any of its names.")
@@ -42,13 +42,13 @@ def search(
     """Find messages and notes by their words and meaning.
 
     A QUERY wholly inside double quotes must match word for word. With - as the QUERY, each line of standard input
-    is one.
+    is one. With no QUERY, the filters list the newest.
     """
     from steward.recall.filters import Filters
     from steward.recall.searcher import Searcher
     from steward.recall.status import status
 
-    _refuse_mistyped_options(query)
+    _handle_stray_options(query)
     home = Home.open()
     filters = Filters(
         person=person,
@@ -58,6 +58,8 @@ def search(
         until=_end_of(until, home.now()) if until else None,
         as_of=_end_of(as_of, home.now()) if as_of else None,
     )
+    if not query and not filters.narrows:
+        raise click.UsageError("Give a QUERY, or a filter such as --person.")
     if notice := status(home).notice:
         warn(notice)
     searcher = Searcher(home)
@@ -98,7 +100,7 @@ def embeddings(action: str, as_json: bool) -> None:
     from steward.recall import index, job
     from steward.recall.status import status
 
-    home = Home.open()
+    home = Home.open() if action == "rebuild" else Home(default_path())  # The model needs no home.
     if action == "fetch":
         if home.settings.embeddings != "auto":
             raise Refused(f"The setting `embeddings` is {home.settings.embeddings!r}. Set it to auto to download.")
@@ -108,8 +110,12 @@ def embeddings(action: str, as_json: bool) -> None:
     emit(status(home), as_json, _print_status)
 
 
-def _refuse_mistyped_options(query: tuple[str, ...]) -> None:
-    """A query may start with a dash, as in "-5 degrees"; a lone `--word` is an option misspelt."""
+def _handle_stray_options(query: tuple[str, ...]) -> None:
+    """A query may start with a dash, as in "-5 this morning", so click leaves short options alone."""
+    if query == ("-h",):
+        context = click.get_current_context()
+        say(context.get_help())
+        context.exit()
     for word in query:
         if word.startswith("--") and word[2:3].isalpha() and " " not in word:
             raise click.UsageError(f"No such option: {word!r}. To search for it, leave out the dashes.")

@@ -97,7 +97,7 @@ class Layout:
         return mask
 
     def sent_by(self, parties: Iterable[str]) -> Mask:
-        return np.isin(self.sender, [hash(party) for party in parties])
+        return np.isin(self.sender, np.fromiter(map(hash, parties), np.int64), kind="sort")
 
     def best_of(self, passages: Positions, scores: Scores) -> Scores:
         """For each record, the highest score among these passages of it."""

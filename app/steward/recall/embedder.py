@@ -2,22 +2,22 @@
 
 import functools
 import os
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from steward.recall.model import NAME, Model, NoModel
+from steward.recall.model import NAME, WEIGHTS, Model, NoModel
 
 DIMENSIONS = 384
 _MAX_TOKENS = 256
 _MAX_CHARACTERS = 4000
+_LETTERS_IN_A_KNOWN_TOKEN = 2
 
 
 class Embedder:
     """Safe to share between threads."""
 
-    def __init__(self, weights: Path, vocabulary: Path) -> None:
+    def __init__(self, model: Model) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, as the library loads.
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
@@ -26,21 +26,32 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(model.weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
-        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer = Tokenizer.from_file(model.vocabulary)
         tokenizer.padding = None
         tokenizer.truncation = Truncation(_MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
+        self.fingerprint = model.fingerprint
 
     def embed(self, text: str) -> NDArray[np.float32]:
         """A unit vector. One text at a time: in a batch, a quantised model lets each text shift the others."""
-        readable = text[:_MAX_CHARACTERS].encode(errors="replace").decode()
-        ids = np.array([self._tokenizer.encode(readable).ids], dtype=np.int64)
+        ids = np.array([self._tokenizer.encode(_readable(text)).ids], dtype=np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
         mean = tokens.mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
+
+    def understands(self, text: str) -> bool:
+        """The pinned model spells out codes and other scripts letter by letter, and finds them all alike."""
+        if self.fingerprint != WEIGHTS.sha256:
+            return True
+        ids = self._tokenizer.encode(_readable(text), add_special_tokens=False).ids
+        return sum(map(str.isalpha, self._tokenizer.decode(ids))) > _LETTERS_IN_A_KNOWN_TOKEN * len(ids)
+
+
+def _readable(text: str) -> str:
+    return text[:_MAX_CHARACTERS].encode(errors="replace").decode()
 
 
 def load(model: Model) -> Embedder:
@@ -54,7 +65,7 @@ def load(model: Model) -> Embedder:
 @functools.lru_cache(maxsize=1)
 def _try_loading(model: Model) -> Embedder | str:
     try:
-        embedder = Embedder(model.weights, model.vocabulary)
+        embedder = Embedder(model)
         shape = embedder.embed("test").shape
     except Exception as error:  # ONNX Runtime's errors have no narrower base.
         return " ".join(str(error).split())[:200].rstrip(".")

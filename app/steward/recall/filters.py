@@ -35,6 +35,10 @@ class Filters:
         if self.since and self.until and self.since > self.until:
             raise BadInput("`since` is later than `until`, so nothing can match. Swap them.")
 
+    @property
+    def narrows(self) -> bool:
+        return any((self.person, self.project, self.source, self.since, self.until))
+
 
 def visible(home: Home, layout: Layout, filters: Filters) -> Mask:
     """The records that exist as far as this search knows. The others affect no score, neighbour or link."""

@@ -48,7 +48,7 @@ def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> 
     period = find_period(spaced, today)
     remaining = (f" {spaced} ".replace(f" {period.written} ", " ", 1) if period else spaced).split()
 
-    by_alias = {phrase: project_term(project) for project in projects for phrase in project_term(project).phrases}
+    by_alias = {phrase: term for term in map(project_term, projects) for phrase in term.phrases}
 
     def named(phrase: str) -> Term | None:
         if phrase in _STOP_WORDS:
@@ -59,7 +59,8 @@ def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> 
     terms = list(_terms(remaining, named))
     if not terms and not period:
         terms = [Term((word,)) for word in remaining]
-    has_topic = any(not term.parties for term in terms)
+    # In lower case, a word such as "bill" may be meant as a name or not.
+    has_topic = any(not term.parties or term.phrases[0] in text for term in terms)
     terms += [Term((phrase,)) for phrase in _exact_phrases(text) if not period or phrase not in period.written]
     distinct = {term.phrases: term for term in reversed(terms)}
     kept = tuple(reversed(distinct.values()))[:_MOST_TERMS]

@@ -1,6 +1,7 @@
 """Search: one ranking over messages and claims."""
 
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -44,39 +45,45 @@ class Searcher:
         self._home = home
         self._lock = threading.Lock()
         self._catalogue = Catalogue()
+        self._encoder: embedder.Embedder | None = None
 
     def search(self, text: str, filters: Filters | None = None, *, limit: int = 10) -> list[Hit]:
-        """The best first, each ref once."""
+        """The best first, each ref once. With no text, the newest that pass the filters."""
         if not 1 <= limit <= MAX_LIMIT:
             raise BadInput(f"The limit must be from 1 to {MAX_LIMIT:,}, not {limit}.")
         home, filters = self._home, filters or Filters()
-        catalogue, encoder = self._refresh()
+        catalogue = self._refresh()
         layout = catalogue.layout
         today = (filters.as_of or home.now()).astimezone().date()
         query = parse(text, layout.names, list_projects(home), today)
         seen, asked_for = visible(home, layout, filters), wanted(home, layout, filters)
 
         terms = [match_term(home, layout, term) for term in query.terms]
-        meaning = match_meaning(catalogue, encoder.embed(query.gist)) if encoder and query.gist else None
+        meaning = self._meaning(catalogue, query) if query.gist else None
         scores = ranking.score(self._signals(layout, query, terms, meaning, seen))
         if query.gist:
             scores = hop(home, layout, scores, seen)
+        elif filters.narrows and not text.strip():
+            scores = seen.astype(np.float32)
         top = ranking.best(scores * asked_for, layout.at, limit)
 
         passages = _best_passages(layout, top, terms, meaning, seen)
         hits = (self._hit(layout, passages[record], scores[record], query) for record in top)
         return [hit for hit in hits if hit]
 
-    def _refresh(self) -> tuple[Catalogue, embedder.Embedder | None]:
+    def _refresh(self) -> Catalogue:
         index.catch_up(self._home)
         with self._lock:
-            try:
-                found = model.locate(self._home.settings)
-                encoder, fingerprint = embedder.load(found), found.fingerprint
-            except model.NoModel:
-                encoder, fingerprint = None, None
+            with suppress(model.NoModel):
+                self._encoder = self._encoder or embedder.load(model.locate(self._home.settings))
+            fingerprint = self._encoder.fingerprint if self._encoder else None
             self._catalogue = self._catalogue.refreshed(self._home, fingerprint)
-            return self._catalogue, encoder if self._catalogue.matrix.blocks else None
+            return self._catalogue
+
+    def _meaning(self, catalogue: Catalogue, query: Query) -> Match | None:
+        if self._encoder and catalogue.matrix.blocks and self._encoder.understands(query.gist):
+            return match_meaning(catalogue, self._encoder.embed(query.gist))
+        return None
 
     def _signals(
         self, layout: Layout, query: Query, terms: list[Match], meaning: Match | None, seen: Mask

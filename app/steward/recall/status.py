@@ -19,14 +19,17 @@ class Status:
 
 
 def status(home: Home) -> Status:
-    index.catch_up(home)
-    embedded, waiting = vectors.counts(home)
+    """Works before `steward init` too."""
+    embedded = waiting = 0
+    if home.database.exists():
+        index.catch_up(home)
+        embedded, waiting = vectors.counts(home)
     try:
         found = model.locate(home.settings)
         embedder.load(found)
     except model.NoModel as reason:
         return Status("lexical", None, embedded, waiting, f"Search is lexical (by words only). {reason}")
-    if vectors.made_by(home) != found.fingerprint:
+    if embedded and vectors.made_by(home) != found.fingerprint:
         embedded, waiting = 0, embedded + waiting
     notice = (
         f"Search is lexical (by words only) for {waiting:,} of {embedded + waiting:,} passages until `steward run`."

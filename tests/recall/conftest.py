@@ -1,0 +1,33 @@
+from dataclasses import replace
+
+import pytest
+
+from steward.recall import model
+from steward.recall.filters import Filters
+from steward.recall.searcher import Searcher
+from steward.settings import Settings
+from tests.world import need
+
+
+@pytest.fixture
+def searcher(home):
+    return Searcher(home)
+
+
+@pytest.fixture
+def find(searcher):
+    """The refs that one long-lived searcher finds."""
+    return lambda text, limit=10, **filters: [h.ref for h in searcher.search(text, Filters(**filters), limit=limit)]
+
+
+@pytest.fixture
+def real_model(home, monkeypatch):
+    """Turns embeddings on, with the model in this user's cache. Never downloads."""
+    try:
+        found = model.locate(Settings())
+    except model.NoModel:
+        found = None
+    need(found, "the embedding model is missing: run `steward embeddings fetch`")
+    home.settings = replace(home.settings, embeddings=str(found.folder))
+    monkeypatch.setenv("STEWARD_EMBEDDINGS", str(found.folder))
+    return found

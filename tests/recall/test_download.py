@@ -1,0 +1,91 @@
+import json
+import os
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+from steward.recall import model
+from tests.world import store
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch, home):
+    """An empty cache, and a stand-in for the model hub that serves whatever is put in `files`."""
+    files = tmp_path / "hub" / model.NAME / "resolve/main"
+    (files / "onnx").mkdir(parents=True)
+    requests = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            requests.append(self.path)
+
+        def log_error(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "hub"))
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("STEWARD_EMBEDDINGS", "auto")
+    store(home, "My car broke down on the motorway.")
+    yield SimpleNamespace(files=files, requests=requests)
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.mark.embeddings
+def test_run_downloads_once_with_progress_and_mends_a_damaged_cache(real_model, hub, steward):
+    (hub.files / model.WEIGHTS.path).symlink_to(real_model.weights)
+    (hub.files / model.VOCABULARY.path).symlink_to(real_model.vocabulary)
+    assert "100%" in steward("run", "index").stderr
+    found = steward("search", "vehicle trouble", "--json")
+    assert (len(json.loads(found.stdout)), found.stderr) == (1, "")
+    steward("run", "index")
+    assert len(hub.requests) == 2
+    (model.cache_folder() / model.VOCABULARY.path).write_text("{")
+    steward("run", "index")
+    assert len(hub.requests) == 3
+    assert json.loads(steward("embeddings", "--json").stdout)["mode"] == "hybrid"
+
+
+@pytest.mark.embeddings
+def test_the_model_can_be_fetched_before_there_is_a_home(real_model, hub, steward, monkeypatch, tmp_path):
+    (hub.files / model.WEIGHTS.path).symlink_to(real_model.weights)
+    (hub.files / model.VOCABULARY.path).symlink_to(real_model.vocabulary)
+    monkeypatch.setenv("STEWARD_HOME", str(tmp_path / "absent"))
+    assert str(tmp_path / "cache") in steward("embeddings", "fetch").stdout
+    assert not (tmp_path / "absent").exists()
+
+
+def test_a_failed_download_leaves_search_lexical_and_is_not_tried_again_that_day(hub, steward):
+    assert "answered 404" in steward("run", "index").stderr
+    assert steward("run", "index").stderr == ""
+    found = steward("search", "car")
+    assert "lexical" in found.stderr
+    assert "steward embeddings fetch" in found.stderr
+    assert "motorway" in found.stdout
+    assert len(hub.requests) == 1
+    steward("embeddings", "fetch", code=1)
+    os.utime(model.cache_folder() / "failed.txt", (0, 0))
+    steward("run", "index")
+    assert len(hub.requests) == 3
+
+
+def test_a_file_that_is_not_the_pinned_one_is_discarded(hub, steward):
+    (hub.files / model.VOCABULARY.path).write_bytes(b"x" * model.VOCABULARY.size)
+    assert "not the pinned file" in steward("embeddings", "fetch", code=4).stderr
+    assert not (model.cache_folder() / model.VOCABULARY.path).exists()
+
+
+def test_nothing_is_downloaded_by_a_search_or_under_another_setting(hub, steward, monkeypatch, tmp_path):
+    assert "`steward run` downloads it" in steward("search", "car").stderr
+    monkeypatch.setenv("STEWARD_EMBEDDINGS", "off")
+    assert steward("run", "index").stderr == ""
+    steward("embeddings", "fetch", code=3)
+    monkeypatch.setenv("STEWARD_EMBEDDINGS", str(tmp_path))
+    assert "does not hold tokenizer.json" in steward("run", "index").stderr
+    assert hub.requests == []
