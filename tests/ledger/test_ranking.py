@@ -93,6 +93,19 @@ def test_one_person_cannot_fill_a_tier():
     assert Counter(each.tier for each in ranked) == {"high": 3, "medium": 3, "low": 2}
 
 
+def test_linked_identities_share_one_persons_places_and_preferences():
+    both = ("U1BEN", "ben@x.example")
+    items = [on_priority(number, counterparty=both[number % 2], aliases=both) for number in range(4)]
+    assert [each.tier for each in rank(items, TODAY)] == ["high"] * 3 + ["medium"]
+    assert "high" not in [each.tier for each in rank(items, TODAY, [Rule("lower", "U1BEN")])]
+
+
+def test_a_date_long_gone_stops_pressing_unless_it_was_chased():
+    gone = TODAY - timedelta(22)
+    items = [item(1, known=True, due=gone), item(2, known=True, raised_at=5), item(3, known=True, due=gone, chases=1)]
+    assert [each.item.id for each in rank(items, TODAY)] == [3, 2, 1]
+
+
 def test_dates_read_as_people_say_them():
     phrases = [due_phrase(TODAY + timedelta(days), TODAY) for days in (-3, -1, 0, 1, 5, 400)]
     assert phrases == [

@@ -16,12 +16,12 @@ _PARTIES = {
     "promise": ("to {}", "your own"),
     "waiting": ("waiting on {}", "waiting"),
 }
-_INDENT = " " * 14
+_INDENT = " " * 15
 
 
 def print_item(item: Item, *, with_quote: bool = False) -> None:
     standing = item.tier or item.status
-    label = styled(f"{standing:7}", fg=_COLOURS.get(standing), dim=standing not in _COLOURS)
+    label = styled(f"{standing:8}", fg=_COLOURS.get(standing), dim=standing not in _COLOURS)
     click.echo(f"{item.id:>5}  {label}" + styled(one_line(item.title), bold=standing == "high"))
     say(_INDENT + one_line(f"{_party(item)} · {item.why[:1].lower()}{item.why[1:]}", 200), dim=True)
     if with_quote and item.quote:
@@ -71,7 +71,8 @@ def _print_detail(item: Item, history: list[Happening]) -> None:
     say(f"{item.id}  {one_line(item.title, 300)}", bold=True)
     address = f" ({item.counterparty})" if item.counterparty not in (None, item.counterparty_name) else ""
     facts = {
-        "Kind": f"{item.kind}, {_party(item)}{address}",
+        "Kind": item.kind,
+        "With": f"{item.counterparty_name}{address}",
         "Standing": f"{item.tier}, number {item.rank} on your list" if item.tier else item.status,
         "Why": item.why,
         "Due": f"{item.due:%A %-d %B %Y}" if item.due else "",

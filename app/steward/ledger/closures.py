@@ -11,7 +11,7 @@ _CLOSED = """
     SELECT o.id, o.title, f.quote, m.at, m.ref, iif(m.own, 'you', coalesce(nullif(m.sender_name, ''), m.sender)) AS who
     FROM obligations o JOIN follow_ups f ON f.obligation = o.id AND f.message = o.closed_by
     JOIN messages m ON m.id = o.closed_by
-    WHERE o.status = 'done' AND (m.at >= :since OR (:late AND f.noticed_at >= :since))
+    WHERE o.status = 'done' AND (m.at >= :since OR (:late AND f.noticed_at >= :since AND m.at >= :since - 7 * 86400))
     ORDER BY m.at - o.raised_at < 3600, m.at DESC"""
 
 
@@ -26,7 +26,7 @@ class Closure:
 
 
 def closures_since(home: Home, since: datetime, *, noticed_late: bool) -> list[Closure]:
-    """Closures said since then. With `noticed_late`, also older ones that Steward has read only since then."""
+    """Closures said since then. With `noticed_late`, also those of the week before that were read only since."""
     found = home.db.execute(_CLOSED, {"since": since.timestamp(), "late": noticed_late})
     return [
         Closure(str(row["id"]), row["title"], row["who"], instant(row["at"]), row["quote"], row["ref"]) for row in found

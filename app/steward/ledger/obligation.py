@@ -39,6 +39,8 @@ class Obligation:
     active_at: float
     counterparty: str | None = None
     counterparty_name: str = ""
+    aliases: tuple[str, ...] = ()
+    """The counterparty's identities that the owner has linked, in order."""
     known: bool = False
     """The other party is known to the owner, or there is none."""
     priority: str | None = None
@@ -48,3 +50,8 @@ class Obligation:
     channel: str | None = None
     chases: int = 0
     sources: tuple[str, ...] = ()
+
+    @property
+    def person(self) -> str | None:
+        """One key for the other party, whether they wrote by mail or in Slack."""
+        return self.aliases[0] if self.aliases else self.counterparty

@@ -13,6 +13,7 @@ from steward.preferences.rule import Rule, rule_for
 PLACES = 10
 PLACES_PER_PERSON = 3
 NEARLY_DUE_DAYS = 2
+LONG_OVERDUE_DAYS = 21
 _KIND_ORDER = {"ask": 0, "promise": 1, "waiting": 2}
 
 
@@ -22,7 +23,6 @@ class Placing:
     tier: Tier
     reasons: tuple[str, ...]
     pressing: bool = False
-    """Overdue or nearly due, from someone known."""
     favoured: bool = False
     """It passed the gate, or a preference raised it."""
 
@@ -37,11 +37,11 @@ def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -
         for claim in waiting:
             if claim.tier != tier:
                 rest.append(claim)
-            elif not claim.item.state.pin and (full := _why_full(tier, taken, claim.item.counterparty)):
+            elif not claim.item.state.pin and (full := _why_full(tier, taken, claim.item.person)):
                 rest.append(replace(claim, tier=below, reasons=(*claim.reasons, full)))
             else:
                 placed.append(claim)
-                taken[claim.item.counterparty] += 1
+                taken[claim.item.person] += 1
         waiting = rest
     return placed + waiting
 
@@ -57,7 +57,7 @@ def due_phrase(due: date, today: date) -> str:
 def _claim(item: Obligation, today: date, rules: Sequence[Rule]) -> Placing:
     """The tier that an item would get if there were room."""
     shut = why_gate_is_shut(item)
-    pressing = item.known and item.due is not None and (item.due - today).days <= NEARLY_DUE_DAYS
+    pressing = _is_pressing(item, today)
     reasons = [shut or f"on your priority “{item.priority}”"]
     if item.broadcast:
         reasons.append("sent to everyone")
@@ -69,12 +69,20 @@ def _claim(item: Obligation, today: date, rules: Sequence[Rule]) -> Placing:
         return Placing(item, item.state.pin, (f"you pinned it {item.state.pin}", *reasons[1:]), pressing)
 
     tier: Tier = "high" if not shut else "medium" if pressing or (item.known and not item.broadcast) else "low"
-    rule = rule_for(rules, item.counterparty, item.channel)
+    rule = rule_for(rules, [item.counterparty, *item.aliases], item.channel)
     if rule and rule.direction == "lower":
         return Placing(item, "low" if shut else "medium", (*reasons, f"lowered by your preference “{rule}”"))
     if rule and shut:
         return Placing(item, "medium", (*reasons, f"raised by your preference “{rule}”"), pressing, favoured=True)
     return Placing(item, tier, tuple(reasons), pressing, favoured=not shut)
+
+
+def _is_pressing(item: Obligation, today: date) -> bool:
+    """A date long gone that nobody has chased stops pressing, or old misses would fill medium for good."""
+    if not item.known or item.due is None:
+        return False
+    days_left = (item.due - today).days
+    return days_left <= NEARLY_DUE_DAYS and (days_left >= -LONG_OVERDUE_DAYS or item.chases > 0)
 
 
 def _order(claim: Placing, today: date) -> tuple[float, ...]:

@@ -8,6 +8,7 @@ from datetime import date
 from steward.errors import NotFound
 from steward.home import Home
 from steward.ledger.obligation import Obligation, State
+from steward.memory.links import linked
 from steward.owner.known import known_parties
 
 _SELECT = """
@@ -73,7 +74,7 @@ def _load(home: Home, condition: str) -> list[Obligation]:
     chases: dict[int, list[str]] = defaultdict(list)
     for item_id, ref in home.db.execute(f"{_CHASES} {where} ORDER BY m.at"):
         chases[item_id].append(ref)
-    known = known_parties(home)
+    known, links = known_parties(home), linked(home)
 
     def obligation(row: sqlite3.Row) -> Obligation:
         group = [row]
@@ -91,6 +92,7 @@ def _load(home: Home, condition: str) -> list[Obligation]:
             active_at=max(member["active_at"] for member in group),
             counterparty=row["counterparty"],
             counterparty_name=row["name"],
+            aliases=tuple(sorted(links.get(row["counterparty"], ()))),
             known=not row["dmarc_failed"] and (row["counterparty"] is None or row["counterparty"] in known),
             priority=row["priority_text"],
             corroborated=bool(row["corroborated"]),

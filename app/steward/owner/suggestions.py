@@ -23,8 +23,11 @@ def suggest_priorities(home: Home, limit: int = 3) -> list[str]:
         "WHERE sender IN (SELECT identity FROM owner) AND own AND state = 'present' ORDER BY at DESC LIMIT ?",
         (_MESSAGES_READ,),
     ).fetchall()
-    people = " ".join(name for (name,) in home.db.execute("SELECT name FROM parties WHERE written_to OR full_member"))
-    person_words = set(people.casefold().split())
+    people = home.db.execute(
+        "SELECT name FROM parties WHERE written_to OR full_member "
+        "UNION SELECT * FROM (SELECT sender_name FROM messages WHERE NOT bulk ORDER BY at DESC LIMIT 2000)"
+    )
+    person_words = {word for (name,) in people for word in name.casefold().split()}
     names: dict[str, set[tuple[str, int]]] = defaultdict(set)
     places: dict[str, set[tuple[str, int]]] = defaultdict(set)
     for row in rows:

@@ -22,9 +22,9 @@ def channel_subject(name: str) -> str:
     return "#" + "-".join(name.casefold().split())
 
 
-def rule_for(rules: Sequence[Rule], counterparty: str | None, channel: str | None) -> Rule | None:
+def rule_for(rules: Sequence[Rule], identities: Sequence[str | None], channel: str | None) -> Rule | None:
     """A rule about the person comes before one about the channel."""
-    for subject in (counterparty, channel and channel_subject(channel)) if rules else ():
+    for subject in (*identities, channel and channel_subject(channel)) if rules else ():
         for rule in rules:
             if rule.subject == subject:
                 return rule

@@ -1,0 +1,1 @@
+"""The demo: an invented week, written out as real files and taken through the real pipeline."""
