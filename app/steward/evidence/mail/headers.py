@@ -63,12 +63,13 @@ def addresses(header: str) -> list[Addressee]:
 
 
 def _person(phrase: str, bracketed: str, comment: str) -> Addressee | None:
-    words = decode_words(phrase).split()
+    # Encoded words are only ever a name: no server has checked an address that hides in one.
+    words = phrase.split()
     if bracketed:
         address = bracketed.rpartition(":")[2].strip(" \t'")
-    elif address := next((word for word in reversed(words) if "@" in word), ""):
+    elif address := next((word for word in reversed(words) if "@" in word and "=?" not in word), ""):
         words.remove(address)
-    name = " ".join(words).strip("'") or decode_words(comment)
+    name = decode_words(" ".join(words)).strip("' ") or decode_words(comment)
     return Addressee(address.strip("'<>").lower(), name) if address or name else None
 
 

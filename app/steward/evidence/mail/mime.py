@@ -25,6 +25,10 @@ from steward.evidence.mail.html import html_to_text
 _MAX_TEXT_BYTES = 20 * MAX_BODY
 _FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
 _STARTS_WITH_FIELD = re.compile(rb"[!-9;-~]++[ \t]*+:")
+_STRAY_LINE = re.compile(rb"\n(?![ \t]|[!-9;-~]++[ \t]*+:)")
+_TRUE_FIELD = re.compile(
+    rb"\n(?:from|to|cc|subject|date|message-id|received|(?:content|mime|x)-[\w-]++):", re.IGNORECASE
+)
 _PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]++))')
 _SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
 _META_CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
@@ -35,16 +39,15 @@ def split_head(raw: bytes) -> tuple[Headers, bytes]:
     """The headers and the undecoded body of a mail or part whose lines end in LF."""
     if not _STARTS_WITH_FIELD.match(raw):
         return Headers(), raw
-    head, _, body = raw.partition(b"\n\n")
+    head, gap, body = raw.partition(b"\n\n")
     if len(head) > MAX_HEADER_BYTES:
         raise Unreadable(f"Its headers are over the limit of {MAX_HEADER_BYTES // 1024} KiB.")
+    # A line that is no header starts the body, as when the empty line is missing, unless true headers follow it.
+    stray = _STRAY_LINE.search(head)
+    if stray and not _TRUE_FIELD.search(head, stray.start()) and not (body and b"base64" in head.lower()):
+        head, body = head[: stray.start()], head[stray.end() :] + gap + body
     text = head.decode() if head.isascii() else "\n".join(map(decode, head.split(b"\n")))
-    text = text.replace("\n ", " ").replace("\n\t", " ")
-    if not body.strip():  # The empty line after the headers may be what is missing.
-        lines = text.split("\n")
-        end = next((number for number, line in enumerate(lines) if not _FIELD.match(line)), len(lines))
-        body = "\n".join(lines[end:]).encode(errors="replace")
-    return Headers(_FIELD.findall(text)), body
+    return Headers(_FIELD.findall(text.replace("\n ", " ").replace("\n\t", " "))), body
 
 
 class Body:
@@ -73,6 +76,8 @@ class Body:
             return self._multipart(kind, parameters.get("boundary", ""), body, depth)
         if kind in ("message/rfc822", "message/global"):
             self._forward(_transfer_decoded(headers, body).replace(b"\r\n", b"\n"), depth)
+        elif kind == "message/delivery-status":
+            return decode(body[:_MAX_TEXT_BYTES])
         elif kind == "text/calendar":
             self.answers_meeting |= parameters.get("method", "").lower() == "reply"
         elif disposition != "attachment" and (kind in ("text/plain", "text/html") or "/" not in kind):

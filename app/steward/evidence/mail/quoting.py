@@ -14,10 +14,12 @@ _BANNER = re.compile(
     re.IGNORECASE,
 )
 _FROM = re.compile(r"\*{0,2}(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人)\s?[:：]")
-_WHEN = re.compile(
-    r"\*{0,2}(?:Sent|Date|Gesendet|Datum|Envoyé|Enviad[oa](?: el| em)?|Fecha|Inviato|Data|Verzonden|Skickat|Sendt"
-    r"|Subject|Отправлено|发送时间|送信日時)\s?[:：]"
+_DATE = re.compile(r"\*{0,2}(?:Date|Datum|Fecha|Data)\s?:")
+_SENT_OR_SUBJECT = re.compile(
+    r"\*{0,2}(?:Sent|Gesendet|Envoyé|Enviad[oa](?: el| em)?|Inviato|Verzonden|Skickat|Sendt|Отправлено|发送时间|送信日時"
+    r"|Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp)\s?[:：]"
 )
+_NOT_A_QUOTE = re.compile(r">(?:From |[=$£€]?\d++(?![.)]\s))")
 _DEVICE = re.compile(
     r"(?:sent (?:from|with|via) (?:my |mail for |outlook|yahoo|proton|gmail)[\w ]{0,25}\.?"
     r"|get outlook for \w+(?: ?<\S+>)?|von meinem \w+ gesendet|envoyé de mon \w+|enviado desde mi \w+)$",
@@ -48,6 +50,9 @@ def split_body(body: str) -> tuple[str, str]:
     old.update(number for number, mark in enumerate(marks) if _DEVICE.match(mark))
     new = [number for number, mark in enumerate(marks) if mark and number not in old]
     old.update(new[_signature([lines[number] for number in new])])
+    for number in range(1, len(marks)):
+        if not marks[number] and number - 1 in old:
+            old.add(number)
     new_lines = [line.rstrip() for number, line in enumerate(lines) if number not in old]
     return "\n".join(new_lines).strip(), "\n".join(lines[number] for number in sorted(old)).strip()
 
@@ -57,9 +62,9 @@ def _history(marks: list[str]) -> set[int]:
     for number, mark in enumerate(marks):
         if not mark:
             continue
-        if mark[0] == ">" and not mark.startswith(">From "):
+        if mark[0] == ">" and not _NOT_A_QUOTE.match(mark):
             old.add(number)
-        elif _BANNER.match(mark) or (_FROM.match(mark) and any(map(_WHEN.match, marks[number + 1 : number + 5]))):
+        elif _BANNER.match(mark) or (_FROM.match(mark) and _is_header_block(marks[number : number + 8])):
             return old.union(range(_with_rule_above(marks, number), len(marks)))
         elif mark[-1] in ":：" and _ATTRIBUTION.search(mark):
             wrapped = number > 0 and not _DATED.match(mark) and _DATED.match(marks[number - 1])
@@ -69,6 +74,11 @@ def _history(marks: list[str]) -> set[int]:
             elif _DATED.match(marks[start]):
                 return old.union(range(start, len(marks)))
     return old
+
+
+def _is_header_block(marks: list[str]) -> bool:
+    """An itinerary has From, To and Date too, but no address or subject."""
+    return any(map(_SENT_OR_SUBJECT.match, marks)) or ("@" in marks[0] and any(map(_DATE.match, marks)))
 
 
 def _with_rule_above(marks: list[str], number: int) -> int:
@@ -87,6 +97,11 @@ def _signature(lines: list[str]) -> slice:
             start = number
         elif len(line) > 100 or _PROSE.search(line):
             break
-        elif number > 1 and _SIGN_OFF.match(lines[number - 1].strip()) and len(line.split()) <= 4:
+        elif number > 1 and _SIGN_OFF.match(lines[number - 1].strip()) and _is_name(line):
             return slice(min(start, number + 1), end)
     return slice(start, end)
+
+
+def _is_name(line: str) -> bool:
+    words = line.split()
+    return len(words) <= 4 and not words[-1][0].islower() and not line.endswith(":")

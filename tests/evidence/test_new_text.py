@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from steward.evidence.mail.quoting import split_body
+
+OLD = [
+    "On Mon, 8 Mar 2027 at 09:00, Ada <ada@x> wrote:\n> Can you?",
+    "On Mon, 8 Mar 2027 at 09:00, Ada Byrne <\nada@x> wrote:\n\n> Can you?",
+    "On 8 March 2027, Ada wrote:\nCan you?",
+    "Am 08.03.2027 um 09:00 schrieb Ada Byrne:\n> Geht das?",
+    "Le 8 mars 2027, Ada a écrit :\n> Possible ?",
+    "-----Original Message-----\nFrom: Ada\nCan you?",
+    "________________________________\nFrom: Ada\nSent: Monday\nTo: Ben\n\nCan you?",
+    "Von: Ada\nGesendet: Montag\n\nGeht das?",
+    "---------- Forwarded message ---------\nCan you?",
+    "Begin forwarded message:\n\nCan you?",
+    "-- \nBen Ito\nNeed a quote? Call us.",
+    "--\nBen Ito\nSurveyor",
+    "Sent from my iPhone",
+    "This email and any files are confidential and intended solely for the addressee.\nPlease delete it.",
+]
+
+
+@pytest.mark.parametrize("old", OLD)
+def test_history_forwards_and_signatures_are_not_new_text(old):
+    assert split_body(f"Yes, by Friday.\n\n{old}") == ("Yes, by Friday.", old)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Two things.\n--\nCan you sign the lease?",
+        "Hi Ada,\nThanks!\nOne more thing\nCould you book the van?",
+        "Hi Ada,\nThanks!\nNext steps\nBook the van\nRing the yard",
+        "The client wrote:\nwe need it sooner. Can you?",
+        "Your train:\nFrom: Leeds\nTo: York",
+        "Your train:\nFrom: Leeds\nTo: York\nDate: 12 March\nCan you confirm?",
+        "Done.\nBest,\nBen\nP.S. Send the key back",
+        "This message is confidential, so please keep it to yourself.",
+        ">5 people are coming, so book the hall.",
+    ],
+)
+def test_what_only_looks_like_them_is_kept(body):
+    assert split_body(body) == (body, "")
+
+
+def test_answers_between_quotes_are_new_text():
+    assert split_body("Ada wrote:\n> When?\nFriday.\n> Where?\nYork.") == (
+        "Friday.\nYork.",
+        "Ada wrote:\n> When?\n> Where?",
+    )
+
+
+def test_a_contact_block_under_the_name_is_signature():
+    text, rest = split_body("Here it is.\n\nKind regards,\nBen Ito\nSurveyor, Ito Ltd\n+44 113 496 0000")
+    assert (text, rest) == ("Here it is.\n\nKind regards,\nBen Ito", "Surveyor, Ito Ltd\n+44 113 496 0000")
+
+
+def test_a_postscript_under_a_signature_is_new_text():
+    assert split_body("Done.\n-- \nBen\nPS: can you pay?") == ("Done.\nPS: can you pay?", "-- \nBen")
+
+
+@given(st.lists(st.sampled_from([*"\n".join(OLD).split("\n"), "Thanks,", "PS x"]) | st.text(max_size=9)).map("\n".join))
+def test_no_word_is_lost_or_doubled(body):
+    text, rest = split_body(body)
+    assert sorted(text.split() + rest.split()) == sorted(body.split())
