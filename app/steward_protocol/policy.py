@@ -43,10 +43,10 @@ def origin_of(url: str) -> str:
 
 
 def _bare_origin(text: str) -> str:
-    parts = urlsplit(text)
+    origin, parts = origin_of(text), urlsplit(text)
     if parts.path.strip("/") or parts.query or parts.fragment:
         raise ValueError("an origin has no path")
-    return origin_of(text)
+    return origin
 
 
 def _model_origin(text: str) -> str:
@@ -93,6 +93,9 @@ class Inference(Limits):
     max_output_tokens: int = Field(ge=16)
     max_request_bytes: int = Field(ge=1, le=2**24)
     concurrent_requests: int = Field(ge=1, le=32)
+
+    def allows(self, url: str) -> bool:
+        return "*" in self.origins or origin_of(url) in self.origins
 
 
 class Reads(Limits):

@@ -44,6 +44,10 @@ def control_api(state: State, listeners: Listeners) -> FastAPI:
     def approve(request: ApprovalRequest) -> None:
         approval.approve(state, request.sandbox, request.fingerprint)
 
+    @app.post("/approval/check")
+    def check(sandbox: Sandbox) -> None:
+        approval.require_approval(state, sandbox)
+
     @app.delete("/approval/{connection}")
     def withdraw(connection: Literal["model", "outlook", "slack"]) -> None:
         approval.withdraw(state, connection)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from steward_protocol.policy import Inference, Reads, Rule, origin_of
+from steward_protocol.policy import Reads, Rule, origin_of
 
 MAX_URL = 16_384
 
@@ -58,7 +58,3 @@ def _path_matches(pattern: str, segments: list[str]) -> bool:
     return len(wanted) == len(segments) and all(
         part in ("*", segment) for part, segment in zip(wanted, segments, strict=True)
     )
-
-
-def allows_model(inference: Inference, url: str) -> bool:
-    return bool({"*", origin_of(url)} & set(inference.origins))

@@ -41,6 +41,8 @@ def fetch(
         with client.stream(method, address, headers=headers, content=content, timeout=limits.timeout_seconds) as reply:
             if 300 <= reply.status_code < 400:
                 raise Refusal("redirect", f"{address.host} answered with a redirect, which is never followed.", 502)
+            if reply.status_code == 503:
+                _client.cache_clear()  # The connection is tied to a failing server, so the retry needs a new one.
             return Reply(reply.status_code, reply.headers, _read(reply, limits.max_response_bytes, deadline))
     except httpx.ReadTimeout:
         raise Refusal("timeout", f"{address.host} took more than {limits.timeout_seconds} s to answer.", 504) from None

@@ -57,6 +57,8 @@ def read_answer(completion: Completion, output: type[T]) -> T | None:
         text = text.split("</think>", 1)[-1]
     if text.startswith("<think>") or (completion.cut_off and not text.lstrip().startswith(("{", "```"))):
         return None
+    if not text.lstrip().startswith("{"):
+        text = text.split("```json\n", 1)[-1]
     answer, end = None, 0
     for opening in _OPENING.finditer(text):
         if opening.start() < end:

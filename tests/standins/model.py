@@ -111,6 +111,12 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def new_messages(prompt):
+    """The lines of a triage prompt that are there to be judged."""
+    lines = [json.loads(line) for line in prompt.content.split("\n") if line.startswith("{")]
+    return [line for line in lines if line.get("new")]
+
+
 def edit_policy(home, *replacements):
     """Give the home its own policy, with each (old, new) replaced. It allows running with no container."""
     path = home.path / "egress.toml"

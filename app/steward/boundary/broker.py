@@ -71,9 +71,11 @@ class Broker:
         try:
             yield
         finally:
-            if process.poll() is None:
-                for reason, count in self.call("DELETE", f"/listeners/{name}").items():
-                    trail.record(self._home, "egress_refused", role=request.role, reason=reason, count=count)
+            refusals = self.call("DELETE", f"/listeners/{name}") if process.poll() is None else {}
+            for reason, count in refusals.items():
+                trail.record(self._home, "egress_refused", role=request.role, reason=reason, count=count)
+        if refusals:
+            self.call("POST", "/approval/check", request.sandbox)  # Drift in mid-run ends as it would at the start.
 
     def stop(self) -> None:
         self._running.close()

@@ -6,6 +6,7 @@ from steward.audit import trail
 from steward.boundary.broker import running_broker
 from steward.errors import BadInput
 from steward.home import Home
+from steward.sources import connecting as sources
 from steward_protocol.control import ModelEndpoint
 
 Connection = Literal["model", "outlook", "slack"]
@@ -26,9 +27,7 @@ def disconnect(home: Home, connection: Connection) -> str:
     """Delete the secret and its approval. Returns what is left for the owner to do."""
     with running_broker(home) as broker:
         if connection != "model":
-            from steward.sources import connecting
-
-            advice: str = connecting.disconnect(home, connection)
+            advice = sources.disconnect(home, connection)
         elif advice := broker.call("DELETE", "/connections/model"):
             trail.record(home, "model_disconnected")
         else:

@@ -1,13 +1,17 @@
 """The policy in force, and the owner's review and approval of it."""
 
+from pathlib import Path
+
 from steward.audit import trail
 from steward.boundary.broker import running_broker
-from steward.errors import Untrusted
+from steward.errors import Refused, Untrusted
 from steward.home import Home
 from steward.runtime.interface import Runtime
 from steward.runtime.selection import choose_runtime
 from steward_protocol.control import ApprovalRequest, Review, Sandbox
-from steward_protocol.policy_file import BadPolicy, PolicyFile, load_policy
+from steward_protocol.files import write_atomically
+from steward_protocol.policy_file import NAME, SYSTEM_POLICY, BadPolicy, PolicyFile, load_policy
+from steward_protocol.shipped import shipped
 
 
 def effective_policy(home: Home) -> PolicyFile:
@@ -15,6 +19,16 @@ def effective_policy(home: Home) -> PolicyFile:
         return load_policy(home.path)
     except BadPolicy as error:
         raise Untrusted(str(error)) from None
+
+
+def own_copy(home: Home) -> Path:
+    """The user's policy, made from the shipped one if there is none yet."""
+    if SYSTEM_POLICY.exists():
+        raise Refused(f"{SYSTEM_POLICY} overrides any policy of yours. Ask your administrator to change it.")
+    path = home.path / NAME
+    if not path.exists():
+        write_atomically(path, (shipped("policies") / NAME).read_bytes())
+    return path
 
 
 def sandbox_of(home: Home, runtime: Runtime) -> Sandbox:

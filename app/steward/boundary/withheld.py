@@ -16,6 +16,10 @@ _SHAPES: tuple[tuple[Kind, str], ...] = (
     ("domain", r"@[^@\s]+\.[^@\s]+"),
     ("sender", r"[^@\s]+@[^@\s]+|[UWB][A-Z0-9]{2,}"),
 )
+_PLACES_AND_PARTIES = """
+    SELECT DISTINCT venue, conversation, iif(venue = 'mail', '', subject), sender,
+        coalesce(json_extract(value, '$[0]'), '')
+    FROM messages LEFT JOIN json_each(addressees)"""
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,15 @@ def marks(home: Home) -> list[Mark]:
     return [Mark(*row) for row in home.db.execute("SELECT kind, value FROM withheld ORDER BY kind, value")]
 
 
+def is_known(home: Home, mark: Mark) -> bool:
+    """Whether a mark matches anything stored. A misspelt one protects nothing."""
+    marked = Withheld(frozenset([mark.value]))
+    return any(
+        marked.covers_place(venue, conversation, name) or any(map(marked.covers_party, parties))
+        for venue, conversation, name, *parties in home.db.execute(_PLACES_AND_PARTIES).fetchall()
+    )
+
+
 def load_withheld(home: Home) -> Withheld:
     """A mail thread or DM is withheld whole, as its subject and replies give away what was said in it."""
     marked = Withheld(frozenset(mark.value for mark in marks(home)))
@@ -82,13 +95,9 @@ def load_withheld(home: Home) -> Withheld:
         return marked
     profiles = home.db.execute("SELECT id, email FROM parties WHERE email IS NOT NULL")
     marked = Withheld(marked.names | {member for member, email in profiles if marked.covers_party(email.lower())})
-    rows = home.db.execute(
-        "SELECT DISTINCT venue, conversation, iif(venue = 'mail', '', subject), sender, "
-        "coalesce(json_extract(value, '$[0]'), '') FROM messages LEFT JOIN json_each(addressees)"
-    )
     conversations = {
         conversation
-        for venue, conversation, name, *parties in rows
+        for venue, conversation, name, *parties in home.db.execute(_PLACES_AND_PARTIES)
         if marked.covers_place(venue, conversation, name)
         or (venue in ("mail", "dm") and any(map(marked.covers_party, parties)))
     }

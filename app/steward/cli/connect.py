@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.cli.connect_sources import outlook, slack
 from steward.cli.output import emit, json_option, say
 from steward.errors import BadInput
 from steward.home import Home
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from steward_protocol.control import ModelEndpoint
 
 
-@click.group()
+@click.group(commands=[outlook, slack])
 def connect() -> None:
     """Connect Outlook, Slack or a model."""
 

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 
 from steward_broker import upstream
-from steward_broker.decision import allows_model
 from steward_broker.inference import chat
 from steward_broker.limits import spending
 from steward_broker.refusal import Refusal
@@ -28,7 +27,7 @@ def limits_for(policy: Policy, url: str) -> Inference:
     limits = policy.judge.inference
     if limits is None:
         raise Refusal("service_not_allowed", "The policy allows no model. See `steward policy review`.")
-    if not allows_model(limits, url):
+    if not limits.allows(url):
         allowed = ", ".join(limits.origins) or "no address"
         raise Refusal("host_not_allowed", f"The policy allows a model at {allowed} only. See `steward policy review`.")
     return limits

@@ -1,0 +1,89 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from steward.audit import trail
+from steward.boundary import policy
+from steward.boundary.broker import running_broker
+from steward.boundary.connecting import connect_model
+from steward.boundary.egress import broker_endpoint
+from steward.errors import Untrusted
+from tests.standins.model import ScriptedModel, approve, edit_policy
+from tests.world import store
+
+
+def test_no_message_leaves_before_approval_or_without_a_sandbox(home, steward):
+    store(home, "Could you sign the lease?")
+    with ScriptedModel(lambda _: {"items": []}) as server, running_broker(home):
+        assert "policy approve" in steward("connect", "model", server.url).output
+        assert "policy approve" in steward("run", "triage", code=4).output
+        steward("policy", "approve", stdin="n\n", code=3)
+        steward("policy", "approve", code=3)
+        steward("policy", "approve", stdin="y\n")
+        assert "need a container" in steward("run", "triage", code=4).output
+        assert not server.prompts
+        edit_policy(home)
+        assert "+ policy.allow_unsandboxed: true" in steward("policy", "approve", "--yes").output
+        steward("run", "triage")
+        assert len(server.prompts) == 1
+    refusals = [event.details["reason"] for event in trail.events(home, action="broker_refused")]
+    assert refusals == ["unsandboxed", "not_approved"]
+
+
+def test_the_review_names_endpoint_credential_and_reads_but_no_secret(home, model, steward):
+    steward("connect", "model", model.url, "--key-stdin", stdin="sk-marmalade\r\n")
+    steward("policy", "withhold", "@law.example")
+    text, data = steward("policy", "review").output, steward("policy", "review", "--json").output
+    for expected in (model.url, "an API key", "@law.example", "GET /api/conversations.history", "Sandbox: NONE"):
+        assert expected in text
+    assert json.loads(data)["changes"] == ["- model.has_key: false", "+ model.has_key: true"]
+    assert "marmalade" not in text + data
+
+
+def test_a_wider_policy_or_another_endpoint_stops_egress_with_a_diff(home, model, steward):
+    store(home, "Could you sign the lease?")
+    edit_policy(home, ("/v1.0/me/messages/*", "/v1.0/me/contacts"))
+    output = steward("run", "triage", code=4).output
+    assert "- policy.collector.graph.allow: GET /v1.0/me/messages/*" in output
+    assert "+ policy.collector.graph.allow: GET /v1.0/me/contacts" in output
+    approve(home)
+    with ScriptedModel() as other:
+        connect_model(home, other.url)
+        assert f"+ model.url: {other.url}" in steward("run", "triage", code=4).output
+        assert not other.prompts and not model.prompts
+
+
+def test_another_image_stops_egress(home, model):
+    rebuilt = SimpleNamespace(name="podman", image_digest="sha256:0abc", transport="unix")
+    with pytest.raises(Untrusted, match=r"\+ image: sha256:0abc"), broker_endpoint(home, "model", rebuilt):
+        pytest.fail("The listener opened.")
+
+
+def test_only_what_was_reviewed_is_approved(home, model, steward):
+    seen = json.loads(steward("policy", "review", "--json").output)["fingerprint"]
+    edit_policy(home, ("daily_tokens = 5", "daily_tokens = 9"))
+    assert "changed since" in steward("policy", "approve", "--fingerprint", seen, code=4).output
+    assert not policy.review(home).approved
+
+
+def test_an_edited_approval_counts_as_none(home, model):
+    sealed = home.path / "broker/vault/approval"
+    sealed.write_bytes(sealed.read_bytes()[:-1])
+    assert policy.review(home).approved_at is None
+
+
+def test_a_write_rule_cannot_be_approved(home, model, steward):
+    steward("policy", "edit")
+    edit_policy(home, ("/api/users.info", "/api/chat.postMessage"))
+    assert "could write" in steward("policy", "approve", "--yes", code=4).output
+
+
+def test_disconnecting_deletes_the_key_and_only_its_own_approval(home, model, steward):
+    connect_model(home, model.url, key="sk-marmalade")
+    approve(home)
+    assert "revoke" in steward("disconnect", "model").output
+    assert policy.review(home).approved and not (home.path / "broker/vault/model").exists()
+    steward("disconnect", "model", code=2)
+    connect_model(home, model.url, key="sk-marmalade")
+    assert not policy.review(home).approved

@@ -1,0 +1,61 @@
+import json
+
+from steward.boundary.activity import connected_model
+from steward.boundary.connecting import connect_model
+from tests.standins.model import Raw, ScriptedModel, edit_policy
+
+READY = {"ready": True}
+
+
+def format_of(prompt):
+    return prompt.body.get("response_format", {})
+
+
+def test_the_strictest_dialect_that_works_is_found(home, model):
+    servers = {
+        "json_schema": lambda prompt: READY,
+        "json_object_with_schema": lambda prompt: READY if "schema" in format_of(prompt) else Raw(500),
+        "json_object": lambda prompt: READY if "of this schema" in prompt.instructions else "Ready when you are.",
+        "plain": lambda prompt: Raw(400) if format_of(prompt) else '```json\n{"ready": true}\n```',
+    }
+    for dialect, model.greet in servers.items():
+        assert connect_model(home, model.url).dialect == dialect
+
+
+def test_a_server_that_wants_other_parameters_gets_them(home, model):
+    complaint = Raw(400, {"error": {"message": "Unsupported parameter. Use 'max_completion_tokens' instead."}})
+    model.greet = lambda prompt: complaint if {"max_tokens", "temperature"} & set(prompt.body) else READY
+    assert connect_model(home, model.url).reasoning_parameters
+
+
+def test_the_name_and_window_come_from_the_server_and_any_spelling_of_its_address_works(model, steward):
+    model.models = [{"id": "small", "max_model_len": 2048}]
+    for url in (model.origin, f" {model.url}/ ", f"{model.url}/chat/completions"):
+        found = json.loads(steward("connect", "model", url, "--json").output)
+        assert (found["url"], found["name"], found["context_tokens"]) == (model.url, "small", 2048)
+    model.models = [{"id": "small"}, {"id": "large"}]
+    assert "large, small" in steward("connect", "model", model.url, code=2).output
+
+
+def test_a_failed_test_says_what_to_do_and_changes_nothing(home, model, steward):
+    with ScriptedModel() as other:
+        for answer, advice in [
+            (Raw(401, {"error": "Incorrect key sk-marmalade"}), "valid key"),
+            (Raw(404), "Check --model"),
+            (Raw(200, b"<html>"), "not a chat completion"),
+            ("Once upon a time", "not in JSON"),
+        ]:
+            other.greet = lambda _, answer=answer: answer
+            output = steward("connect", "model", other.url, "--key-stdin", stdin="sk-marmalade", code=1).output
+            assert advice in output and "marmalade" not in output
+        for url in (other.url.removeprefix("http://"), other.url.replace("//", "//me:pw@"), f"{other.url}?key=1"):
+            assert "cannot be used" in steward("connect", "model", url, code=2).output
+        steward("connect", "model", other.url, "--key-stdin", stdin="two words", code=2)
+    assert connected_model(home).url == model.url and not (home.path / "broker/vault/model").exists()
+
+
+def test_the_policy_can_say_where_a_model_may_be(home, model, steward):
+    edit_policy(home, ('origins = ["*"]', f'origins = ["{model.origin}"]'))
+    with ScriptedModel() as other:
+        assert model.origin in steward("connect", "model", other.url, code=4).output
+        assert other.requests == 0
