@@ -23,7 +23,7 @@ class Budget:
     spent: int = 0
 
     def room(self, question: str) -> int:
-        """How many bytes of evidence the next round may hold: about half of what is left, or all when that is little."""
+        """The bytes of evidence that the next round may hold: half of what is left, or all when that is little."""
         if self.judge == "builtin":
             return _BUILTIN_EVIDENCE
         left = _MODEL_ALLOWANCE - self.spent - _overhead(question)

@@ -11,6 +11,7 @@ from steward.ledger import rows
 from steward.ledger.listing import Item, list_items
 from steward.ledger.obligation import Kind
 from steward.memory.wording import day, words
+from steward.wording import count
 from steward_protocol.answers import MAX_ANSWER
 
 _MINE: tuple[Kind, ...] = ("ask", "promise")
@@ -39,7 +40,6 @@ _FILLER = frozenset(
         "tomorrow overdue by s"
     )
 )
-_LEADS = {"ask": "You owe", "promise": "You owe", "waiting": "You are waiting for"}
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,8 @@ def answer_from_ledger(home: Home, question: str, as_of: datetime | None) -> Ans
         items = [item for item in items if item.due and item.due <= asked.due_by]
     person = _person_named(home, asked.about)
     items = [item for item in items if set(asked.about) <= _words_of(item, about_a_person=bool(person))]
+    if as_of is None:
+        items = [item for item in items if item.status != "lapsed"] or items
     if not items and asked.about and not person:
         return None
     if not items:
@@ -82,7 +84,7 @@ def answer_from_ledger(home: Home, question: str, as_of: datetime | None) -> Ans
         if (message := messages.find(home, ref))
     )
     sources = tuple(dict.fromkeys(citation.ref for citation in citations))
-    return Answer(_summary(items), sources=sources, citations=citations, answered_by="ledger")
+    return Answer(_summary(items, person), sources=sources, citations=citations, answered_by="ledger")
 
 
 def _due_by(text: str, today: date) -> date | None:
@@ -118,10 +120,14 @@ def _words_of(item: Item, *, about_a_person: bool) -> set[str]:
     return set(words(party if about_a_person else f"{party} {item.title} {item.quote}"))
 
 
-def _summary(items: list[Item]) -> str:
-    lines = [_line(item) for item in items]
-    leads = {_LEADS[item.kind] for item in items}
-    lead = f"{leads.pop() if len(leads) == 1 else 'You have'} {len(items)} thing{'s' * (len(items) > 1)}: "
+def _summary(items: list[Item], person: str | None) -> str:
+    lines = [_line(item, with_party=not person) for item in items]
+    waiting = {item.kind == "waiting" for item in items}
+    things = count(len(items), "thing")
+    if waiting == {False}:
+        lead = f"You owe {person} {things}: " if person else f"You owe {things}: "
+    else:
+        lead = f"You {'are waiting for' if waiting == {True} else 'have'} {things}{f' from {person}' * bool(person)}: "
     for shown in range(min(len(lines), 10), 0, -1):
         more = f"; and {len(lines) - shown} more in `steward list --all`" * (shown < len(lines))
         if len(text := f"{lead}{'; '.join(lines[:shown])}{more}.") <= MAX_ANSWER:
@@ -129,9 +135,9 @@ def _summary(items: list[Item]) -> str:
     return f"{lead}see `steward list --all`."
 
 
-def _line(item: Item) -> str:
+def _line(item: Item, *, with_party: bool) -> str:
     notes = [
-        item.counterparty_name or item.counterparty,
+        with_party and (item.counterparty_name or item.counterparty),
         item.due and f"due {day(item.due)}",
         item.status in {"snoozed", "lapsed"} and item.status,
     ]

@@ -1,9 +1,9 @@
 """The built-in judge answers by extraction: it quotes the evidence and adds no fact of its own."""
 
 from steward_agent.answer import events, lookup
+from steward_agent.answer.evidence import read_evidence
 from steward_agent.answer.question import Question, read_question
 from steward_agent.answer.ranking import Ranking
-from steward_agent.answer.statements import read_statements
 from steward_protocol.answers import MAX_CITATIONS, MAX_QUESTION, AnswerBatch, AnswerProposal, Search
 
 
@@ -13,10 +13,10 @@ def propose(batch: AnswerBatch) -> AnswerProposal:
 
 
 def _answer(question: Question, batch: AnswerBatch) -> AnswerProposal:
-    statements = read_statements(batch, question.until)
+    evidence = read_evidence(batch, question.until)
     today = question.until or batch.today
     topics = question.parts[:MAX_CITATIONS] or (question.topic,)
-    rankings = [Ranking(question, topic, statements, batch) for topic in topics]
+    rankings = [Ranking(question, topic, evidence) for topic in topics]
     match question.form:
         case "order":
             return events.order(rankings, today)

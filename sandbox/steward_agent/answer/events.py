@@ -6,7 +6,7 @@ from datetime import date
 from steward_agent.answer import timeline, wording
 from steward_agent.answer.lookup import ENOUGH_SUPPORT, abstention, best_supported, look_up
 from steward_agent.answer.ranking import Candidate, Ranking
-from steward_agent.answer.terms import outcome_of
+from steward_agent.answer.terms import opposite_of, outcome_of
 from steward_agent.answer.values import show_day
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
@@ -37,7 +37,7 @@ def yes_or_no(ranking: Ranking) -> AnswerProposal:
     topic = ranking.topic
     if not topic.outcome:
         return look_up(ranking)
-    if topic.doer in ranking.people:
+    if topic.doer in ranking.evidence.people:
         return confirm(ranking)
     subject = [term.text for term in topic.terms if term.role != "frame" and term.text != topic.outcome]
     reports = [
@@ -46,12 +46,14 @@ def yes_or_no(ranking: Ranking) -> AnswerProposal:
         if each.statement.gives_status
         and each.statement.place >= 0
         and not each.fit.is_about_another
-        and _share(ranking, each, subject) >= _MOST
+        and ranking.matcher.mean(each.fit.levels, subject) >= _MOST
     ]
     if not reports:
         return abstention(ranking)
     last = max(reports, key=lambda each: (each.statement.message.at, each.score))
-    lead = "Yes: " if last.statement.happened & outcome_of(topic.outcome) else ""
+    asked, said = outcome_of(topic.outcome), last.statement
+    denied = said.happened & opposite_of(topic.outcome) or (said.is_denial and said.own_terms & asked)
+    lead = "No: " if denied else "Yes: " if said.happened & asked else ""
     return wording.proposal(lead + wording.quoted([last], MAX_ANSWER - len(lead)), [last])
 
 
@@ -80,7 +82,7 @@ def history(ranking: Ranking) -> AnswerProposal:
     if anchor is None:
         return abstention(ranking)
     steps = timeline.changes(timeline.restatements(ranking, anchor))[-_MOST_STEPS:]
-    if len(steps) > 1 and timeline.main_value(anchor):
+    if len(steps) > 1 and timeline.main_value(ranking, anchor):
         shown = [f"{wording.show_value(each.values[0])} (said {show_day(each.statement.day)})" for each in steps]
         return wording.proposal(", then ".join(shown) + ".", steps)
     steps = steps if len(steps) <= 3 else [steps[0], *steps[-2:]]
@@ -101,23 +103,28 @@ def order(rankings: Sequence[Ranking], today: date) -> AnswerProposal:
     text = ", then ".join(dated)
     if len(text) >= MAX_ANSWER:
         text = "; ".join(event[2] for event in events)
-    return wording.proposal(f"{text[0].upper()}{text[1:]}.", [event[3] for event in events])
+    return wording.proposal(f"{wording.capitalized(text)}.", [event[3] for event in events])
 
 
 def each_in_turn(rankings: Sequence[Ranking]) -> AnswerProposal:
     """What the evidence says of each of several things."""
     lines, cited = [], []
     for ranking in rankings:
-        name = ranking.topic.text
+        name = wording.capitalized(ranking.topic.text)
         found = [each for each in ranking.candidates if each.fit.support >= ENOUGH_SUPPORT and not each.fit.lacks_code]
         found = [each for each in found if each.score >= 0.8 * found[0].score]
         if found:
-            cited.append(
-                max(found, key=lambda each: (each.statement.place >= 0, each.statement.gives_status, each.score))
-            )
+            cited.append(max(found, key=lambda each: _how_telling(ranking, each)))
         room = MAX_ANSWER // len(rankings) - len(name) - 4
         lines.append(f"{name}: {wording.quoted(cited[-1:], room) if found else 'the messages do not say'}.")
     return wording.proposal(" ".join(lines), cited, abstained=not cited)
+
+
+def _how_telling(ranking: Ranking, candidate: Candidate) -> tuple[bool, bool, bool, float]:
+    """For saying what a thing is, a sentence that names it in full beats a later one that does not."""
+    statement = candidate.statement
+    names_it = statement.own_terms >= set(ranking.matcher.firm)
+    return statement.place >= 0, bool(statement.happened) and not candidate.fit.lacks_name, names_it, candidate.score
 
 
 def _report_of(ranking: Ranking) -> Candidate | None:
@@ -138,10 +145,3 @@ def _report_of(ranking: Ranking) -> Candidate | None:
 def _is_later(one: Candidate, other: Candidate) -> bool:
     """A report that follows the last plan counts even before its day, if it names the thing in full."""
     return one.statement.message.at > other.statement.message.at and one.fit.support >= _WHOLE
-
-
-def _share(ranking: Ranking, candidate: Candidate, terms: Sequence[str]) -> float:
-    weights = ranking.matcher.weights
-    return sum(weights[term] * candidate.fit.levels[term] for term in terms) / (
-        sum(map(weights.__getitem__, terms)) or 1
-    )

@@ -6,6 +6,7 @@ from steward_agent.answer.values import Value
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
 ENOUGH_SUPPORT = 0.55
+_ENOUGH_CORE = 0.35
 _NEARLY_AS_GOOD = 0.9
 _ROOM_FOR_A_QUOTE = 80
 
@@ -26,7 +27,7 @@ def look_up(ranking: Ranking) -> AnswerProposal:
         second = wording.quoted([other], MAX_ANSWER - len(opening + first) - 6)
         return wording.proposal(f"{opening}{first}, but {second}", [answer, other])
     lead = _lead(ranking, answer, anchor)
-    text = lead + wording.quoted(passage, MAX_ANSWER - len(lead))
+    text = lead + wording.quoted(passage, MAX_ANSWER - len(lead), writer_first=question.asks_speaker)
     room = MAX_ANSWER - len(text) - len(". Also: ")
     if room >= _ROOM_FOR_A_QUOTE and (other := _runner_up(ranking, answer)):
         return wording.proposal(f"{text}. Also: {wording.quoted(_passage(ranking, other), room)}", [*passage, other])
@@ -35,22 +36,34 @@ def look_up(ranking: Ranking) -> AnswerProposal:
 
 def best_supported(ranking: Ranking) -> Candidate | None:
     """The best statement that is about the question's subject, bears out its premise, and has what it wants."""
-    question = ranking.question
-    needs_value = (
-        question.wanted and "person" not in question.wanted and not (question.past and "date" in question.wanted)
-    )
     for candidate in ranking.candidates:
         if candidate.score < 0.7 * ranking.candidates[0].score:
             break
-        fit = candidate.fit
-        if (
-            fit.support >= ENOUGH_SUPPORT + 0.15 * (fit.lacks_name + fit.is_about_another)
-            and not fit.lacks_code
-            and (not question.past or ranking.bears_out_premise(candidate))
-            and (not needs_value or any(each.values for each in ranking.of_message(candidate)))
-        ):
-            return candidate
+        if _is_on_topic(ranking, candidate) and _can_answer(ranking, candidate):
+            if candidate.statement.place >= 0 or candidate.values:
+                return candidate
+            return next((each for each in ranking.of_message(candidate) if each.statement.place >= 0), candidate)
     return None
+
+
+def _is_on_topic(ranking: Ranking, candidate: Candidate) -> bool:
+    fit = candidate.fit
+    needed = ENOUGH_SUPPORT + 0.12 * fit.lacks_name + 0.3 * fit.is_about_another
+    return fit.support >= needed and fit.core >= _ENOUGH_CORE and not fit.lacks_code and not fit.names_another
+
+
+def _can_answer(ranking: Ranking, candidate: Candidate) -> bool:
+    question, levels, core = ranking.question, candidate.fit.levels, ranking.matcher.core
+    if question.past and not ranking.bears_out_premise(candidate):
+        return False
+    if "person" in question.wanted or (question.past and "date" in question.wanted):
+        return True  # Who wrote it, or when, may be the answer.
+    if question.wanted:
+        return any(each.values for each in ranking.of_message(candidate))
+    head = ranking.topic.head.intersection(core)
+    names_its_kind = not head or any(levels[term] for term in head)
+    has_code = any(value.kind == "code" for value in candidate.values)
+    return names_its_kind or has_code or sum(levels[term] > 0 for term in core) >= 3
 
 
 def abstention(ranking: Ranking, opening: str = "The messages do not say.") -> AnswerProposal:
@@ -64,18 +77,16 @@ def abstention(ranking: Ranking, opening: str = "The messages do not say.") -> A
 
 def _lead(ranking: Ranking, answer: Candidate, anchor: Candidate) -> str:
     """The value by itself, when it is plain which one is meant."""
-    question = ranking.question
-    if question.asks_speaker and not answer.values:
-        return f"{wording.speaker(answer.statement)}: "
-    firm = [value for value in answer.values if not value.passing] or list(answer.values)
-    if not firm or firm[0].kind in {"person", "code"} or not (question.wanted or question.which == "latest"):
+    question, value = ranking.question, timeline.main_value(ranking, answer)
+    if value is None or value.kind in {"person", "code"} or (value.kind == "date" and not value.day):
         return ""
-    value = firm[0]
-    if not question.wanted and (value.passing or (value.kind == "quantity" and answer is anchor)):
+    if not question.wanted and (question.which == "best" or (value.kind == "quantity" and answer is anchor)):
         return ""
-    if value.kind != "date" and question.which == "best" and sum(each.kind == value.kind for each in firm) > 1:
+    alike = {each.key for each in answer.values if (each.kind, each.passing) == (value.kind, value.passing)}
+    if len(alike) > 1 and question.which == "best":
         return ""
-    return f"{_with_unit(value, timeline.main_value(anchor))}: "
+    text = _with_unit(value, timeline.main_value(ranking, anchor))
+    return f"{wording.capitalized(text)}: "
 
 
 def _with_unit(value: Value, earlier: Value | None) -> str:
@@ -97,12 +108,13 @@ def _passage(ranking: Ranking, answer: Candidate) -> list[Candidate]:
         step = other.statement.place - answer.statement.place
         lacks_value = not any(value for each in passage for value in each.values if not value.passing)
         brings_value = lacks_value and any(not value.passing for value in other.values)
-        goes_on = step == 1 and (question.asks_reason or answer.statement.place < 0 or not question.wanted)
+        goes_on = step == 1 and (question.asks_reason or (lacks_value and not question.wanted))
         return (
             sum(weights[term] * (2 if term in ranking.topic.head else 1) for term in terms) / sum(weights.values())
             + (0.5 if question.wanted else 0.15) * brings_value
             + 0.16 * (goes_on and not other.statement.is_unreal)
-            - 0.2 * (other.statement.place < 0 and not brings_value)
+            - (other.statement.place < 0 and not brings_value)
+            - 0.15 * (not lacks_value)
             - 0.1 * other.statement.asks
             - 0.01 * abs(step)
         )
@@ -121,5 +133,6 @@ def _runner_up(ranking: Ranking, answer: Candidate) -> Candidate | None:
         if other.score < _NEARLY_AS_GOOD * answer.score:
             break
         if other.statement.message is not answer.statement.message and other.statement.place >= 0:
-            return None if timeline.agree(answer, other) else other
+            has_what_is_wanted = other.values or not ranking.question.wanted or "person" in ranking.question.wanted
+            return other if has_what_is_wanted and not timeline.agree(answer, other) else None
     return None

@@ -93,6 +93,7 @@ class Question:
     past: bool = False
     asks_speaker: bool = False
     asks_reason: bool = False
+    asks_status: bool = False
 
 
 def read_question(text: str, today: date) -> Question:
@@ -105,7 +106,7 @@ def read_question(text: str, today: date) -> Question:
     head = found["head"] if (found := _HEAD.search(asked)) else ""
     form, parts = _form(asked, whole, bool(requests))
     past = bool(_PAST.search(asked)) or not _PRESENT.search(asked)
-    standing = until or not past or form in {"yes_no", "assertion", "outcome"} or _STANDING.search(asked)
+    standing = until or not past or form in {"yes_no", "assertion", "outcome"} or _asks_what_stands(asked)
     return Question(
         form=form,
         topic=read_topic(_without_form_words(asked, form), head),
@@ -116,8 +117,14 @@ def read_question(text: str, today: date) -> Question:
         days=days,
         past=past,
         asks_speaker=bool(_SPEAKER.search(asked)),
+        asks_status=bool(re.search(r"\bstatus\b", asked, re.IGNORECASE)),
         asks_reason=bool(re.search(r"\b(?:why|reason|caused?)\b", asked, re.IGNORECASE)),
     )
+
+
+def _asks_what_stands(asked: str) -> bool:
+    """ "What was the status?" wants the last word. "What status did Ben give?" wants Ben's."""
+    return bool(_STANDING.search(asked)) and not re.search(r"\bdid [A-Z](?!.*\bend up\b)", asked)
 
 
 def _take_time_frame(text: str, today: date) -> tuple[str, date | None, tuple[date, date] | None]:

@@ -1,17 +1,16 @@
 """Which statements answer a question: those that fit its topic, hold what it wants, and bear out its premise."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
+from steward_agent.answer.evidence import Evidence
 from steward_agent.answer.matching import Fit, Matcher
 from steward_agent.answer.question import Question
-from steward_agent.answer.statements import Statement
-from steward_agent.answer.terms import outcome_of, terms
+from steward_agent.answer.statements import NEGATED, Statement
+from steward_agent.answer.terms import alike, outcome_of, terms
 from steward_agent.answer.topic import Topic
 from steward_agent.answer.values import Value
-from steward_protocol.answers import AnswerBatch
 
 _FIRST_PERSON = re.compile(r"\b(?:i|we|me|my)\b", re.IGNORECASE)
 _REASON = re.compile(r"\b(?:because|since|due to|so|after|as|couldn['’]t|can['’]t|reason)\b|[,—–] | - ", re.IGNORECASE)
@@ -34,13 +33,10 @@ class Candidate:
 class Ranking:
     """The statements on one topic, best first."""
 
-    def __init__(self, question: Question, topic: Topic, statements: Sequence[Statement], batch: AnswerBatch) -> None:
-        self.question, self.topic = question, topic
-        self.matcher = Matcher(topic, statements)
+    def __init__(self, question: Question, topic: Topic, evidence: Evidence) -> None:
+        self.question, self.topic, self.evidence = question, topic, evidence
+        self.matcher = Matcher(topic, evidence)
         self._asked = terms(topic.text)
-        self._found = {ref: 1 / (1 + place / 4) for place, ref in enumerate(batch.ranking)}
-        parties = [batch.owner, *(party for each in batch.messages for party in (each.sender, *each.addressees))]
-        self.people = {term for party in parties for term in terms(party.name.partition(" ")[0])}
         self.candidates = sorted(map(self._candidate, self.matcher.fits), key=lambda each: -each.score)
 
     def of_message(self, candidate: Candidate) -> list[Candidate]:
@@ -56,7 +52,7 @@ class Ranking:
 
     def _names_doer(self, statement: Statement, outcome: frozenset[str]) -> bool:
         doer = self.topic.doer
-        if doer not in self.people:
+        if doer not in self.evidence.people:
             return True
         said = [token.term or token.word.lower() for token in statement.tokens]
         verb = next((place for place, term in enumerate(said) if term in outcome), None)
@@ -65,18 +61,19 @@ class Ranking:
             return True
         if not {"he", "she"}.isdisjoint(before):
             return doer in terms(statement.message.text)
-        return doer in terms(statement.message.sender.name) and self.people.isdisjoint(before)
+        speaks_of_self = verb == 0 or not {"i", "i've", "we", "we've", "just"}.isdisjoint(before)
+        return speaks_of_self and doer in terms(statement.message.sender.name)
 
     def _candidate(self, fit: Fit) -> Candidate:
         statement, question = fit.statement, self.question
         values = self._values(statement)
-        score = fit.score + 0.06 * self._found.get(statement.message.ref, 0)
+        score = fit.score + 0.25 / (4 + self.evidence.ranks.get(statement.message.ref, 100))
         if question.wanted:
             has_speaker = question.asks_speaker or (
                 "person" in question.wanted and _FIRST_PERSON.search(statement.text)
             )
             firm = any(not value.passing for value in values)
-            score *= 1.3 if firm or question.asks_speaker else 1.15 if values or has_speaker else 1
+            score *= 1.3 if firm or question.asks_speaker else 1.1 if values or has_speaker else 1
         elif any(not value.passing for value in values) or (question.which == "latest" and statement.gives_status):
             score *= 1.15
         if question.asks_reason and _REASON.search(statement.text):
@@ -87,8 +84,10 @@ class Ranking:
             score *= 1.3
         if statement.asks and "ask" not in self._asked:
             score *= 0.7
+        if statement.is_denial and question.which == "best" and not NEGATED.search(self.topic.text):
+            score *= 0.9
         if statement.place < 0:
-            score *= 0.85
+            score *= 0.8
         if not statement.own_terms - self._asked and question.form == "lookup" and not question.wanted:
             score *= 0.75  # It only repeats the question.
         return Candidate(fit, score, values)
@@ -96,7 +95,13 @@ class Ranking:
     def _values(self, statement: Statement) -> tuple[Value, ...]:
         wanted = self.question.wanted or ("money", "percent", "date", "quantity", "code")
         found = self._names(statement) if wanted == ("person",) else statement.values
-        fresh = [value for value in found if value.kind in wanted and not self._is_in_question(value)]
+        fresh = [
+            replace(value, passing=True) if value.kind == "time" and "date" in wanted else value
+            for value in found
+            if value.kind in wanted and not self._is_in_question(value) and not self._counts_something_else(value)
+        ]
+        if wanted == ("person",):
+            return tuple(fresh)
         anchors = [token.start for token in statement.tokens if token.term in self.matcher.weights] or [0]
         return tuple(
             sorted(
@@ -116,13 +121,18 @@ class Ranking:
         known = [
             Value("person", token.word, token.start, token.term)
             for token in statement.tokens
-            if token.term in self.people and token.term in statement.own_terms
+            if token.term in self.evidence.people and token.term in statement.own_terms
         ]
         guessed = (
             Value("person", each[0], each.start(), each[0], passing=True)
             for each in _FULL_NAME.finditer(statement.text)
         )
         return [*known, *guessed]
+
+    def _counts_something_else(self, value: Value) -> bool:
+        if self.question.wanted != ("quantity",) or not (self.topic.head and value.unit):
+            return False
+        return value.unit not in self._asked and alike(value.unit).isdisjoint(self._asked)
 
     def _is_in_question(self, value: Value) -> bool:
         held = terms(value.text)

@@ -1,7 +1,7 @@
 """Text as terms that can be compared: stems, with codes such as INV-204 kept whole."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ def is_code(word: str) -> bool:
     return bool(_CODE.fullmatch(word))
 
 
+@lru_cache(maxsize=50_000)
 def term_of(word: str) -> str:
     word = _BRITISH.sub(lambda found: "or" if found[0] == "our" else "iz", word)
     return stem(vocabulary.IRREGULAR.get(word, word))
@@ -46,7 +47,8 @@ def tokens(text: str) -> list[Token]:
     return found
 
 
-def terms(text: str) -> set[str]:
+@lru_cache(maxsize=10_000)
+def terms(text: str) -> frozenset[str]:
     """Every term that `text` can be found by, with the parts of its codes and the sense of its phrasal verbs."""
     found = tokens(text)
     held = {token.term for token in found}
@@ -56,7 +58,12 @@ def terms(text: str) -> set[str]:
         elif token.word[:3].lower() == "re-":
             held.add(term_of(token.word[3:].lower()))
     held.update(filter(None, map(phrase_term, found, found[1:])))
-    return held - {""}
+    return frozenset(held - {""})
+
+
+def pairs(found: list[Token]) -> frozenset[tuple[str, str]]:
+    """Terms that follow one another, with any stop words between them."""
+    return frozenset(pairwise(token.term for token in found if token.term))
 
 
 def phrase_term(first: Token, second: Token) -> str | None:
@@ -72,6 +79,15 @@ def alike(term: str) -> frozenset[str]:
 def outcome_of(term: str) -> frozenset[str]:
     """The terms for the outcome that `term` names, such as approval. Empty if it names none."""
     return _groups(vocabulary.OUTCOMES).get(term, frozenset())
+
+
+def opposite_of(term: str) -> frozenset[str]:
+    """The terms for the outcome that rules out the one that `term` names."""
+    for pair in vocabulary.OPPOSITES:
+        for one, other in (pair, pair[::-1]):
+            if term_of(one) in outcome_of(term):
+                return outcome_of(term_of(other))
+    return frozenset()
 
 
 @cache

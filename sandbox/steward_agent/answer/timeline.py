@@ -7,33 +7,36 @@ from datetime import date
 from steward_agent.answer.ranking import Candidate, Ranking
 from steward_agent.answer.values import Value
 
-_SAME_MATTER = 0.6
-_SAME_STATUS = 0.75
+_SAME_MATTER = 0.55
+_SAME_STATUS = 0.7
 _DISPUTE_DAYS = 7
+_RARE = 6
 _CHANGE = re.compile(
     r"\b(?:now|new|instead|revised|updated?|correct(?:ion|ed)|actually|changed|moved|pushed|slipped|rescheduled"
-    r"|raised|cut|dropped|(?:up|down) to|no longer|make (?:that|it))\b",
+    r"|raised|cut|dropped|(?:up|down|back|forward) to|no longer|make (?:that|it)|tak(?:es|ing) over|took over)\b",
     re.IGNORECASE,
 )
 
 
 def restatements(ranking: Ranking, anchor: Candidate) -> list[Candidate]:
     """The best statement of each message that speaks to the same matter as `anchor`, oldest first."""
-    value = main_value(anchor)
+    value = main_value(ranking, anchor)
     chosen = {anchor.statement.message.ref: anchor}
     for candidate in ranking.candidates:
-        if candidate.statement.message.ref in chosen or not _is_on_topic(ranking, candidate, anchor):
+        ref, closeness = candidate.statement.message.ref, _closeness(ranking, candidate, anchor)
+        if ref in chosen or closeness < _SAME_MATTER:
             continue
         if value is None:
-            if candidate.statement.gives_status and candidate.fit.cover >= _SAME_STATUS * anchor.fit.cover:
-                chosen[candidate.statement.message.ref] = candidate
+            is_news = candidate.statement.gives_status or _CHANGE.search(candidate.statement.text)
+            if is_news and closeness >= _SAME_STATUS and candidate.statement.place >= 0:
+                chosen[ref] = replace(candidate, values=())
         elif comparable := [each for each in candidate.values if _is_comparable(each, value, ranking, candidate)]:
-            chosen[candidate.statement.message.ref] = replace(candidate, values=tuple(comparable))
+            chosen[ref] = replace(candidate, values=tuple(comparable))
     return sorted(chosen.values(), key=lambda each: each.statement.message.at)
 
 
 def changes(timeline: list[Candidate]) -> list[Candidate]:
-    """One statement for each run that gives the same value: the first."""
+    """One statement for each run that says the same: the first."""
     steps: list[Candidate] = []
     for candidate in timeline:
         if not steps or not agree(steps[-1], candidate):
@@ -43,42 +46,42 @@ def changes(timeline: list[Candidate]) -> list[Candidate]:
 
 def latest(timeline: list[Candidate]) -> Candidate:
     """The clearest of the statements that give the last value."""
-    last_run = timeline[timeline.index(changes(timeline)[-1]) :]
-    return max(last_run, key=lambda each: each.score)
+    return max(timeline[timeline.index(changes(timeline)[-1]) :], key=lambda each: each.score)
 
 
 def rival(ranking: Ranking, answer: Candidate) -> Candidate | None:
     """A different figure for the same thing, given at about the same time by a message that claims no change."""
-    value = main_value(answer)
-    if value is None or value.kind not in {"quantity", "money", "percent"}:
+    value = main_value(ranking, answer)
+    if value is None or not (value.kind in {"money", "percent"} or value.unit):
         return None
     for other in ranking.candidates:
-        figure = main_value(other)
+        figure = main_value(ranking, other)
+        later = max(other, answer, key=lambda each: each.statement.message.at).statement
         if (
             figure
             and (figure.kind, figure.unit) == (value.kind, value.unit)
-            and (figure.unit or figure.kind != "quantity")
             and not {each.key for each in other.values} & {each.key for each in answer.values}
             and other.statement.message is not answer.statement.message
             and abs((other.statement.day - answer.statement.day).days) <= _DISPUTE_DAYS
-            and not other.statement.asks
-            and not other.fit.is_about_another
-            and other.fit.cover >= _SAME_MATTER * answer.fit.cover
-            and other.fit.lacks_code <= answer.fit.lacks_code
-            and not _CHANGE.search(max(other, answer, key=lambda each: each.statement.message.at).statement.text)
+            and _closeness(ranking, other, answer) >= _SAME_MATTER
+            and not _CHANGE.search(later.text)
         ):
             return other
     return None
 
 
-def main_value(candidate: Candidate) -> Value | None:
-    return next((value for value in candidate.values if not value.passing and value.kind != "code"), None)
+def main_value(ranking: Ranking, candidate: Candidate) -> Value | None:
+    """What a statement is there to say, when that is a value rather than a status."""
+    if ranking.question.asks_status and candidate.statement.gives_status:
+        return None
+    wanted = ranking.question.wanted
+    firm = [value for value in candidate.values if not value.passing and (wanted or value.kind != "code")]
+    return next(iter(firm or [value for value in candidate.values if value.kind in wanted]), None)
 
 
 def agree(one: Candidate, other: Candidate) -> bool:
-    first, second = (each.values[0] if each.values else None for each in (one, other))
-    if first and second and (main_value(one) or main_value(other)):
-        return first.key == second.key
+    if one.values and other.values:
+        return one.values[0].key == other.values[0].key
     return one.statement.text == other.statement.text or bool(one.statement.happened & other.statement.happened)
 
 
@@ -89,20 +92,32 @@ def day_of_event(candidate: Candidate) -> date:
     return next((day for day in days if day <= statement.day or not statement.happened), statement.day)
 
 
-def _is_on_topic(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> bool:
-    fit, best = candidate.fit, anchor.fit
-    subject = [term.text for term in ranking.topic.terms if term.role in {"word", "code"}]
-    return (
-        fit.cover >= _SAME_MATTER * best.cover
-        and (not subject or any(fit.levels[term] > 0.8 for term in subject))
-        and fit.lacks_name <= best.lacks_name
-        and fit.lacks_code <= best.lacks_code
-        and fit.is_about_another <= best.is_about_another
-        and not candidate.statement.is_unreal
+def _closeness(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> float:
+    """How surely two statements are about one matter, from 0 to about 1.
+
+    People name a thing in full once and briefly after that, so the anchor's own wording counts too.
+    """
+    fit, best, statement = candidate.fit, anchor.fit, candidate.statement
+    if (
+        statement.is_unreal
+        or fit.lacks_code > best.lacks_code
+        or fit.is_about_another > best.is_about_another
+        or not any(fit.levels[term] >= 0.75 for term in ranking.matcher.core)
+    ):
+        return 0
+    shared = (statement.own_terms & anchor.statement.own_terms) - fit.levels.keys() - ranking.evidence.people
+    rare = sum(ranking.matcher.counts[term] <= _RARE for term in shared)
+    pairs = statement.pairs & anchor.statement.pairs
+    echoes = rare + sum(
+        first not in ranking.evidence.names or second in ranking.matcher.core for first, second in pairs
     )
+    bonus = (
+        0.1 * min(echoes, 3) + 0.1 * bool(_CHANGE.search(statement.text)) - 0.15 * (fit.lacks_name > best.lacks_name)
+    )
+    return (fit.cover / best.cover + fit.core / (best.core or 1)) / 2 + bonus
 
 
 def _is_comparable(value: Value, to: Value, ranking: Ranking, holder: Candidate) -> bool:
-    if value.kind != to.kind or (value.passing and not (value.day and _CHANGE.search(holder.statement.text))):
+    if value.kind != to.kind or (value.passing > to.passing and not _CHANGE.search(holder.statement.text)):
         return False
     return value.unit in {to.unit, ""} or value.unit in ranking.matcher.weights

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from steward_agent.answer.terms import Token, is_code, outcome_of, phrase_term, term_of, tokens
+from steward_agent.answer.terms import Token, is_code, outcome_of, pairs, phrase_term, term_of, tokens
 from steward_agent.answer.vocabulary import FRAME
 
 Role = Literal["word", "frame", "name", "surname", "code"]
@@ -26,6 +26,7 @@ class Term:
 class Topic:
     text: str
     terms: tuple[Term, ...]
+    pairs: frozenset[tuple[str, str]]
     head: frozenset[str] = frozenset()
     """The terms that name what is wanted: "room" in "which room did we get?"."""
     outcome: str = ""
@@ -52,6 +53,7 @@ def read_topic(text: str, head: str = "") -> Topic:
     return Topic(
         text=text.strip(" ,.?"),
         terms=tuple(terms.values()),
+        pairs=pairs([token for token in found if token.term and terms[token.term].role != "surname"]),
         head=frozenset(token.term for token in tokens(head)[-2:] if token.term),
         outcome="" if verb is None else found[verb].term,
         doer="" if verb is None else _doer(found[:verb], terms),
@@ -80,14 +82,14 @@ def _role(token: Token, previous: Term | None, text: str) -> Role:
 
 
 def _is_outcome_verb(found: list[Token], place: int) -> bool:
-    """A past form, or a bare one after "did". The noun in "the release" and the adjective in "the signed copy" are not."""
+    """A past form, or a bare one after "did". Not the noun in "the release" or the adjective in "the signed copy"."""
     token, before = found[place], [each.word.lower() for each in found[:place]]
     if not outcome_of(token.term) or "-" in token.word or before[-1:] in (["the"], ["a"], ["an"]):
         return False
     word = token.word.lower()
     if word.endswith(("ed", "sent", "paid", "done", "went", "came")):
         return True
-    return not word.endswith(("ion", "al", "ure", "ing", "s")) and not _ACTIVE_AFTER.isdisjoint(before)
+    return not word.endswith(("ion", "al", "ure", "ing", "es", "ts")) and not _ACTIVE_AFTER.isdisjoint(before)
 
 
 def _doer(before_verb: list[Token], terms: dict[str, Term]) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 from steward_agent.answer.terms import is_code, term_of
 from steward_agent.answer.vocabulary import NUMBERS
 from steward_agent.language.calendar import Direction
-from steward_agent.language.dates import find_dates
+from steward_agent.language.dates import DateMention, find_dates
 from steward_agent.language.words import STOP_WORDS
 
 Kind = Literal["date", "money", "percent", "time", "quantity", "code", "contact", "person"]
@@ -16,9 +16,11 @@ Kind = Literal["date", "money", "percent", "time", "quantity", "code", "contact"
 _NUMBER = r"\d{1,12}(?:[,.]\d{1,3}){0,5}"
 _COUNT = rf"(?:{_NUMBER}|{'|'.join(sorted(NUMBERS))})"
 _CURRENCY = r"(?:dollars?|bucks|euros?|pounds?|quid|grand|usd|eur|gbp|chf)"
+_SYMBOL = r"(?:[$£€¥₹]|(?:usd|eur|gbp|chf) ?)"
+_RATE = r"(?:(?: per |/)[a-z]{1,12}\b| an? (?:hour|day|night|week|month|year|head)\b)?"
 _FORMS: tuple[tuple[Kind, str], ...] = (
     ("contact", r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|https?://\S{1,200}|\+?\d{2,4}(?:[ -]\d{3,4}){2,3}\b"),
-    ("money", rf"(?:[$£€¥₹]|(?:usd|eur|gbp|chf) ?){_NUMBER}(?:[km]\b| million\b)?|{_COUNT}k? ?(?:{_CURRENCY}\b|€)"),
+    ("money", rf"(?P<sum>{_SYMBOL}{_NUMBER}(?:[km]\b| million\b)?|{_COUNT}k? ?(?:{_CURRENCY}\b|€)){_RATE}"),
     ("percent", rf"{_COUNT} ?(?:%|per ?cent\b)"),
     ("time", r"\d\d?(?::\d\d)? ?[ap]\.?m\b|\d\d?:\d\d\b|noon\b|midnight\b"),
     ("code", r"[a-z]{1,8}-?\d[a-z\d-]{0,30}\b|\d{2,12}-[a-z]\b"),
@@ -50,7 +52,7 @@ def find_values(text: str, at: datetime, direction: Direction) -> list[Value]:
     """The values in `text`, in order. No two overlap."""
     found = []
     taken = bytearray(len(text))
-    for mention in find_dates(text, at, direction):
+    for mention in _dates(text, at, direction):
         taken[mention.start : mention.end] = b"\1" * len(mention.text)
         one_day = mention.first == mention.last and not mention.ambiguous
         passing = not mention.explicit and not any(map(str.isdigit, mention.text))
@@ -59,10 +61,20 @@ def find_values(text: str, at: datetime, direction: Direction) -> list[Value]:
     for kind, pattern in _PATTERNS:
         for match in pattern.finditer(text):
             if not any(taken[match.start() : match.end()]) and (kind != "code" or is_code(match[0])):
-                value = _quantity(match) if kind == "quantity" else Value(kind, match[0], match.start(), _key(match[0]))
+                key = _key(match["sum"] if kind == "money" else match[0])
+                value = _quantity(match) if kind == "quantity" else Value(kind, match[0], match.start(), key)
                 taken[value.start : value.start + len(value.text)] = b"\1" * len(value.text)
                 found.append(value)
     return sorted(found, key=lambda value: value.start)
+
+
+def _dates(text: str, at: datetime, direction: Direction) -> list[DateMention]:
+    """Tense says which Friday is meant, but is too weak a sign to move a named month into another year."""
+    mentions = find_dates(text, at, direction)
+    if direction != "past" or not any(each.explicit for each in mentions):
+        return mentions
+    nearest = {each.start: each for each in find_dates(text, at, "nearest")}
+    return [nearest.get(each.start, each) if each.explicit else each for each in mentions]
 
 
 def _quantity(match: re.Match[str]) -> Value:

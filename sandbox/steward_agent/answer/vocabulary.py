@@ -2,14 +2,12 @@
 
 from steward_agent.language.words import word_set
 
-IRREGULAR = {
-    form: base
-    for base, *forms in map(
-        str.split,
-        ["begin began begun", "break broke broken", "bring brought", "build built", "buy bought", "choose chose chosen", "come came", "\n        drive drove driven", "eat ate", "fall fell", "find found", "fly flew flown", "give gave given", "go went gone goes", "hear heard", "\n        hold held", "keep kept", "know knew known", "lead led", "leave left", "lose lost", "make made", "meet met", "pay paid", "run ran", "say said", "\n        see saw seen", "sell sold", "send sent", "sit sat", "speak spoke spoken", "spend spent", "take took taken", "teach taught", "tell told", "\n        think thought", "win won", "withdraw withdrew withdrawn", "write wrote written", "person people"],
-    )
-    for form in forms
-}
+_FORMS = """begin began begun,break broke broken,bring brought,build built,buy bought,choose chose chosen,come came,
+    drive drove driven,eat ate,fall fell,find found,fly flew flown,give gave given,go went gone goes,hear heard,
+    hold held,keep kept,know knew known,lead led,lose lost,make made,meet met,pay paid,run ran,say said,see saw seen,
+    sell sold,send sent,sit sat,speak spoke spoken,spend spent,take took taken,teach taught,tell told,think thought,
+    win won,withdraw withdrew withdrawn,write wrote written,person people"""
+IRREGULAR = {form: base for base, *forms in map(str.split, _FORMS.split(",")) for form in forms}
 
 # Two words that act as one, and the word that they stand for.
 PHRASES = {
@@ -46,6 +44,8 @@ OUTCOMES = (
     "send dispatch ship",
 )
 
+OPPOSITES = (("approve", "reject"), ("pass", "fail"))
+
 ALIKE = (
     *OUTCOMES,
     "cost price rate fee charge quote",
@@ -55,10 +55,10 @@ ALIKE = (
     "start begin join",
     "end expire",
     "buy purchase order",
-    "handle own run lead manage responsible cover oversee",
+    "handle own run lead manage responsible cover oversee oversight",
     "hire recruit",
     "talk speak",
-    "propose suggest idea could",
+    "propose suggest idea",
     "outstanding remain left pending",
     "lose missing misplace vanish",
     "break dead die",
@@ -71,7 +71,6 @@ ALIKE = (
     "week weekly",
     "month monthly",
     "year yearly annual",
-    "phone mobile cell",
 )
 
 # Words that say what sort of answer is wanted, or that something was said. The evidence need not repeat them.
@@ -80,7 +79,7 @@ FRAME = word_set(
     time name detail information kind type reason cause outcome result happen say tell give mention identify cite
     report note state describe refer list know remind exactly immediately specifically regarding according many long
     often go come make take put use set supposed expect schedule book plan end originally initially first earlier
-    previously actually finally recent recently right true correct thing one ask"""
+    previously actually finally recent recently right true correct thing one ask suggest propose big far old back"""
 )
 
 NUMBERS = word_set(

@@ -20,19 +20,23 @@ def proposal(text: str, cited: Sequence[Candidate], *, abstained: bool = False) 
     return AnswerProposal(abstained=abstained, text=_clip(text, 0, MAX_ANSWER), citations=citations[:MAX_CITATIONS])
 
 
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def show_value(value: Value) -> str:
     return show_day(value.day) if value.day else value.text
 
 
-def speaker(statement: Statement) -> str:
+def _writer(statement: Statement) -> str:
     sender = statement.message.sender
     return _clip(sender.name or sender.id, 0, _LONGEST_NAME)
 
 
-def quoted(passage: Sequence[Candidate], room: int) -> str:
+def quoted(passage: Sequence[Candidate], room: int, *, writer_first: bool = False) -> str:
     """Statements of one message, in their order, with their writer and day, in at most `room` characters."""
     best = passage[0]
-    source = f" ({speaker(best.statement)}, {show_day(best.statement.day)})"
+    source = f" ({_writer(best.statement)}, {show_day(best.statement.day)})"
     room -= len(source) + 2
     kept = [best.statement]
     for other in passage[1:]:
@@ -42,7 +46,8 @@ def quoted(passage: Sequence[Candidate], room: int) -> str:
     for statement in sorted(kept, key=lambda each: each.place):
         joint = "" if place is None else ": " if place < 0 else " " if statement.place == place + 1 else " … "
         text, place = text + joint + " ".join(statement.text.split()), statement.place
-    text = f"“{_clip(text, _focus(best), room)}”{source}"
+    text = f"“{_clip(text, _focus(best), room)}”"
+    text = f"{source[2:-1]}: {text}" if writer_first else text + source
     if (prompt := _prompt(best)) and len(text) + len(prompt.text) + 16 <= room + len(source):
         text += f", in reply to “{' '.join(prompt.text.split())}”"
     return text
