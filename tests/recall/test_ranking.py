@@ -37,6 +37,14 @@ def test_a_question_finds_the_reply_that_repeats_none_of_its_words(home, find):
     assert find("supplier") == [asked.ref]
 
 
+def test_the_message_after_a_question_outranks_the_one_before_it(home, find):
+    before, asked, reply = chat(home, "Morning.", "Which tile supplier?", "Orla's lot.", hours_ago=9)
+    _, told, aside = chat(home, "Morning.", "Our tile supplier: x.example/?id=1", "Nice.", channel="C2")
+    found = find("tile supplier")
+    assert set(found[:2]) == {asked.ref, told.ref}
+    assert found.index(reply.ref) == 2 < min(found.index(before.ref), found.index(aside.ref))
+
+
 def test_a_slack_thread_is_reached_from_its_root_and_not_from_the_channel(home, find):
     (root,) = chat(home, "Anyone know the loading bay code?", hours_ago=30)
     (aside,) = chat(home, "Cake in the kitchen.")

@@ -28,14 +28,14 @@ _LENGTH_PENALTY = 0.15
 _ROW = np.dtype(
     [
         *[(name, np.int64) for name in ("id", "record", "claim", "strand", "ref", "parent", "sender")],
-        *[("at", np.float64), ("length", np.int32), ("is_rest", np.bool_), ("source", np.int8)],
+        *[("at", np.float64), ("length", np.int32), ("is_rest", np.bool_), ("source", np.int8), ("asks", np.bool_)],
     ]
 )
 _LOAD = """
     SELECT passages.id, coalesce(passages.message, -claim), coalesce(claim, 0),
         iif(venue = 'mail', conversation, coalesce(parent, conversation, claim)), ref, parent,
         coalesce(sender, author), passages.at, iif(part = 'text' OR ref IS NULL, stop - start, 0), part = 'rest',
-        CASE WHEN venue = 'mail' THEN 0 WHEN venue IS NOT NULL THEN 1 ELSE 2 END, iif(bulk, '', sender_name)
+        CASE WHEN venue = 'mail' THEN 0 WHEN venue IS NOT NULL THEN 1 ELSE 2 END, asks, iif(bulk, '', sender_name)
     FROM search_passages AS passages
     LEFT JOIN messages ON messages.id = passages.message LEFT JOIN claims ON claims.id = claim
     WHERE passages.id > ? AND passages.id <= ?"""
@@ -67,6 +67,7 @@ class Layout:
         unbroken = (np.diff(self.at) <= _PAUSE_SECONDS) | (self.source[1:] == SOURCES.index("mail"))
         self.follows: Mask = (strand[1:] == strand[:-1]) & unbroken
         """For each record but the last, whether the next one continues its exchange."""
+        self.asks: Mask = np.bincount(self.record_of, rows["asks"], self.size) > 0
         length = np.bincount(self.record_of, rows["length"], self.size)
         typical = max(length.sum() / max(self.size, 1), 1)
         self.brevity: Scores = ((1 + length / typical) ** -_LENGTH_PENALTY).astype(np.float32)
@@ -80,8 +81,8 @@ class Layout:
         chunks, senders = [self.rows], set(self.senders)
         cursor = db.execute(_LOAD, (self.last, last))
         while rows := cursor.fetchmany(4096):
-            chunks.append(np.array([(*row[:3], *map(hash, row[3:7]), *row[7:11]) for row in rows], _ROW))
-            senders.update((row[6], row[11]) for row in rows if row[11])
+            chunks.append(np.array([(*row[:3], *map(hash, row[3:7]), *row[7:12]) for row in rows], _ROW))
+            senders.update((row[6], row[12]) for row in rows if row[12])
         return Layout(np.concatenate(chunks), frozenset(senders), last)
 
     def passages_at(self, ids: NDArray[np.int64]) -> Positions:

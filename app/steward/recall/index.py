@@ -19,6 +19,7 @@ DERIVED_PREFIX = "search_"
 _BATCH = 500
 _MOST_VECTORS = 8
 _MAX_REST_CHARACTERS = 40_000
+_QUESTION = re.compile(r"\?(?!\w)|[？؟]")  # Not the one in a URL.
 _FORWARD = re.compile(r"\s*fwd?\s*:", re.IGNORECASE)
 
 Part = Literal["text", "rest", "claim"]
@@ -34,6 +35,7 @@ class Passage(NamedTuple):
     wants_vector: bool
     heading: str
     words: str
+    asks: bool = False
 
 
 def catch_up(home: Home) -> int:
@@ -104,7 +106,8 @@ def _of_message(db: sqlite3.Connection, message: StoredMessage) -> Iterator[Pass
     for number, (start, stop) in enumerate(passage_spans(message.text)):
         said = _spaced(message.text[start:stop])
         wants_vector = number < most_vectors and bool(said or (message.venue == "mail" and message.subject))
-        yield Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, said)
+        asks = _QUESTION.search(message.text, start, stop) is not None
+        yield Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, said, asks)
     if message.rest and not _quotes_a_stored_message(db, message):
         # A few words above a long forward: what the message is about is in the forward.
         is_cover_note = len(message.text) < PASSAGE_CHARACTERS / 2 < len(message.rest)

@@ -10,12 +10,14 @@ from steward.recall.catalogue import Mask, Positions, Scores
 
 NEIGHBOURS = (0.6, 0.45)
 """What a match counts for, one message away and two."""
+ANSWER = 0.9
+"""What a match in a question counts for in the message after it."""
 NEIGHBOURS_MEANING = 0.5
 NAMED_SENDER = 1.5
 NAMED_PERIOD = 2.0
 EVERY_TERM = 1.25
-UNRELATED, RELATED, CLOSE = 0.1, 0.3, 0.5
-"""Cosines: of any two texts, the least that is a match without a shared word, and of a good match."""
+RELATED, CLOSE = 0.3, 0.5
+"""Cosines: the least that is a match without a shared word, and that of a good match."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +28,7 @@ class Signals:
     cosines: Scores | None
     brevity: Scores
     follows: Mask
+    asks: Mask
     visible: Mask
     by_named_sender: Mask
     in_named_period: Mask
@@ -40,8 +43,7 @@ def rarity(term: Scores, visible: Mask) -> float:
 def score(signals: Signals) -> Scores:
     """Zero for a record that does not match."""
     visible = signals.visible
-    follows = signals.follows & visible[1:] & visible[:-1]
-    reach = [np.float32(NEIGHBOURS[0]) * follows, np.float32(NEIGHBOURS[1]) * (follows[1:] & follows[:-1])]
+    reach = _reach(signals.follows & visible[1:] & visible[:-1], signals.asks)
     # Each term counts once, from the record or from a neighbour: a reply seldom repeats the question's words.
     own, covered = np.zeros((2, len(visible)), np.float32)
     has_every_term = visible.copy()
@@ -57,7 +59,7 @@ def score(signals: Signals) -> Scores:
     if signals.cosines is not None:
         lacks_vector = np.isnan(signals.cosines)
         cosines = np.where(visible & ~lacks_vector, signals.cosines, 0)
-        closeness = (cosines - UNRELATED).clip(0) / (cosines.max(initial=CLOSE) - UNRELATED)
+        closeness = cosines / cosines.max(initial=CLOSE)
         by_meaning = np.where(lacks_vector, by_meaning, closeness)
         matches |= cosines >= RELATED
 
@@ -76,12 +78,19 @@ def best(scores: Scores, at: NDArray[np.float64], limit: int) -> Positions:
     return found[np.lexsort((-at[found], -scores[found]))[:limit]]
 
 
-def _nearby(values: Scores, reach: Sequence[Scores]) -> Scores:
+def _reach(follows: Mask, asks: Mask) -> list[tuple[Scores, Scores]]:
+    """At each distance, how much of a record's match passes to the later record, and how much to the earlier."""
+    adjacent = np.float32(NEIGHBOURS[0]) * follows
+    one_apart = np.float32(NEIGHBOURS[1]) * (follows[1:] & follows[:-1])
+    return [(np.where(follows & asks[:-1], np.float32(ANSWER), adjacent), adjacent), (one_apart, one_apart)]
+
+
+def _nearby(values: Scores, reach: Sequence[tuple[Scores, Scores]]) -> Scores:
     """For each record, the best of its neighbours' values, faded by distance."""
     nearby = np.zeros_like(values)
-    for distance, weights in enumerate(reach, 1):
-        np.maximum(nearby[distance:], values[:-distance] * weights, out=nearby[distance:])
-        np.maximum(nearby[:-distance], values[distance:] * weights, out=nearby[:-distance])
+    for distance, (forward, back) in enumerate(reach, 1):
+        np.maximum(nearby[distance:], values[:-distance] * forward, out=nearby[distance:])
+        np.maximum(nearby[:-distance], values[distance:] * back, out=nearby[:-distance])
     return nearby
 
 

@@ -100,6 +100,7 @@ class Searcher:
             cosines=meaning.records if meaning else None,
             brevity=layout.brevity,
             follows=layout.follows & bool(query.gist),
+            asks=layout.asks,
             visible=seen,
             by_named_sender=layout.sent_by(people.with_links(self._home, named)),
             in_named_period=in_period,

@@ -17,6 +17,7 @@ _TABLES = (
         stop INTEGER NOT NULL,
         at REAL NOT NULL,
         wants_vector INTEGER NOT NULL,
+        asks INTEGER NOT NULL,         -- the sender put a question in it
         heading TEXT NOT NULL,         -- words of the subject and sender, or of the claim's topic
         words TEXT NOT NULL
     )""",
