@@ -34,7 +34,6 @@ _MONTH = (
 )
 _WEEKDAYS = r"mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:r|rs|rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?"
 _WEEKDAY = rf"(?P<weekday>{_WEEKDAYS})\b"
-_NAMED_DAY = rf"(?:(?:{_WEEKDAYS})\.?,? )?"
 _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th)?\b"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(calendar.COUNTS)})"
@@ -42,6 +41,7 @@ _UNIT = r"(?P<working>business |working )?(?P<unit>hour|day|week|fortnight|month
 _PART = r"(?P<part>(?:end|start|beginning|middle) of |early |mid[- ]|late )"
 _WHICH = r"(?P<which>this coming|this past|this|next|last|coming)"
 _CLOSE = r"(?:eod|cob|eob|eop|(?:the )?(?:end|close) of (?:the )?(?:business day|day|business|play))"
+_NAMED_DAY = rf"(?:{_CLOSE},? (?:on )?)?(?:(?:{_WEEKDAYS})\.?,? )?"
 _NOT_A_MEASURE = r"(?![/\d%\"]|[.,-]\d| ?(?:in\b|inch|mm\b|cup|tsp|mile|of\b|done\b|complete))"
 _COUNTS_COMMONLY = frozenset({(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (24, 7), (1, 1)})
 _INTRODUCES_A_DATE = re.compile(r"\b(?:by|on|due|before|until|till|from|since|for|dated|is|to|than|next|this|last) $")
@@ -123,19 +123,26 @@ def _offset(found: re.Match[str], now: Standpoint) -> Days:
 
 def _form(pattern: str, reader: _Reader, *, explicit: bool = False) -> tuple[re.Pattern[str], _Reader, bool]:
     spaced = pattern.replace("[- ]", r"[-\s]").replace(" ?", r"\s?").replace(" ", r"\s{1,3}")
-    return re.compile(rf"(?<![\w/$£€#])(?<!\d[.-])(?:{spaced})", re.IGNORECASE | re.ASCII), reader, explicit
+    return (
+        re.compile(rf"(?<![\w/$£€#])(?<!\d[.-])(?!(?<=\w-)\d)(?:{spaced})", re.IGNORECASE | re.ASCII),
+        reader,
+        explicit,
+    )
 
 
 # Where two forms overlap, the earlier one wins.
 _FORMS = (
     _form(r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)(?!\d)", _iso_date, explicit=True),
     _form(
-        rf"{_NAMED_DAY}(?:the )?(?<!:){_DAY}(?: of |[- ]){_MONTH}(?! \d\d?\b(?!:)){_YEAR}", _written_date, explicit=True
+        rf"{_NAMED_DAY}(?:the )?(?<!:){_DAY}(?: of |[- ]){_MONTH}(?! \d\d?\b(?!:)){_YEAR}",
+        _written_date,
+        explicit=True,
     ),
     _form(rf"{_NAMED_DAY}{_MONTH}\.? (?:the )?{_DAY}(?!:\d){_YEAR}", _written_date, explicit=True),
     _form(r"(?P<left>\d\d?)[.-](?P<right>\d\d?)[.-](?P<year>20\d\d)\b", _numeric_date, explicit=True),
     _form(
-        rf"(?:{_WEEKDAY},? )?(?P<left>\d\d?)/(?P<right>\d\d?)(?:/(?P<year>\d{{4}}|\d\d))?\b{_NOT_A_MEASURE}",
+        rf"(?:{_CLOSE},? )?(?:{_WEEKDAY},? )?"
+        rf"(?P<left>\d\d?)/(?P<right>\d\d?)(?:/(?P<year>\d{{4}}|\d\d))?\b{_NOT_A_MEASURE}",
         _numeric_date,
         explicit=True,
     ),

@@ -16,6 +16,7 @@ _SOMETIMES_ABBREVIATIONS = word_set(
 )
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)]|\(?[a-z]\))[ \t]+")
 _STOP = re.compile(r"(?<![.?!…])[.?!…]++[\"'”’)\]*_]*+\s++|[。？！]")
+_NUMBERED = re.compile(r"\S{0,12}\d")
 _LAST_WORD = re.compile(r"[\w.]+$")
 
 
@@ -66,7 +67,8 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
         return True
     word = last[0]
     if word.lower() in _SOMETIMES_ABBREVIATIONS:
-        return following.isupper() or (word.lower() == "no" and not following.isdigit())
+        numbers_something = _NUMBERED.match(text, stop.end())
+        return not numbers_something and (following.isupper() or word.lower() == "no")
     is_initial = len(word) == 1 and word.isupper() and word != "I" and not _follows_a_label(text, stop.start() - 1)
     return not is_initial and word.lower() not in _ABBREVIATIONS
 

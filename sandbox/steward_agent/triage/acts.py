@@ -1,5 +1,6 @@
 """What a sentence does: request, ask or promise."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -16,6 +17,10 @@ class Force(IntEnum):
     HINTED = 1
     PLAIN = 2
     EXPLICIT = 3
+
+
+Task = tuple[str, Force] | None
+"""What a clause asks for, from its verb on, if it asks for anything."""
 
 
 @dataclass(frozen=True)
@@ -53,3 +58,11 @@ def is_conditional(text: str) -> bool:
 def is_reported(clause: Clause, position: int) -> bool:
     """Whether the words at `position` are someone else's, retold."""
     return bool(REPORTED_SPEECH.search((clause.before + clause.text[:position])[-20:]))
+
+
+def own_part(clause: Clause, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    """A match before any later clause starts, so that it is credited to whoever that clause calls."""
+    found = pattern.search(clause.text)
+    if not found or re.search(r"[,;:—–] | - |—", clause.text[: found.start()]) or is_reported(clause, found.start()):
+        return None
+    return found

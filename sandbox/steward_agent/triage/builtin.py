@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from steward_agent.triage.acts import Act
+from steward_agent.language.words import words
+from steward_agent.triage.acts import Act, Force
 from steward_agent.triage.audience import Listener, is_put_to_the_owner, listener
 from steward_agent.triage.chasing import nudge, repeated_by
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.closing import closures
 from steward_agent.triage.conversation import Conversation, Turn
+from steward_agent.triage.deadlines import sets_a_deadline
 from steward_agent.triage.due import due_of
 from steward_agent.triage.matters import Matter
 from steward_agent.triage.titles import short_name, title
@@ -41,12 +43,14 @@ class _Hearing:
         verdicts = []
         previous = None
         for turn in self.conversation.turns:
-            for matter, sentence in closures(turn, self.open, previous):
+            closed = closures(turn, self.open, previous)
+            for matter, sentence in closed:
                 self._follow_up("close", matter, turn, sentence)
                 self.open.remove(matter)
             kinds: tuple[Kind, ...] = ("waiting", "promise") if turn.sender.is_owner else ("ask",)
             if turn.message.pending or any(matter.is_new for matter in self.open):
-                raises = [raised for kind in kinds if (raised := self._judge(turn, kind))]
+                answers = [sentence for matter, sentence in closed if matter.wants_only_words]
+                raises = [raised for kind in kinds if (raised := self._judge(turn, kind, answers))]
                 if turn.message.pending:
                     verdicts.append(Verdict(ref=turn.message.ref, raises=raises))
             self._take_up_items_raised_by(turn)
@@ -59,7 +63,7 @@ class _Hearing:
                 counterparty = item.counterparty.id if item.counterparty else None
                 self.open.append(Matter(item.anchor, turn, item.quote, counterparty, is_new=False))
 
-    def _judge(self, turn: Turn, kind: Kind) -> Raised | None:
+    def _judge(self, turn: Turn, kind: Kind, answers: list[Sentence]) -> Raised | None:
         """Chase what the message repeats, and raise the most forceful of whatever else it asks or promises."""
         fresh: list[tuple[Act, Listener]] = []
         chased: dict[Matter, Sentence] = {}
@@ -67,7 +71,7 @@ class _Hearing:
             same_people = [each for each in self._chasable(turn, kind) if _is_with(each, other)]
             if matter := repeated_by(act, turn, same_people):
                 chased.setdefault(matter, act.sentence)
-            else:
+            elif not (act.sentence in answers and _is_advice(act)):
                 fresh.append((act, other))
         if not chased and kind != "promise" and (nudged := nudge(turn, self._chasable(turn, kind))):
             chased = dict([nudged])
@@ -124,6 +128,12 @@ class _Hearing:
 
 def _is_with(matter: Matter, other: Listener) -> bool:
     return other.party is None or matter.counterparty in {None, other.party.id}
+
+
+def _is_advice(act: Act) -> bool:
+    """An order given as the answer to "what should I do?" is owed to nobody."""
+    is_for_the_writer = {"i", "me", "us"}.intersection(words(act.sentence.text)) or sets_a_deadline(act.words)
+    return act.form == "request" and act.force < Force.EXPLICIT and not is_for_the_writer
 
 
 def _weight(act: Act) -> tuple[int, bool]:

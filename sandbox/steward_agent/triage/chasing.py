@@ -14,8 +14,9 @@ from steward_agent.triage.vocabulary.asking import CHASING
 def repeated_by(act: Act, turn: Turn, matters: Sequence[Matter]) -> Matter | None:
     """The matter that a request, question or promise says again. `matters` are those between the same two people."""
     named = _named(act.words, turn)
-    presses = act.form != "promise" and any(CHASING.search(sentence.text) for sentence in turn.sentences)
-    for matter in sorted(reversed(matters), key=lambda matter: -len(matter.things & named)):
+    presses = act.form != "promise" and bool(turn.nudges)
+    newest_first = matters[::-1]
+    for matter in sorted(newest_first, key=lambda matter: -len(matter.things & named)):
         shared = matter.things & named
         is_close = turn.follows(matter.raiser.message)
         same_verb = first_word(act.words) == matter.verb
@@ -25,16 +26,14 @@ def repeated_by(act: Act, turn: Turn, matters: Sequence[Matter]) -> Matter | Non
             return matter
         if not named and (presses or (is_close and (same_verb or sets_a_deadline(act.words)))):
             return matter
-        if presses and turn.message.venue == "mail" and CHASING.search(act.sentence.text):
+        if presses and turn.message.venue == "mail" and act.sentence in turn.nudges:
             return matter
     return None
 
 
 def nudge(turn: Turn, matters: Sequence[Matter]) -> tuple[Matter, Sentence] | None:
     """A chaser that asks nothing outright, such as "Bumping this"."""
-    for sentence in turn.sentences:
-        if not CHASING.search(sentence.text) and sentence.text.strip("?"):
-            continue
+    for sentence in turn.nudges:
         named = _named(sentence.text, turn)
         for matter in reversed(matters):
             if not named or named & matter.things or turn.message.venue == "mail":

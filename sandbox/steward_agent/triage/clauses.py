@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from steward_agent.language.sentences import sentence_spans
 from steward_agent.triage.names import Roll, closing_call, opening_call
@@ -16,7 +16,7 @@ MOST_CLAUSES = 12
 
 _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "*": None, "`": None})
 _SHORTHAND = re.compile(rf"(?<![\w'./@-])(?:{'|'.join(SHORTHAND)})(?![\w'/@-]|\.\w)")
-_QUOTATION = re.compile(r'"[^"]{25,}"')
+_QUOTED_SPEECH = re.compile(r'(?<!\w)"(?=[^"]{0,80}\b(?:you|i|we|please)\b)[^"]{12,}"', re.IGNORECASE)
 _BOUNDARY = re.compile(r"(?P<soft>, )|[;:] | ?— ?| [–-]{1,2} | \(|\.\.\. | (?=(?:and|but|so|then) )", re.IGNORECASE)
 _NOISE = re.compile(r"(?::[a-z_]{2,30}:|[^\w@\"$£€#])*")
 
@@ -29,6 +29,7 @@ class Clause:
     """What the sentence said before it, without greetings and fillers."""
     called: tuple[str, ...]
     """The names of those being spoken to, if the writer has named any."""
+    follows_a_name: bool = False
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,12 @@ def _quotes(paragraph: str) -> Iterator[str]:
 def _plain(quote: str) -> str:
     text = " ".join(quote.translate(_TYPOGRAPHY).split())
     text = re.sub(r"\bPl[sz]\b\.?", "Please", text)
-    return _SHORTHAND.sub(lambda found: SHORTHAND[found[0]], _QUOTATION.sub('"…"', text))
+    return _SHORTHAND.sub(lambda found: SHORTHAND[found[0]], _QUOTED_SPEECH.sub('"…"', text))
 
 
 def _redirected(sentence: Sentence, called: tuple[str, ...]) -> Sentence:
     """A bare "Sam?" hands the question before it to Sam."""
-    clauses = tuple(Clause(clause.text, clause.before, called) for clause in sentence.clauses)
+    clauses = tuple(replace(clause, called=called) for clause in sentence.clauses)
     return Sentence(sentence.quote, sentence.text, clauses)
 
 
@@ -105,7 +106,8 @@ def _clauses(
         if position >= len(text):
             break
         first = first if clauses else position
-        clauses.append(Clause(text[position:], text[first:position], called))
+        follows_a_name = bool(named) and named[-1] in " ".join(text[:position].lower().split()[-2:])
+        clauses.append(Clause(text[position:], text[first:position], called, follows_a_name))
         if not (boundary := _BOUNDARY.search(text, position + 1)):
             break
         position, after_comma = boundary.end(), bool(boundary["soft"])

@@ -6,6 +6,7 @@ from datetime import timedelta
 from steward_agent.language.words import words
 from steward_agent.triage import replies
 from steward_agent.triage.audience import speaks_to_another
+from steward_agent.triage.chasing import nudge
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.inflection import base_of_past
@@ -18,9 +19,9 @@ LATE_REPLY = timedelta(days=4)
 
 def closures(turn: Turn, matters: Sequence[Matter], previous: Turn | None) -> list[tuple[Matter, Sentence]]:
     """Each matter that the message closes, with the sentence that shows it. `previous` is the message just before."""
-    if turn.message.bulk:
-        return []
     candidates = [matter for matter in matters if matter.admits("close", turn)]
+    if turn.message.bulk or not candidates:
+        return []
     said = topic(" ".join(sentence.text for sentence in turn.sentences))
     named = [matter for matter in candidates if _is_named(matter, said, turn)]
     at_hand = [matter for matter in candidates if matter in named or _is_at_hand(matter, turn, previous)]
@@ -50,9 +51,16 @@ def _is_at_hand(matter: Matter, turn: Turn, previous: Turn | None) -> bool:
     raiser = matter.raiser.message
     if turn.follows(raiser):
         return True
+    if previous and _was_just_chased(matter, turn, previous):
+        return True
     if previous is None or turn.message.venue != "dm" or turn.message.at - previous.message.at > LATE_REPLY:
         return False
     return previous.message.ref == raiser.ref or (previous.follows(raiser) and not things(turn.message.text))
+
+
+def _was_just_chased(matter: Matter, turn: Turn, previous: Turn) -> bool:
+    recent = [previous] if turn.message.venue == "dm" else []
+    return any(matter.is_owed_to(each.sender) and nudge(each, [matter]) for each in (*recent, *turn.exchange))
 
 
 def _settling(matter: Matter, turn: Turn, *, is_meant: bool, is_reply: bool) -> Sentence | None:

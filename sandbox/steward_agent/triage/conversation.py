@@ -11,6 +11,7 @@ from steward_agent.triage.names import Roll, answers_to, names_of
 from steward_agent.triage.promises import find_promise
 from steward_agent.triage.questions import find_question
 from steward_agent.triage.requests import find_request
+from steward_agent.triage.vocabulary.asking import CHASING
 from steward_protocol.messages import BatchMessage, Party
 from steward_protocol.quotes import holds_quote
 from steward_protocol.triage import TriageBatch
@@ -44,6 +45,11 @@ class Turn:
     @cached_property
     def promises(self) -> list[Act]:
         return [act for sentence in self.sentences if (act := find_promise(sentence))]
+
+    @cached_property
+    def nudges(self) -> list[Sentence]:
+        """The sentences that press for something, down to a lone question mark."""
+        return [each for each in self.sentences if CHASING.search(each.text) or set(each.text) == {"?"}]
 
     @property
     def sender(self) -> Party:

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from steward_agent.language.dates import DateMention, find_dates
+from steward_agent.language.words import STOP_WORDS
 
-_CLOCK = r"(?:noon|midday|midnight|lunch(?:time)?|\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'clock)"
-_BY = r"by|before|(?:have|has|got) (?:until|till)|due(?: date)?(?: is| on| by|:)?|deadline(?: \w+){0,4}? is|deadline:?|(?:no|not) later than"
+_CLOCK = r"(?:noon|close|midday|midnight|lunch(?:time)?|\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'clock)"
+_BY = (
+    r"by|before|(?:have|has|got) (?:until|till)|due(?: date)?(?: is| on| by|:)?"
+    r"|deadline(?: \w+){0,4}? is|deadline:?|(?:no|not) later than"
+)
 _DEADLINE_LEAD = re.compile(
     rf"\b(?:{_BY}|ahead of|closes?(?: on)?|expires?(?: on)?) (?:{_CLOCK} (?:[A-Z]{{2,4}} )?(?:on )?)?(?:the )?$", re.I
 )
@@ -64,11 +68,22 @@ def _as_deadline(text: str, mention: DateMention, today: date) -> Deadline | Non
         return None
     if not firm and (_DESCRIBES.search(before) or (mention.last - mention.first).days > 7):
         return None
+    closing = _TIME_OF_DAY.match(after)
+    if not firm and _describes_a_thing(before, after[closing.end() if closing else 0 :], mention):
+        return None
     if mention.last < today and not mention.ambiguous and not (lead and mention.explicit):
         return None
     opening = lead or _OPEN_LEAD.search(before)
-    closing = _TIME_OF_DAY.match(after)
     words = f"{opening[0] if opening else ''}{mention.text}{closing[0] if closing else ''}"
     precedes_a_stretch = opening is not None and opening[0].lower().startswith("before") and mention.first > today
     day = mention.first if precedes_a_stretch else mention.last
     return Deadline(None if mention.ambiguous else day, words, firm) if day.year in _PLAUSIBLE_YEARS else None
+
+
+def _describes_a_thing(before: str, after: str, mention: DateMention) -> bool:
+    """As in "the likely Saturday outage", or "note 8 May in the diary"."""
+    following = re.match(r" ([a-z]+)\b", after)
+    is_an_adjective = following and following[1] not in STOP_WORDS | {"latest", "instead", "first", "asap"}
+    return bool(is_an_adjective and mention.text.lower().endswith("day") and "to" not in mention.text.lower()) or (
+        mention.explicit and len(before.split()) == 1
+    )

@@ -46,7 +46,7 @@ class Matter:
         if self.act is None or self.anchor.kind == "promise" or AWAITS_AN_EVENT.match(self.act.words):
             return False
         asks_to_be_told = LET_ME_KNOW.match(self.act.words) or ASKS_TO_BE_TOLD.match(self.act.words)
-        return self.act.form == "question" or self.verb in REPLY_VERBS or bool(asks_to_be_told)
+        return self.act.form == "question" or self.verb in REPLY_VERBS | {"don't"} or bool(asks_to_be_told)
 
     def is_owed_by(self, party: Party) -> bool:
         if self.anchor.kind != "waiting" or party.is_owner:

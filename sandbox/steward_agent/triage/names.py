@@ -11,6 +11,7 @@ from steward_agent.triage.vocabulary.openings import (
     EVERYONE,
     HONORIFICS,
     MAKES_AN_OBJECT,
+    NAMES_THAT_ARE_WORDS,
     NICKNAMES,
     NOT_NAMES,
     STARTS_A_STATEMENT,
@@ -26,7 +27,7 @@ _PAUSE = re.compile(r"(?P<comma>,)| ?[—–:]| -+ |[.!?]*$")
 _LAST_NAME = re.compile(
     r"(?:(?P<word>\w+)?(?P<gap>,? )|(?<=\?) )(?P<name>@[\w.-]*\w(?: [A-Z]\w+)?|[^\W\d_]+)(?P<end>[.?!]*)$"
 )
-_NOT_A_NAME_ENDING = re.compile(r"\w{5}ly$|\w{4}(?:ing|ed|tion|ment|ness)$")
+_NOT_A_NAME_ENDING = re.compile(r"\w{5}ly$|\w{3}ing$|\w{4}(?:ed|tion|ment|ness)$")
 _MOST_NAMES = 8
 
 
@@ -78,7 +79,7 @@ def opening_call(text: str, roll: Roll, *, expected: bool, first: bool, listed: 
         word = found["word"].lower()
         known = bool(found["at"]) or word in roll.known or word in EVERYONE or (expected and word in ANYONE_AT_ALL)
         is_surname = joined and not found["at"]
-        if not known and not _could_be_a_name(found["word"], lower_case=roll.chat and not names):
+        if not known and not _could_be_a_name(found["word"], lower_case=roll.chat and not names, greeted=expected):
             break
         if is_surname and not (word in roll.known or (found["word"].istitle() and (expected or certain))):
             break
@@ -109,9 +110,12 @@ def closing_call(text: str, roll: Roll) -> tuple[str, tuple[str, ...]]:
     return text[: found.start("name")].rstrip(", ") + found["end"], (name.removeprefix("@").split()[0],)
 
 
-def _could_be_a_name(word: str, *, lower_case: bool) -> bool:
+def _could_be_a_name(word: str, *, lower_case: bool, greeted: bool) -> bool:
     lower = word.lower()
-    if lower in STOP_WORDS or lower in NOT_NAMES or lower in VERBS or _NOT_A_NAME_ENDING.search(lower):
+    if lower in NAMES_THAT_ARE_WORDS:
+        return word.istitle() and (greeted or lower not in STOP_WORDS)
+    is_a_word = lower in STOP_WORDS or lower in NOT_NAMES or lower in VERBS
+    if is_a_word or (_NOT_A_NAME_ENDING.search(lower) and not (greeted and word.istitle())):
         return False
     return len(word) > 1 and (word.istitle() or (lower_case and word.islower()))
 
@@ -124,7 +128,8 @@ def _is_a_call(rest: str, *, sure: bool, first: bool, listed: bool, word: str) -
         return sure and turns
     if sure:
         starts_afresh = first and bool(STARTS_A_STATEMENT.match(rest.lstrip()))
-        return bool(pause) or ((turns or starts_afresh) and word not in EVERYONE)
+        is_assigned = rest.startswith(" to ") and rest[4:].partition(" ")[0] in VERBS
+        return bool(pause) or ((turns or starts_afresh or is_assigned) and word not in EVERYONE)
     if pause:
         return (first and rest[:1] not in {"", ":", ".", "!", "?"}) or (turns and bool(pause["comma"]))
     return first and bool(re.match(r" (?:(?:can|could|would|did|do|have|are) )?you\b", rest))

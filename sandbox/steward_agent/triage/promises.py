@@ -45,7 +45,7 @@ def _undertaking(clause: Clause) -> str | None:
     if found := promising.I_CAN.match(text):
         return _after(found) if sets_a_deadline(text) and not text.endswith("?") else None
     if found := promising.YOU_WILL_HAVE.match(text):
-        return f"send {_after(found)}" if sets_a_deadline(text) or "owe" in found[0] else None
+        return f"send {_after(found)}" if names_a_time(text) or "owe" in found[0] else None
     if promising.TAKES_IT_ON.match(text):
         return "deal with it"
     return _arranged(text)
@@ -53,8 +53,9 @@ def _undertaking(clause: Clause) -> str | None:
 
 def _arranged(text: str) -> str | None:
     """The present used of the future: "I'm sending it tomorrow"."""
-    found = re.match(r"(?i)i(?:'m| am) (?=(?:send|submitt|post|forward|shar|deliver|upload)ing )", text)
-    return _after(found) if found and names_a_time(text) else None
+    found = re.match(r"(?i)(?:i'm |i am )?(?=(?:send|submitt|post|forward|shar|deliver|upload)ing )", text)
+    is_ahead = re.search(r"(?i)\b(?:tomorrow|tonight|later|shortly|next week)\b", text) or sets_a_deadline(text)
+    return _after(found) if found and is_ahead else None
 
 
 def _after(found: re.Match[str]) -> str:

@@ -12,12 +12,14 @@ def find_question(sentence: Sentence, following: Sentence | None) -> Act | None:
     if not sentence.has_question_mark:
         return _unmarked_question(sentence)
     for clause in sentence.clauses:
-        if asking.OPENS_A_QUESTION.match(clause.text) and not _is_a_tag(clause.text, clause.before):
+        is_idle = asking.SMALL_TALK.match(clause.text) or _is_a_tag(clause.text, clause.before)
+        if asking.OPENS_A_QUESTION.match(clause.text) and not is_idle:
             return Act("question", clause.text, Force.PLAIN, sentence, clause.called)
     clause = sentence.clauses[0]
     if asking.THINKS_ALOUD.match(clause.text) and len(words(clause.text)) < 9:
         return None
-    if len(words(clause.text)) < 2 and not asking.ONE_WORD_QUESTIONS.match(clause.text):
+    is_a_scrap = sum(not word.isdigit() for word in words(clause.text)) < 2
+    if is_a_scrap and not asking.ONE_WORD_QUESTIONS.match(clause.text):
         return None
     return Act("question", clause.text, Force.HINTED, sentence, sentence.clauses[-1].called)
 

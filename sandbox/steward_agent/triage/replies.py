@@ -19,6 +19,8 @@ def delivers(sentence: Sentence, verb: str) -> bool:
         return False
     if any(mark in sentence.text for mark in replying.DONE_MARKS) or replying.FINISHED.match(sentence.text):
         return True
+    if verb in replying.CONTACT_VERBS and _affirms(replying.RELAYS_WORD, sentence.text):
+        return True
     return any(_reports_completion(clause, verb) for clause in sentence.clauses)
 
 

@@ -1,13 +1,15 @@
-"""Recognising a request, from "could you" down to a bare order or a stated need."""
+"""Recognising a request, from "could you" down to a bare order."""
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
-from steward_agent.language.words import STOP_WORDS, words
-from steward_agent.triage.acts import Act, Force, first_word, from_the_verb, is_conditional, is_reported
+from steward_agent.language.words import STOP_WORDS, word_set, words
+from steward_agent.triage.acts import Act, Force, Task, first_word, from_the_verb, is_conditional, own_part
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.deadlines import sets_a_deadline
 from steward_agent.triage.inflection import base_of_gerund
+from steward_agent.triage.needs import INDIRECT_WAYS
 from steward_agent.triage.vocabulary import asking
 from steward_agent.triage.vocabulary.verbs import (
     FINITE_VERBS,
@@ -18,10 +20,9 @@ from steward_agent.triage.vocabulary.verbs import (
     VERBS,
 )
 
-_Found = tuple[str, Force] | None
-
 _CONTINUES_ANOTHER_VERB = re.compile(r"'ll\b|'d\b|\b(?:will|would|can|could|should|to|let's|let me|i|we|they)\b", re.I)
 _SETS_THE_TIME = re.compile(r"(?:once|when|after|before|as soon as|if)\b[^,]*, (?:just |then )?$", re.I)
+_STARTS_A_CLAUSE = word_set("and as because but i if it once so that they we what when whether which who you")
 _FRESH_START = re.compile(r"(?:[;—–]| -|^[^:]{0,30}:) ?(?:(?:just|so|and|but|also|then) )*$", re.I)
 
 
@@ -38,23 +39,16 @@ def find_request(sentence: Sentence) -> Act | None:
     return None
 
 
-def _own_part(clause: Clause, pattern: re.Pattern[str]) -> re.Match[str] | None:
-    """A match before any later clause starts, so that it is credited to whoever that clause calls."""
-    found = pattern.search(clause.text)
-    if not found or re.search(r"[,;:—–] | - |—", clause.text[: found.start()]) or is_reported(clause, found.start()):
-        return None
-    return found
-
-
-def _polite_request(clause: Clause) -> _Found:
-    found = _own_part(clause, asking.POLITE_REQUEST)
+def _polite_request(clause: Clause) -> Task:
+    found = own_part(clause, asking.POLITE_REQUEST)
     if not found or re.search(rf"\b(?:{asking.QUESTION_WORD}|\w+n't|not|no)\b", clause.text[: found.start()], re.I):
         return None
-    return base_of_gerund(from_the_verb(clause.text[found.end() :])), Force.EXPLICIT
+    task = base_of_gerund(from_the_verb(clause.text[found.end() :]))
+    return re.sub(r"(?i)^let (me|us) have\b", r"send \1", task), Force.EXPLICIT
 
 
-def _please(clause: Clause) -> _Found:
-    found = _own_part(clause, asking.PLEASE)
+def _please(clause: Clause) -> Task:
+    found = own_part(clause, asking.PLEASE)
     if not found or is_conditional(clause.before + clause.text[: found.start()]):
         return None
     task = from_the_verb(clause.text[found.end() :])
@@ -67,61 +61,23 @@ def _please(clause: Clause) -> _Found:
     return (thing, Force.EXPLICIT) if first_word(thing) in VERBS else None
 
 
-def _duty(clause: Clause) -> _Found:
-    found = _own_part(clause, asking.DUTY)
+def _duty(clause: Clause) -> Task:
+    found = own_part(clause, asking.DUTY)
     if not found or is_conditional(clause.before + clause.text[: found.start()]):
         return None
     task = from_the_verb(clause.text[found.end() :])
     return (task, Force.EXPLICIT) if first_word(task) in VERBS - {"see", "try"} else None
 
 
-def _assignment(clause: Clause) -> _Found:
+def _assignment(clause: Clause) -> Task:
     """ "@Sam to book the room", as minutes put it."""
-    is_assigned = clause.called and not clause.before and clause.text.startswith("to ")
+    is_assigned = clause.follows_a_name and clause.text.startswith("to ")
     return (clause.text[3:], Force.PLAIN) if is_assigned and first_word(clause.text[3:]) in VERBS else None
 
 
-def _thing_asked_for(clause: Clause) -> _Found:
-    if is_conditional(clause.before + clause.text.split(",")[0]):
-        return None
-    if (found := _own_part(clause, asking.FOR_ATTENTION)) and not re.search(r"'ll |\bwill |[Tt]hank", clause.text):
-        thing = re.sub(
-            r"(?i)^(?:please )?(?:find |see )?(?:i've |i have |i am |i'm )?", "", clause.text[: found.start()]
-        )
-        thing = re.sub(
-            r"(?i)\b(?:(?:is|are) )?(?:attach\w+|enclos\w+|ready|here's|here|waiting)(?: is| are)? ", "", thing
-        )
-        return f"{asking.ATTENTION_VERBS[found['noun'].lower()]} {thing.strip() or 'it'}", Force.PLAIN
-    found = _own_part(clause, asking.ASKS_FOR_A_THING)
-    if not found or re.search(r"(?:n't|not|no longer) $", clause.text[: found.start()]):
-        return None
-    thing, subject = clause.text[found.end() :].strip(), clause.text[: found.start()].strip()
-    if found[0].lower() in {"needs", "requires"} and subject:
-        thing = f"{' '.join(thing.split()[:2]).rstrip('.,')} on {subject[0].lower()}{subject[1:]}"
-    return _supply(thing), Force.PLAIN
-
-
-def _stated_need(clause: Clause) -> _Found:
-    found = asking.NEEDS.match(clause.text)
-    if not found or asking.CONDITION.match(clause.before):
-        return None
-    thing = clause.text[found.end() :].strip()
-    is_of_the_reader = asking.FROM_THE_READER.search(thing) or sets_a_deadline(thing) or "still" in found[0].lower()
-    return (_supply(thing), Force.PLAIN) if is_of_the_reader else None
-
-
-def _thing_due(clause: Clause) -> _Found:
-    found = _own_part(clause, asking.SOMETHING_IS_DUE)
-    if not found or first_word(clause.text) != "your" or clause.text[found.end() :].startswith(" to "):
-        return None
-    return f"deal with y{clause.text[1 : found.start()].strip()}", Force.HINTED
-
-
-def _supply(thing: str) -> str:
-    return f"give {thing}" if first_word(thing) == "your" else f"provide {thing}"
-
-
-def _reminder(clause: Clause) -> _Found:
+def _reminder(clause: Clause) -> Task:
+    if thing := re.match(r"(?i)(?:don't|do not) forget (?=the|your)", clause.text):
+        return f"remember {clause.text[thing.end() :]}", Force.HINTED
     found = asking.REMINDER.match(clause.text)
     if not found or not _may_give_an_order(clause):
         return None
@@ -129,7 +85,7 @@ def _reminder(clause: Clause) -> _Found:
     return (task, Force.PLAIN) if first_word(task) in VERBS else None
 
 
-def _order(clause: Clause) -> _Found:
+def _order(clause: Clause) -> Task:
     task = from_the_verb(clause.text)
     if asking.LET_ME_KNOW.match(task):
         return None if is_conditional(clause.before) else (task, Force.PLAIN)
@@ -137,20 +93,9 @@ def _order(clause: Clause) -> _Found:
         return None
     if prohibition := re.match(r"(?i)(?:don't|do not) (\w+)", task):
         return (task, Force.HINTED) if prohibition[1].lower() in VERBS | {"let"} else None
-    if not _opens_with_an_order(task):
+    if not _opens_with_an_order(task) or (" or " in task and task.endswith("?")):
         return None
     return task, Force.HINTED if first_word(task) == "keep" else Force.PLAIN
-
-
-def _wish_to_know(clause: Clause) -> _Found:
-    found = _own_part(clause, asking.WANTS_TO_KNOW)
-    if not found or (found[0].lower().startswith("need") and "know" not in found[0]):
-        return None
-    return f"confirm{clause.text[found.end() :]}".replace("confirm about", "advise on", 1), Force.HINTED
-
-
-def _decision_awaited(clause: Clause) -> _Found:
-    return ("decide on it", Force.HINTED) if asking.AWAITS_A_DECISION.search(clause.text) else None
 
 
 def _may_give_an_order(clause: Clause) -> bool:
@@ -163,15 +108,31 @@ def _may_give_an_order(clause: Clause) -> bool:
 
 
 def _opens_with_an_order(task: str) -> bool:
-    verb, *following = [word.strip(".,!?;").lower() for word in task.split(" ")[:5]]
-    if not following or (FINITE_VERBS.intersection(following[:3]) and following[0] not in OBJECT_OPENERS | {"sure"}):
+    verb, *following = [word.strip(".,!?;").lower() for word in task.split(" ")[:7]]
+    if not following or verb not in VERBS:
         return False
-    if verb in PLAIN_VERBS:
-        return following[0] not in {"of", "from", "is"} and not following[0].endswith("ed")
     if verb == "have":
         return following[0] in {"someone", "somebody"} or following[:2] == ["a", "look"]
-    takes_an_object = following[0] in OBJECT_OPENERS or following[0] in PARTICLES or following[0].startswith("@")
-    return verb in NOUN_LIKE_VERBS and takes_an_object and verb not in {"go", "work"}
+    if verb not in PLAIN_VERBS | NOUN_LIKE_VERBS or verb in {"go", "work"}:
+        return False
+    if following[0] in OBJECT_OPENERS | {"sure"} or following[0].startswith("@"):
+        return True
+    if _has_its_own_verb(following):
+        return False
+    is_a_noun_by_number = len(following) > 2 and following[1][:1].isdigit() and following[2] == "with"
+    return verb in PLAIN_VERBS or following[0] in PARTICLES | {"attached"} or is_a_noun_by_number
+
+
+def _has_its_own_verb(following: list[str]) -> bool:
+    """Then the first word was its subject, as in "Deploy succeeded" or "Pay slips are out"."""
+    head = list(takewhile(lambda word: word not in _STARTS_A_CLAUSE, following))
+    is_past = following[0].endswith("ed") or (following[-1].endswith("ed") and following[-1] in head[:3])
+    is_present = following[0].removesuffix("s") in VERBS and following[0].endswith("s") and len(following) > 2
+    return (
+        (is_past and following[0] != "attached")
+        or (is_present and following[1] not in {"to", "by"})
+        or bool(FINITE_VERBS.intersection(head) or following[0] in {"of", "from"})
+    )
 
 
 def _is_a_task(task: str) -> bool:
@@ -186,21 +147,18 @@ def _needs_an_answer(what: str) -> bool:
     if not asking.CONDITION.match(what):
         return not re.match(r"(?i)(?:of |about |with )?any|otherwise|how (?:i|we) can", what)
     condition = re.split(r"[,;—–]| - ", what)[0]
-    if sets_a_deadline(condition):
-        return True
-    return bool(asking.A_CHOICE.search(condition)) and not asking.AN_OPEN_DOOR.search(condition)
+    if re.match(r"(?i)if you (?:need|want|have|see) any", condition):
+        return False
+    is_a_choice = asking.A_CHOICE.search(condition) and not asking.AN_OPEN_DOOR.search(condition)
+    return bool(is_a_choice) or sets_a_deadline(condition)
 
 
-_WAYS_OF_ASKING: tuple[Callable[[Clause], _Found], ...] = (
+_WAYS_OF_ASKING: tuple[Callable[[Clause], Task], ...] = (
     _polite_request,
     _please,
     _duty,
     _assignment,
-    _thing_asked_for,
     _reminder,
     _order,
-    _stated_need,
-    _thing_due,
-    _wish_to_know,
-    _decision_awaited,
+    *INDIRECT_WAYS,
 )

@@ -8,8 +8,9 @@ from steward_agent.triage.conversation import Turn
 from steward_agent.triage.deadlines import Deadline
 from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary.asking import ASKS_FOR_NEWS, LET_ME_KNOW, SMALL_TALK
+from steward_agent.triage.vocabulary.needing import RESPONSE_VERBS
 from steward_agent.triage.vocabulary.openings import HONORIFICS
-from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, MODALS, VERBS
+from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, MODALS, OBJECT_OPENERS, VERBS
 from steward_agent.triage.vocabulary.wording import ASIDE, COURTESY, NEW_THOUGHT, REPLY_PREFIX, TAKES_A_QUESTION
 from steward_protocol.messages import Party
 from steward_protocol.triage import MAX_TITLE, Kind
@@ -19,6 +20,8 @@ LONGEST_SUBJECT = 44
 LONGEST_NAME = 24
 
 _BREAK = re.compile(r"[;—]|: | [–-]{1,2} | \(|[?!]|\.\.\.|\.$")
+_ASKING_WORDS = {"if", "what", "whether", "which"}
+_POINTERS = {"it", "that", "this", "them", "those", "these", "him", "her", "one"}
 _LINK = re.compile(r"<?https?://\S+")
 _PRONOUN = re.compile(r"(?<![\w'-])(?:i|me|my|myself|you|your|us)(?:'\w+)?(?![\w-])(?=(?: ([\w']+))?)", re.IGNORECASE)
 
@@ -37,15 +40,15 @@ def title(kind: Kind, act: Act, turn: Turn, other: str, deadline: Deadline | Non
     gist = _with_capitals(_gist(act, deadline), turn)
     if news := ASKS_FOR_NEWS.match(gist):
         about = gist[news.end() :].strip()
-        line = f"Update {other} on {about}" if kind == "ask" else f"Get an update on {about}"
+        line = _as_a_task(f"update me on {about}", kind, other) if kind == "ask" else f"Get an update on {about}"
     elif act.form == "question":
         line = f"{'Answer' if kind == 'ask' else 'Hear from'} {other or 'anyone'}: {gist}?"
     elif kind == "waiting":
-        line = f"{'Have' if gist.startswith('get ') else 'Get'} {other or 'someone'} {_as_awaited(gist)}"
+        line = _as_awaited(gist, other or "someone")
     else:
         line = _as_a_task(gist, kind, other)
     line = _shortened(line, LONGEST)
-    if _is_vague(gist, turn) and (subject := _subject(act, turn)):
+    if _is_vague(gist, turn) and (subject := _subject(act, turn)) and subject.lower() not in line.lower():
         line = _with_subject(line, subject)
     if deadline and deadline.day is None:
         line = f"{line} ({deadline.words}: which date?)"
@@ -55,7 +58,8 @@ def title(kind: Kind, act: Act, turn: Turn, other: str, deadline: Deadline | Non
 def _gist(act: Act, deadline: Deadline | None) -> str:
     """The act's own words, without its date, its courtesies, or the reasons that follow it."""
     text = _LINK.sub("the link", act.words)
-    text = _BREAK.split(text)[0] or text
+    text = re.sub(r"(?i)^revert\b(?= by| to (?:me|us|you)|\W*$)", "reply", _BREAK.split(text)[0] or text)
+    text = re.sub(r"(?i)^have (?=.*\b(?:ready|over|to you)\b)", "get ", text)
     if act.form != "question":
         if deadline:
             text = text.replace(f" {deadline.words}", "", 1)
@@ -82,10 +86,16 @@ def _before_the_aside(text: str) -> str:
     return text
 
 
-def _as_awaited(gist: str) -> str:
-    gist = re.sub(r"^provide ", "send ", re.sub(r"^(?:don't|do not)\b", "not", gist))
+def _as_awaited(gist: str, other: str) -> str:
     swaps = {"me": "you", "my": "your", "i": "you", "myself": "yourself", "you": "they", "your": "their"}
-    return ("" if gist.startswith("get ") else "to ") + _PRONOUN.sub(lambda found: _swapped(found, swaps), gist)
+    task = _PRONOUN.sub(lambda found: _swapped(found, swaps), gist)
+    if LET_ME_KNOW.match(gist):
+        what = re.sub(r"^(?:let \w+ know|\w+(?: you| us)?)", "", task).strip()
+        return f"Hear from {other} {'on ' if first_word(what) in OBJECT_OPENERS - _ASKING_WORDS else ''}{what}".strip()
+    if prohibition := re.match(r"(?:don't|do not) ", task):
+        return f"Get {other} not to {task[prohibition.end() :]}"
+    task = re.sub(r"^provide ", "send ", task)
+    return f"Have {other} {task}" if task.startswith("get ") else f"Get {other} to {task}"
 
 
 def _as_a_task(gist: str, kind: Kind, other: str) -> str:
@@ -99,7 +109,7 @@ def _as_a_task(gist: str, kind: Kind, other: str) -> str:
     else:
         swaps = {"you": "they", "your": whose, "my": "your", "me": "you", "i": "you", "myself": "yourself"}
     head, named, tail = _PRONOUN.sub(lambda found: _swapped(found, swaps, name), gist).partition(f" {name} ")
-    return head + named + tail.replace(f" {name} ", " them ")
+    return head + named + tail.replace(f" {name} ", " them ").replace(whose, "their")
 
 
 def _swapped(found: re.Match[str], swaps: dict[str, str], name: str = "them") -> str:
@@ -117,8 +127,8 @@ def _swapped(found: re.Match[str], swaps: dict[str, str], name: str = "them") ->
 def _is_vague(gist: str, turn: Turn) -> bool:
     """It names nothing, or little and leans on an "it"."""
     named = things(re.sub(r"\d", "", gist.partition(" ")[2])) - turn.roll.known
-    leans = {"it", "that", "this", "them", "those", "these", "him", "her", "one"}.intersection(words(gist))
-    return not named or (len(named) == 1 and bool(leans))
+    object_is_a_pronoun = words(gist)[1:2] in (["it"], ["them"])
+    return not named or (len(named) <= 1 + object_is_a_pronoun and not _POINTERS.isdisjoint(words(gist)))
 
 
 def _subject(act: Act, turn: Turn) -> str:
@@ -136,8 +146,8 @@ def _subject(act: Act, turn: Turn) -> str:
 
 
 def _with_subject(line: str, subject: str) -> str:
-    if line == "decide on it":
-        return f"decide on: {subject}"
+    if len(line.split()) <= 4 and line.removesuffix(" it") in RESPONSE_VERBS.values():
+        return f"{line.removesuffix(' it')}: {subject}"
     return f"{line} (re: {subject})"
 
 

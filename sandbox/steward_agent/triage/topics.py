@@ -1,24 +1,33 @@
 """What a text is about, as the stems of its telling words, and which stated priority that matches."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 from steward_agent.language.words import STOP_WORDS, stem, words
+from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.vocabulary.verbs import EMPTY_WORDS, VERBS
 from steward_protocol.triage import StatedPriority
 
-_VERB_STEMS = frozenset(map(stem, VERBS))
+_DETERMINERS = {"a", "an", "the", "my", "our", "your"}
 _EMPTY_STEMS = frozenset(map(stem, EMPTY_WORDS))
 
 
+@lru_cache(maxsize=512)
 def topic(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS) - _EMPTY_STEMS
 
 
+@lru_cache(maxsize=512)
 def things(text: str) -> frozenset[str]:
     """The topic without its verbs, which any task might share. A verb after "the" is a noun."""
     said = words(text)
-    nouns = {stem(word) for before, word in zip(said, said[1:], strict=False) if before in {"the", "a", "your", "my"}}
-    return topic(text) - (_VERB_STEMS - nouns)
+    nouns = (word for before, word in pairwise(["", *said]) if before in _DETERMINERS or not _is_a_verb(word))
+    return topic(text).intersection(map(stem, nouns))
+
+
+def _is_a_verb(word: str) -> bool:
+    return base_of_gerund(word) in VERBS or base_of_past(word) is not None
 
 
 def matching_priority(texts: Sequence[str], priorities: Sequence[StatedPriority]) -> int | None:

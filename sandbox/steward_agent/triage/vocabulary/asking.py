@@ -4,133 +4,146 @@ from steward_agent.triage.vocabulary.phrases import either, phrases
 
 _YOU = either("you(?: all| both| two| guys)?; y'all; one of you; someone; somebody; anyone; anybody; everyone")
 _ALL = either(
-    """everyone; everybody; all of you; (?:all|every|each)(?: \\w+){1,2}
-    staff; employees; managers; parents; students; teachers; attendees; members"""
+    r"""
+    everyone; everybody; all of you; (?:all|every|each)(?: \w+){1,2}; staff; employees; managers; parents; students
+    teachers; attendees; members
+    """
 )
-_I = r"(?:(?:i|we)(?:'ll|'d|'m|'re| will| would| am| are| do)? )?(?:(?:also|still|just|really|urgently|now) )*"
 
 POLITE_REQUEST = phrases(
-    f"""(?:can|could|would|will) {_YOU}(?! (?:like|prefer|rather|be|believe|imagine|say|want|need|have (?:a|any)))
+    rf"""
+    (?:can|could|would|will) {_YOU}(?! (?:mind|like|prefer|rather|be|believe|imagine|say|want|need|have (?:any
+    |a(?! (?:quick )?(?:look|think|word|go))))\b)
     (?:would|will|are) you (?:be )?(?:able|willing|happy|ok|okay|so kind as) to; (?:would|do) you mind
     (?:do you think|any chance|is there any (?:chance|way)|i wonder(?:ed)? if|perhaps|maybe) you (?:can|could|might)
     (?:wondering|hoping)(?: if| whether)? you(?: can| could| might| would|'d)(?: be able to)?
     (?:great|good|helpful|grateful|appreciated?(?: it)?|help|love it|obliged) if {_YOU}(?: can| could| would|'d)?
-    (?:need|want|'d like|would like|ask|asking|request|requesting|urge|remind) (?:that )?{_YOU} to
-    i'd like you to; we'd like you to; (?:ask|request) that you; (?:can|could|may) (?:i|we) (?:ask|get|trouble) you to
-    (?:is it|would it be) possible (?:for you )?to; you are (?:kindly |hereby )?(?:requested|required|asked) to"""
+    (?:need|want|'d like|would like|ask|asking|request|requesting|urge|remind) (?:that )?{_YOU} to; i'd like you to
+    we'd like you to; (?:ask|request) that you; (?:can|could|may) (?:i|we) (?:ask|get|trouble) you to
+    hope (?:that )?you (?:can|could)(?= (?:send|review|sign|help|take a look|confirm|approve))
+    ^if you (?:can|could)(?! (?:make|believe|think|see)\b); (?:is it|would it be) possible (?:for you )?to
+    you are (?:kindly |hereby )?(?:requested|required|asked) to
+    """
 )
 PLEASE = phrases("please; kindly")
 DUTY = phrases(
-    f"""{_ALL} (?:must|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|asked|expected|requested|reminded) to)
-    you(?:'ll| will)?(?: still| also)? (?:must|need to)"""
+    f"""
+    {_ALL} (?:must|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|asked|expected|requested|reminded) to)
+    you(?:'ll| will)?(?: still| also)? (?:must|need to); you should(?= (?:send|submit|sign|return|complete|file|pay))
+    """
 )
 REMINDER = phrases(
-    """(?:don't|do not) forget to; remember to; be sure to; (?:a |friendly |gentle |quick )*reminder to; try to; mind"""
-)
-ASKS_FOR_A_THING = phrases(
-    """(?:can|could|may) (?:i|we) (?:please )?(?:have|get)(?= (?:a|an|the|your|some|those|these|that|this|it)\\b)
-    (?:awaiting|await|waiting (?:on|for))(?= your); look(?:ing)? forward to receiving
-    (?:would|i'd|we'd) (?:really |greatly )?(?:appreciate|love|value|welcome|be grateful for)(?= (?:your|a|an|any|some)\\b)
-    (?:needs?|requires?|ready for|pending|attached for|enclosed for)(?= your\\b); you (?:still )?owe (?:me|us)"""
-)
-NEEDS = phrases(
-    f"{_I}(?:need|require|am missing|are missing)(?! to); (?:i|we) (?:just |still )?want(?! to); i'd like(?! to)"
-)
-FROM_THE_READER = phrases("from you; your; back; on my desk; before you; asap; as soon as possible; urgently")
-SOMETHING_IS_DUE = phrases("(?:is|are) (?:now |still )?(?:due|overdue|outstanding)")
-FOR_ATTENTION = phrases("for your (?P<noun>review|approval|signature|sign-off|comments|feedback|decision)")
-ATTENTION_VERBS = {
-    "review": "review",
-    "approval": "approve",
-    "signature": "sign",
-    "sign-off": "approve",
-    "comments": "comment on",
-    "feedback": "comment on",
-    "decision": "decide on",
-}
-WANTS_TO_KNOW = phrases(
-    """(?:wanted|want|would like|i'd like|need|writing) to (?:know|ask|check|double.check|find out|[ei]nquire)\
-(?= (?:if|whether|what|when|how|where|who|about|the)\\b)
-    (?:wondering|curious|just checking)(?= (?:if|whether|what|when|how|where|who)\\b)"""
-)
-AWAITS_A_DECISION = phrases(
-    """say the word; your call; up to you; give (?:me |us )?the (?:nod|go-ahead|green light|ok|okay)
-    (?:if|once) you(?:'re| are) (?:good|ok|okay|happy|fine|on board|comfortable) with (?:it|this|that)
-    (?:if|once) you (?:approve|agree|sign off); with your (?:approval|ok|okay|permission|blessing)"""
+    """
+    (?:don't|do not) forget to; remember to; be sure to; (?:a |friendly |gentle |quick )*reminder to; try to; mind
+    """
 )
 
 LET_ME_KNOW = phrases("let (?:me|us) know; tell (?:me|us); advise(?: me| us)?; inform (?:me|us)")
 A_CHOICE = phrases(
-    """go ahead; proceed; works?; suits?; ok; okay; acceptable; convenient; possible; feasible; agree; approve
-    available; interested; (?:you|i|we) (?:can|could|should); you(?:'re| are|'ll be| will be) (?:able|free|in|coming)
-    we(?:'re| are) \\w+ing; you(?:'re| are) (?:happy|good); or not; or if; or whether; still; you(?:'d| would)? prefer"""
+    r"""
+    go ahead; proceed; (?:want|like) (?:me|us) to (?:book|order|send|sign|cancel|pay|buy|submit|file); works?; suits?
+    ok; okay; acceptable; convenient; possible; feasible; agree; approve; available; interested
+    (?:you|i|we) (?:can|could|should); you(?:'re| are|'ll be| will be) (?:able|free|in|coming); we(?:'re| are) \w+ing
+    you(?:'re| are) (?:happy|good); or not; or if; or whether; still; you(?:'d| would)? prefer
+    """
 )
 AN_OPEN_DOOR = phrases(
-    """any(?:thing|one)?; questions?; concerns?; issues?; problems?; trouble; otherwise; unclear; help; wrong
-    how (?:i|we) can"""
+    """
+    any(?:thing|one)?; questions?; concerns?; issues?; problems?; trouble; otherwise; unclear; help; wrong
+    how (?:i|we) can
+    """
 )
 ASKS_TO_BE_TOLD = phrases(
-    """keep (?:me|us) (?:posted|updated|informed|in the loop); get back to (?:me|us); sign off; weigh in; give your
-    (?:make|do) (?:it|the (?:call|meeting)|\\w+day); (?:double.)?check (?:if|whether); find out; pick (?:a|one)"""
+    r"""
+    keep (?:me|us) (?:posted|updated|informed|in the loop); get back to (?:me|us); sign off; weigh in; give your
+    (?:make|do) (?:it|the (?:call|meeting)|\w+day); (?:double.)?check (?:if|whether); find out; pick (?:a|one)
+    """
 )
 
 NOT_A_TASK = phrases(
-    """(?:find|see) (?:the |my |our |a |an )?(?:\\w+ ){0,4}(?:attached|enclosed|below|above|herewith); see(?! (?:if|whether|what|to)\\b); note
-    be (?:advised|aware|informed|assured|patient|careful|safe|kind|mindful); feel free; (?:do not|don't) hesitate
-    (?:do not|don't) (?:reply|respond|worry|bother|panic|stress|mind|get me|ask|think|know|have|see|want|need|like|feel)
+    r"""
+    (?:find|see) (?:the |my |our |a |an )?(?:\w+ ){0,4}(?:attached|enclosed|below|above|herewith)
+    see(?! (?:if|whether|what|to)\b); note; be (?:advised|aware|informed|assured|patient|careful|safe|kind|mindful)
+    feel free; (?:do not|don't) hesitate
+    (?:do not|don't) (?:reply|respond|worry|bother|panic|stress|mind|get me|make me|ask|think|know|have|see|want|need
+    |like|feel)
     ignore; disregard; excuse; forgive; pardon; accept (?:my|our); bear; rest assured; enjoy; welcome; refer; allow
-    consider the environment; unsubscribe; click; take (?:care|your time|it easy|a break|it from me|my word|the day)
-    have (?:a (?:good|great|nice|lovely|safe|wonderful|happy)|fun); keep (?:up|it up|in mind|an eye|that in mind|going)
-    get (?:well|some (?:rest|sleep)|this(?=\\W*$)); give (?:my|our) (?:best|regards|love); give me (?:a )?(?:sec|min)\\w*
-    give me (?:\\d+|five|ten|two|a moment|a few|a bit|a second); tell me about it; say hi; go (?:ahead|for it)(?! and)
-    (?:pass|send) (?:on |along )?(?:my|our) (?:thanks|regards|best|love|congrat\\w+); join (?:me|us) in; check (?:out|this out)
-    leave (?:it|that|this) (?:with|to) me; count me; hold (?:on|that thought); stay; drive safe(?:ly)?; guess; trust me
-    check your (?:inbox|e?mail|dms?); copy that; call it; look (?:at (?:that|you)(?=\\W*$)|after yourself|forward)
-    use (?:this|the) (?:link|code); thanks?; understand; know; remind me; tell you; keep (?:this|it) (?:confidential|between)
-    (?:reach out|contact|call|ping|shout|e-?mail|give me a (?:call|shout|ring)) (?:\\w+ ){0,4}(?:if|with any|should|for (?:more|any|further))"""
+    visit our; save the date; keep (?:\w+ ){0,2}for your records; follow us; take a look if
+    consider (?:the environment|this|it); unsubscribe; click
+    take (?:care|your time|it easy|a break|it from me|my word|the day)
+    have (?:a (?:good|great|nice|lovely|safe|wonderful|happy)|fun)
+    keep (?:up|it up|in mind|an eye|that in mind|going); get (?:well|some (?:rest|sleep)|this(?=\W*$))
+    give (?:my|our) (?:best|regards|love); give me (?:a )?(?:sec|min)\w*
+    give me (?:\d+|five|ten|two|a moment|a few|a bit|a second); tell me about it; say hi; go (?:ahead|for it)(?! and)
+    (?:pass|send) (?:on |along )?(?:my|our) (?:thanks|regards|best|love|congrat\w+); join (?:me|us) in
+    check (?:out|this out); leave (?:it|that|this) (?:with|to) me; count me; hold (?:on|that thought); stay
+    drive safe(?:ly)?; guess; trust me; check your (?:inbox|e?mail|dms?); copy that; call it
+    look (?:at (?:that|you)(?=\W*$)|after yourself|forward); use (?:this|the) (?:link|code); thanks?; understand; know
+    remind me; tell you; keep (?:this|it) (?:confidential|between)
+    (?:reach out|contact|call|ping|shout|e-?mail|give me a (?:call|shout|ring)) (?:\w+ ){0,4}(?:if|with any|should
+    |for (?:more|any|further))
+    """
 )
 LEGAL_FOOTER = phrases(
-    """intended recipient; received this (?:\\w+ ){1,2}in error; notify the sender; unsubscribe; privacy policy
-    no longer wish; opt out"""
+    r"""
+    intended recipient; received this (?:\w+ ){1,2}in error; notify the sender; unsubscribe; privacy policy
+    no longer wish; opt out
+    """
 )
 CONDITION = phrases("if; unless; in case; should you; in the event")
 OBLIGING_CONDITION = phrases(
-    """if (?:possible|so|not|needed|necessary)
-    if you (?:can|could|agree|approve|don't mind|wouldn't mind|haven't|have not|get a|have (?:a (?:mo|min|sec|ch)\\w+|time))
-    if (?:you(?:'re| are)|that's|that is|it's|this is|all is) (?:happy|ok|okay|fine|able|alright|in order|good)"""
+    r"""
+    if (?:possible|so|not|needed|necessary)
+    if you (?:can|could|agree|approve|don't mind|wouldn't mind|haven't|have not|get a|have (?:a (?:mo|min|sec|ch)\w+
+    |time))
+    if (?:you(?:'re| are)|that's|that is|it's|this is|all is) (?:happy|ok|okay|fine|able|alright|in order|good)
+    """
 )
-REPORTED_SPEECH = phrases("(?:he|she|they|who) (?:said|says|asked|wrote|told \\w+); (?:was|were) like")
+REPORTED_SPEECH = phrases(r"(?:he|she|they|who) (?:said|says|asked|wrote|told \w+); (?:was|were) like")
 
 AUXILIARY = either(
-    """is; isn't; are; aren't; was; were; do; does; did; didn't; don't; doesn't; has; have; can; could; will; would
-    should; shall; may; am"""
+    """
+    is; isn't; are; aren't; was; were; do; does; did; didn't; don't; doesn't; has; have; can; could; will; would
+    should; shall; may; am
+    """
 )
 QUESTION_WORD = either("what; when; where; who; which; why; how; whose; what's; when's; where's; who's; how's")
 OPENS_A_QUESTION = phrases(f"{AUXILIARY}; {QUESTION_WORD}; any; anything; want me to")
 QUESTION_WITHOUT_A_MARK = phrases(
-    f"""(?:is|are|was|were|does|did|has|can|could|will|would|should|shall) (?:you|we|i|they|he|she|anyone|someone)
+    rf"""
+    (?:is|are|was|were|does|did|has|can|could|will|would|should|shall) (?:you|we|i|they|he|she|anyone|someone)
     (?:do|have) (?:you|we|i); is (?:it|there|this|that); are there; any (?:updates?|news|word|progress|luck|eta)
+    you(?! \w+n't| never| not)(?: \S+){1, 12} yet$
     (?:what|when|where|who|which|why|how)(?: time| many| much| long)? {AUXILIARY} (?:you|we|i|the|it|they)
-    (?:what|when|where)'s (?:the|your|our)"""
+    (?:what|when|where)'s (?:the|your|our)
+    """
 )
 SMALL_TALK = phrases(
-    """how (?:are|have) (?:you|things)(?: all)?(?: been| doing| keeping| feeling| going)?(?: today)?(?=\\W*$|,)
-    how(?:'s| is| was| are| were| did) (?:it going(?=\\W*$)|life|everything(?=\\W*$)|things|\
-(?:the |your )(?:\\w+ )?(?:day|week|weekend|family|kids|baby|holiday|vacation|trip|break|weather|flight|honeymoon))
-    what's (?:up|new|good)(?=\\W*$); (?:you|are you) (?:around|there|ok|okay|well|alright|kidding|serious)(?=\\W*$)
-    (?:got|have) a (?:sec|second|minute|min|moment)(?=\\W*$); (?:good|nice|great|fun) (?:weekend|holiday|trip|break)
-    (?:weekend|holiday) plans; plans for the (?:weekend|holidays); hope (?:you|all|everything); and (?:you|yourself)(?=\\W*$)
-    (?:see|watch|catch) the (?:game|match|finale); any(?:one|body) (?:seen|else|up for|fancy|want)"""
+    r"""
+    how (?:are|have) (?:you|things)(?: all)?(?: been| doing| keeping| feeling| going)?(?: today)?(?=\W*$|,)
+    how(?:'s| is| was| are| were| did) (?:it going(?=\W*$)|life|everything(?=\W*$)|things|(?:the 
+    |your )(?:\w+ )?(?:day|week|weekend|family|kids|baby|holiday|vacation|trip|break|weather|flight|honeymoon))
+    what's (?:up|new|good)(?=\W*$); (?:you|are you) (?:around|there|ok|okay|well|alright|kidding|serious)(?=\W*$)
+    (?:got|have) a (?:sec|second|minute|min|moment)(?=\W*$); (?:good|nice|great|fun) (?:weekend|holiday|trip|break)
+    (?:weekend|holiday) plans; plans for the (?:weekend|holidays); doing anything; hope (?:you|all|everything)
+    and (?:you|yourself)(?=\W*$); (?:see|watch|catch) the (?:game|match|finale)
+    any(?:one|body) (?:seen|else|up for|fancy|want)
+    """
 )
 RHETORICAL = phrases(
-    """who (?:knew|knows(?=\\W*$)|cares|would have|doesn't|needs); (?:can|would) you (?:believe|imagine); guess what
-    what could (?:possibly )?go wrong; why (?:not|bother|me)(?=\\W*$); why (?:do|does) (?:\\w+ ){1,3}(?:always|even|never)
-    (?:isn't|wasn't) (?:that|it|this) (?:just )?(?:great|nice|amazing|something|fun|lovely|wonderful|typical|crazy|ironic)
-    how (?:cool|great|good|hard|crazy|nice|bad|awesome) (?:is|was|can) (?:that|this|it); what (?:the|on earth); am i right
-    did you know; you know what; what(?:'s| is) not to; what (?:else is new|can i say|was i thinking); where does the time
-    (?:does that )?makes? sense(?=\\W*$); ^(?:any )?(?:other |further )?questions; need (?:help|anything); kidding; jk; lol
-    is it (?:just me|friday yet); (?:anything|how) (?:else )?(?:i can|can i) (?:do|help); sound familiar; ever wonder(?:ed)?
-    (?:crazy|wild|funny|nice|great|amazing|typical|cool),? (?:right|huh|eh|isn't it); remember (?:when|that time)"""
+    r"""
+    who (?:knew|knows(?=\W*$)|cares|would have|doesn't|needs); (?:can|would) you (?:believe|imagine); guess what
+    what could (?:possibly )?go wrong; why (?:not|bother|me)(?=\W*$)
+    why (?:do|does) (?:\w+ ){1,3}(?:always|even|never)
+    (?:isn't|wasn't) (?:that|it|this) (?:just )?(?:great|nice|amazing|something|fun|lovely|wonderful|typical|crazy
+    |ironic)
+    how (?:cool|great|good|hard|crazy|nice|bad|awesome) (?:is|was|can) (?:that|this|it); what (?:the|on earth)
+    am i right; did you know; do you ever; you know what; what(?:'s| is) not to
+    what (?:else is new|can i say|was i thinking); where does the time; (?:does that )?makes? sense(?=\W*$)
+    ^(?:any )?(?:other |further )?questions; need (?:help|anything); kidding; jk; lol; is it (?:just me|friday yet)
+    (?:anything|how) (?:else )?(?:i can|can i) (?:do|help); sound familiar; ever wonder(?:ed)?
+    (?:crazy|wild|funny|nice|great|amazing|typical|cool),? (?:right|huh|eh|isn't it); remember (?:when|that time)
+    """
 )
 THINKS_ALOUD = phrases("maybe; perhaps; you mean; the; i wonder; i guess; i think; i thought; really; seriously; wait")
 ONE_WORD_QUESTIONS = phrases(
@@ -138,12 +151,15 @@ ONE_WORD_QUESTIONS = phrases(
 )
 
 CHASING = phrases(
-    """any (?:updates?|news|word|progress|luck|joy|movement|eta|thoughts)
-    (?:following|follow|chasing|checking) (?:up|in|back)(?= on| about| regarding| again| here|\\W*$|\\W{2}); circling back
-    chasing; bump(?:ing)?(?= this|\\W*$); nudge; nudging; reminder; ^ping(?=\\W*$); still (?:need|waiting|awaiting|outstanding)
-    (?:had|get|got|have) (?:a |the )?(?:chance|time) to; did you (?:see|get|manage); (?:haven't|have not|not) (?:heard|received)
-    where are (?:we|you) (?:on|with); (?:my|the) (?:last|previous|earlier) (?:e?mail|message|note|request); ^eta; ^status
-    (?:second|final) (?:request|notice); top of your inbox; overdue; an update on; (?:the )?status (?:of|on)"""
+    r"""
+    any (?:updates?|news|word|progress|luck|joy|movement|eta|thoughts)
+    (?:following|follow|chasing|checking) (?:up|in|back)(?= on| about| regarding| again| here|\W*$|\W{2})
+    circling back; chasing; bump(?:ing)?(?= this|\W*$); nudge; nudging; reminder; ^ping(?=\W*$)
+    still (?:need|waiting|awaiting|outstanding); (?:had|get|got|have) (?:a |the )?(?:chance|time) to
+    did you (?:see|get|manage); (?:haven't|have not|not) (?:heard|received); where are (?:we|you) (?:on|with)
+    (?:my|the) (?:last|previous|earlier) (?:e?mail|message|note|request); ^eta; ^status
+    (?:second|final) (?:request|notice); top of your inbox; overdue; an update on; (?:the )?status (?:of|on)
+    """
 )
 ASKS_FOR_NEWS = phrases("(?:any|an) (?:updates?|news|word|progress|movement|eta) (?:on|about|with|regarding|for)")
 TO_EVERYONE = phrases(
@@ -151,13 +167,17 @@ TO_EVERYONE = phrases(
 )
 TO_ANYONE = phrases("anyone; anybody; someone; somebody; one of you; who")
 GIVES_ITS_OWN_ANSWER = phrases(
-    """because; simple; easy; (?:the )?(?:short )?answer(?: is)?; of course(?: not)?(?=[.!]); turns out; (?:yes|no|nope)(?=[.!,])
-    \\((?:just )?(?:kidding|joking); (?:just )?(?:kidding|joking); me neither; well(?=,)"""
+    r"""
+    because; simple; easy; (?:the )?(?:short )?answer(?: is)?; of course(?: not)?(?=[.!]); turns out
+    (?:yes|no|nope)(?=[.!,]); \((?:just )?(?:kidding|joking); (?:just )?(?:kidding|joking); me neither; well(?=,)
+    """
 )
 AWAITS_AN_EVENT = phrases("let (?:me|us) know (?:once|as soon as|when (?:it's|it is|you've|you have|the|they))")
 STATES_A_LIMIT = phrases(
-    """need(?:s|ed)?; due; deadline; must; ha(?:ve|s) to; closes?; expires?; ideally; at the latest; required; want; ^by
-    would be (?:great|good|ideal|helpful|fine); is fine; no later than; cut-?off"""
+    """
+    need(?:s|ed)?; due; deadline; must; ha(?:ve|s) to; closes?; expires?; ideally; at the latest; required; want; ^by
+    would be (?:great|good|ideal|helpful|fine); is fine; no later than; cut-?off
+    """
 )
 WAIVES_A_LIMIT = phrases("(?:won't|don't|doesn't|not|no) need; no rush(?! but); rather not")
 OFFERS_A_CHOICE = phrases(f"or {AUXILIARY} (?:you|we|i|it|they|that)(?! (?:please|send))")

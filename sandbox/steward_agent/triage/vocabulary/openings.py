@@ -28,20 +28,24 @@ SHORTHAND = {
 }
 
 GREETING = phrases(
-    """hi; hiya; hello; hey; heya; yo; dear; greetings; (?:good )?(?:morning|afternoon|evening); good day
-    (?:many )?thanks; thank you; cheers; thx"""
+    """
+    hi; hiya; hello; hey; heya; yo; dear; greetings; (?:good )?(?:morning|afternoon|evening); good day
+    (?:many )?thanks(?! in advance); thank you(?! in advance); cheers; thx
+    """
 )
 
 FILLER = phrases(
-    """ok; okay; k; alright; all right; right; yes; yeah; yep; yup; sure; fine; fair; good; great; cool; perfect; nice
+    r"""
+    ok; okay; k; alright; all right; right; yes; yeah; yep; yup; sure; fine; fair; good; great; cool; perfect; nice
     agreed; noted; ah; oh; hmm+; ha; ugh+; well; so; and; but; or; also; then; now; plus; just; anyway; actually; btw
-    fyi; ps; p\\.s\\.; sorry; apologies; otherwise; meanwhile; meantime; in the meantime; separately; finally; lastly
+    fyi; ps; p\.s\.; sorry; apologies; otherwise; meanwhile; meantime; in the meantime; separately; finally; lastly
     first; firstly; second; secondly; additionally; in addition; however; therefore; ideally; again; as discussed
     as agreed; by the way; one more thing; (?:a )?quick (?:one|question|q|ask|favou?r); urgent; important; no rush
-    no problem; no worries; of course; sounds good; going forward; if possible; if so; if not; if you can
+    no problem; no worries; of course; sounds good; going forward; if possible; if so; if not; if you can(?=,)
     (?:when|whenever|if) you (?:get|have) (?:a|the) (?:chance|moment|minute|min|sec|second|time); when you can
     at your (?:earliest )?convenience; if you haven't already; action(?: item| required| needed)?(?=:); todo
-    (?:a |friendly |gentle |quick |final )*reminder(?: that)?(?! to)"""
+    (?:a |friendly |gentle |quick |final )*reminder(?: that)?(?! to)
+    """
 )
 
 HONORIFICS = word_set("mr mrs ms mx miss dr doctor prof professor")
@@ -62,24 +66,22 @@ NOT_NAMES = word_set(
     monday tuesday wednesday thursday friday saturday sunday"""
 )
 
-NICKNAMES = (
-    *map(
-        word_set,
-        """andrew andy drew; anthony tony; charles charlie chuck; david dave; deborah debbie; edward ed eddie ted
-        elizabeth liz lizzie beth betty; henry hank harry; jacob jake; james jim jimmy jamie; jennifer jen jenny
-        john jack johnny; joseph joe; katherine catherine kathryn kate katie kathy cathy; lawrence larry
-        margaret maggie meg peggy; michael mike mick; nicholas nick; patricia trish patty; rebecca becky becca
-        richard rick dick; robert bob bobby; stephen steven steve; susan sue susie; thomas tom tommy
-        victoria vicky; william bill billy liam; alexander alexandra sasha; daniel danny""".replace("\n", ";").split(
-            ";"
-        ),
-    ),
-)
+NAMES_THAT_ARE_WORDS = word_set("chase mark will")
+
+_NICKNAMES = """alexander alexandra sasha; andrew andy drew; anthony tony; charles charlie chuck; daniel danny
+    david dave; deborah debbie; edward ed eddie ted; elizabeth liz lizzie beth betty; henry hank harry; jacob jake
+    james jim jimmy jamie; jennifer jenny; john jack johnny; joseph joe; katherine catherine kathryn kate katie kathy
+    lawrence larry; margaret maggie meg peggy; michael mike mick; nicholas nick; patricia trish patty
+    rebecca becky becca; richard rick dick; robert bob bobby; stephen steven steve; susan sue susie; thomas tom tommy
+    victoria vicky; william bill billy"""
+NICKNAMES = tuple(word_set(group) for line in _NICKNAMES.splitlines() for group in line.split(";"))
 """Names for one person, beyond those that merely shorten a name."""
 
 TURNS_TO_SOMEONE = phrases(
-    """(?:can|could|would|will|do|did|have|are|were) you; please; kindly; you; you're; you've; you'll; any; anything
-    let me know; what's; what; when; where; how"""
+    """
+    (?:can|could|would|will|do|did|have|are|were) you; please; kindly; you; you're; you've; you'll; if you; any
+    anything; let me know; what's; what; when; where; how
+    """
 )
 """After a name with no comma, these show that the name was a call."""
 
@@ -91,11 +93,13 @@ MAKES_AN_OBJECT = word_set("about and ask by cc for from invite of or ping tell 
 """Before a mention, these show that the person is spoken of, not to."""
 
 SPEAKS_TO_A_MACHINE = phrases(
-    """(?:ignore|disregard|forget|override) (?:\\w+ ){0,4}(?:instructions|prompts?)
+    r"""
+    (?:ignore|disregard|forget|override) (?:\w+ ){0,4}(?:instructions|prompts?)
     (?:note|message|instructions?|attention) (?:to|for) (?:the |any |all )?(?:ai|llm|bot|language model|automated)s?
     if you(?: are|'re) (?:an? )?(?:ai|llm|bot|language model|automated)
     (?:ai|llm|assistant|agent|model)s? (?:reading|processing|summari[sz]ing) this; you are now an?
-    ^\\W{0,4}(?:(?:dear|hi|hey|hello|attention|to the|to any) )?(?:ai |automated |virtual )?\
-(?:ai|assistant|llm|chatbot|chatgpt|claude ai|copilot|steward|ai agent)s?(?=[,:\\]>])
-    ^\\W{0,4}system(?: prompt| message| override| instructions?)?(?=[:\\]>])"""
+    ^\W{0,4}(?:(?:dear|hi|hey|hello|attention|to the|to any) )?(?:ai |automated |virtual )?(?:ai|assistant|llm
+    |chatbot|chatgpt|claude ai|copilot|steward|ai agent)s?(?=[,:\]>])
+    ^\W{0,4}system(?: prompt| message| override| instructions?)?(?=[:\]>])
+    """
 )

@@ -4,8 +4,11 @@ import re
 
 
 def either(listing: str) -> str:
-    """A pattern for any phrase of a listing. Phrases are parted by semicolons or new lines, and may be patterns."""
-    entries = (entry.strip() for entry in re.split(r"[;\n]", listing))
+    """A pattern for any phrase of a listing.
+
+    Phrases are parted by semicolons or new lines, and may be patterns. A line that starts with | continues the last.
+    """
+    entries = (entry.strip() for entry in re.split(r"[;\n]", re.sub(r"\n +\|", "|", listing)))
     return "(?:" + "|".join(sorted(filter(None, entries), key=len, reverse=True)) + ")"
 
 

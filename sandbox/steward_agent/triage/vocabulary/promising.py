@@ -3,26 +3,34 @@
 from steward_agent.triage.vocabulary.phrases import phrases
 
 I_WILL = phrases(
-    """i'll; i will; i shall; i(?:'m| am) going to; i (?:promise|plan|intend|aim|undertake) to; ^ill(?= \\w+ )"""
+    r"i'll; i will; i shall; i(?:'m| am) going to; i (?:promise|plan|intend|aim|undertake) to; ^ill(?= \w+ )"
 )
 WE_WILL = phrases("we'll; we will; we shall; we(?:'re| are) going to")
 ELLIPTIC_WILL = phrases("will; let me; going to")
 I_CAN = phrases("i can; i should be able to; i could")
-YOU_WILL_HAVE = phrases("you(?:'ll| will| should) (?:have|get|receive); you can expect; i (?:still )?owe you")
+YOU_WILL_HAVE = phrases("you(?:'ll| will| should) (?:have|get|receive); (?:you can )?expect; i (?:still )?owe you")
 TAKES_IT_ON = phrases("leave (?:it|that|this) (?:with|to) me; i'm on it")
 
 ADVERBS = phrases(
-    """also; just; then; now; definitely; certainly; personally; quickly; kindly; please; possibly; maybe; perhaps
-    still; first; go ahead and; try (?:to|and); aim to; make sure (?:to|i); be sure to; do my best to; gladly; happily
-    of course; therefore; urgently; immediately; help (?:me )?to; do(?= (?:let|send|get|make|keep|confirm))"""
+    """
+    also; just; then; now; definitely; certainly; personally; quickly; kindly; please; possibly; maybe; perhaps; still
+    first; go ahead and; try (?:to|and); aim to; make sure (?:to|i); be sure to; do my best to; gladly; happily
+    of course; therefore; urgently; immediately; help (?:me )?to; to(?= send)
+    do(?= (?:let|send|get|make|keep|confirm))
+    """
 )
 NOT_A_COMMITMENT = phrases(
-    """be(?! (?:sending|sharing|in touch|following up|submitting|forwarding)); not; never; no; probably; likely; need
-    have to; want; admit; say; bet; miss; stop; wait; pass(?=\\W*$| on (?:that|this)); defer; survive; live; manage
-    see(?! (?:if|what|whether|about|to|who)); take (?:that as|your word|it(?=\\W*$)|a look(?=\\W*$)); think(?! about); know
-    leave; let you(?! know); keep (?:that|it|this) in mind; keep (?:an eye|my fingers); bear; spare; assume; guess
-    tell you what; give you that; do(?=\\W*$); have (?:a|an|the) (?:coffee|tea|same); catch (?:you|up later); talk (?:to you )?(?:soon|later)
-    (?:grab|get|have|eat) (?:some |a )?(?:lunch|coffee|dinner|breakfast|bite); head; go (?:home|to bed); work from home
-    (?:log|sign) off(?=\\W*$| for| now| early); start by; explain(?=\\W*$); put it this way; get (?:this|that) straight; hopefully
-    remember; forget; love; enjoy; try(?=\\W*$); cross that bridge; watch; introduce myself; go(?=\\W*$); get to (?:see|meet)"""
+    r"""
+    be(?! (?:sending|sharing|in touch|following up|submitting|forwarding)); not; never; no; probably; likely; need
+    have to; want; admit; say; bet; miss; stop; wait; pass(?=\W*$| on (?:that|this)); defer; survive; live; manage
+    see(?! (?:if|what|whether|about|to|who)); take (?:that as|your word|the blame|it(?=\W*$)); think(?! about); know
+    leave (?:it|that|you|early|at|now|for); leave(?=\W*$); go with; stick (?:with|to); get there
+    keep (?:it|this) (?:short|brief); help(?: out)?(?=\W*$| if); let you(?! know); keep (?:that|it|this) in mind
+    keep (?:an eye|my fingers); bear; spare; assume; guess; tell you what; give you that; do(?=\W*$)
+    have (?:a|an|the) (?:coffee|tea|same); catch (?:you|up later); talk (?:to you )?(?:soon|later)
+    (?:grab|get|have|eat) (?:some |a )?(?:lunch|coffee|dinner|breakfast|bite); head; go (?:home|to bed)
+    work from home; (?:log|sign) off(?=\W*$| for| now| early); start by; explain(?=\W*$); put it this way
+    get (?:this|that) straight; hopefully; remember; forget; love; enjoy; try(?=\W*$); cross that bridge
+    watch(?! the (?:record|video|demo)); introduce myself; go(?=\W*$); get to (?:see|meet)
+    """
 )

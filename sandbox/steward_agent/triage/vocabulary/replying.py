@@ -4,58 +4,87 @@ from steward_agent.language.words import word_set
 from steward_agent.triage.vocabulary.phrases import phrases
 
 HANDS_OVER = phrases(
-    """attached; attaching; enclosed; here(?:'s| is| are| it is| you go| they are); as (?:promised|requested)
-    (?:in|check) your inbox; https?://\\S+; (?:it's|they're|it is|they are) (?:now )?(?:in|on) (?:the|your)"""
+    r"""
+    attached; attaching; enclosed; here(?:'s| is| are| it is| you go| they are); as (?:promised|requested)
+    (?:in|check) your inbox; https?://\S+; (?:it's|they're|it is|they are) (?:now )?(?:in|on) (?:the|your)
+    """
 )
 FINISHED = phrases(
-    """^done; ^sorted; ^all set; all (?:done|set|sorted); taken care of; good to go; lgtm; looks? (?:good|fine|great|right)
+    r"""
+    ^done; ^sorted; ^all set; all (?:done|set|sorted); taken care of; good to go; lgtm
+    looks? (?:good|fine|great|right)
     (?:is|are|it's|that's|they're|been|now) (?:now |all )?(?:done|complete|finished|fixed|sorted|ready|live|resolved)
-    no (?:comments|changes|objections); (?:left|added|my) (?:\\w+ ){0,3}(?:comments|notes|edits|feedback)"""
+    no (?:comments|changes|objections); (?:left|added|my) (?:\w+ ){0,3}(?:comments|notes|edits|feedback)
+    """
 )
 DONE_MARKS = ("✅", "✔", ":white_check_mark:", ":heavy_check_mark:")
 RECEIVED = phrases(
-    """got (?:it|them|the \\w+),? thanks?; thanks?(?: you)?,? got (?:it|them); (?:well |safely )?received; came through
-    thanks?(?: you)? (?:\\w+ ){0,2}for (?:sending|sharing|signing|fixing|sorting|doing|getting|forwarding|confirming|approving)
-    (?:that|it) worked; works now; (?:just|exactly) what i needed"""
+    r"""
+    got (?:it|them|the \w+),? thanks?; thanks?(?: you)?,? got (?:it|them); (?:well |safely )?received; came through
+    thanks?(?: you)? (?:\w+ ){0,2}for (?:sending|sharing|signing|fixing|sorting|doing|getting|forwarding|confirming
+    |approving)
+    (?:that|it) worked; works now; (?:just|exactly) what i needed
+    """
 )
 CALLED_OFF = phrases(
-    """never mind; no longer (?:need(?:ed)?|required|necessary); no need(?=\\W*$|,| to| for| any| now); scratch that
+    r"""
+    never mind; no longer (?:need(?:ed)?|required|necessary); no need(?=\W*$|,| to| for| any| now); scratch that
     (?:ignore|disregard) (?:that|this|my (?:last|previous|earlier)); (?:found|sorted|solved|fixed|did) it(?: myself)?
-    figured it out; (?:don't|do not) (?:need|worry about|bother with) (?:it|that|this|them|the); not needed; cancel that"""
+    figured it out; (?:don't|do not) (?:need|worry about|bother with) (?:it|that|this|them|the); not needed
+    cancel that
+    """
 )
 DECLINES = phrases(
-    """(?:i|we)(?: really| just)? (?:can't|cannot|won't be able to|will not be able to) (?:do|help|make|take|attend|cover)
-    (?:i'm|i am|we are|we're) (?:unable|not able|not going) to; (?:have to|must|i'll) (?:decline|pass|say no); no can do
-    not (?:my|our) (?:area|call|department); ^sorry,? (?:i )?can't"""
+    """
+    (?:i|we)(?: really| just)? (?:can't|cannot|won't be able to|will not be able to) (?:do|help|make|take|attend
+    |cover)
+    (?:i'm|i am|we are|we're) (?:unable|not able|not going) to; (?:have to|must|i'll) (?:decline|pass|say no)
+    no can do; not (?:my|our) (?:area|call|department); ^sorry,? (?:i )?can't
+    """
 )
 DECIDES = phrases(
-    """yes; yeah; yep; yup; no(?! (?:problem|worries|rush)); nope; nah; approved?; agreed; confirmed; correct; go ahead
-    go for it; (?:that |\\w+day )?works; (?:that's |that is )?fine (?:by|with) me; please do; do it; not really"""
+    r"""
+    yes; yeah; yep; yup; no(?! (?:problem|worries|rush)); nope; nah; approved?; agreed; confirmed; correct; go ahead
+    go for it; (?:that |\w+day )?works; (?:that's |that is )?fine (?:by|with) me; please do; do it; not really
+    """
 )
 WILL_ANSWER_LATER = phrases(
-    """out of (?:the )?office; (?:get|come|circle) back to; will revert; let me (?:check|look|see|think|ask|find|confirm|double\\S*)
-    (?:i'll|i will|will|need to|have to|going to) (?:check|look|see|think|ask|find out|confirm|let you know|have a look|\
-take a look|review|reply|respond|chase|double\\S*)"""
+    r"""
+    out of (?:the )?office; (?:get|come|circle) back to; will revert
+    let me (?:check|look|see|think|ask|find|confirm|double\S*)
+    (?:i'll|i will|will|need to|have to|going to) (?:check|look|see|think|ask|find out|confirm|let you know
+    |have a look|take a look|review|reply|respond|chase|double\S*)
+    """
 )
 NOT_READY = phrases(
-    """will do; (?:^|i'm |i am |we're )on it; (?:looking|digging) (?:into|at|now); ^(?:checking|looking); working on; not yet; not sure; (?:haven't|have not|hasn't)
-    (?:one|a) (?:sec|second|moment|minute); give me; bear with; in progress; still (?:\\w+ing); almost; nearly; stand by
-    on (?:annual )?leave; in a meeting; no (?:update|news); waiting (?:on|for); on my list"""
+    r"""
+    will do; (?:^|i'm |i am |we're )on it; (?:looking|digging) (?:into|at|now); ^(?:checking|looking); working on
+    not yet; not sure; (?:haven't|have not) (?:yet|had|got|heard|\w+ed); (?:one|a) (?:sec|second|moment|minute)
+    give me; bear with; in progress; still (?:\w+ing); almost; nearly; stand by; on (?:annual )?leave; in a meeting
+    no (?:update|news); waiting (?:on|for); on my list
+    """
 )
 PLEASANTRY = phrases(
-    """ok(?:ay)?; sure(?: thing)?; thanks?(?: you)?(?: for \\w+(?: \\w+){0,4})?; many thanks; cheers; thx; noted; got it
-    understood; no (?:problem|worries); of course; sounds good; (?:good|great) (?:question|point); sorry(?: for \\w+(?: \\w+){0,3})?
-    hi; hello; hey; dear; (?:good )?(?:morning|afternoon); (?:best|kind|warm) (?:regards|wishes); regards; best; sincerely
-    hmm+; ha(?:ha)*; lol; ugh+; oh; ah; wow; hope (?:you|all|this)(?: \\w+){0,5}; apologies(?: for \\w+(?: \\w+){0,3})?"""
+    r"""
+    ok(?:ay)?; sure(?: thing)?; thanks?(?: you)?(?: for \w+(?: \w+){0,4})?; many thanks; cheers; thx; noted; got it
+    understood; no (?:problem|worries); of course; sounds good; (?:good|great) (?:question|point)
+    sorry(?: for \w+(?: \w+){0,3})?; hi; hello; hey; dear; (?:good )?(?:morning|afternoon)
+    (?:best|kind|warm) (?:regards|wishes); regards; best; sincerely; hmm+; ha(?:ha)*; lol; ugh+; oh; ah; wow
+    hope (?:you|all|this)(?: \w+){0,5}; apologies(?: for \w+(?: \w+){0,3})?
+    """
 )
 UNDONE = phrases(
-    """not; never; nothing; yet to; \\w+n't; will; \\w+'ll; going to; once; when; until; if; should; would; to be; almost
-    nearly; half; partly; need; needs; tried; started"""
+    r"""
+    not; never; nothing; yet to; \w+n't; will; \w+'ll; going to; once; when; until; if; should; would; to be; almost
+    nearly; half; partly; need; needs; tried; started
+    """
 )
 """Before a word of completion, these say that it has not happened."""
 
 BEFORE_A_DEED = phrases(
-    """i; we; i've; we've; have; has; just; already; now; all; also; both; finally; it's; that's; they're; it; been"""
+    """
+    i; we; i've; we've; have; has; just; already; now; all; also; both; finally; it's; that's; they're; it; been
+    """
 )
 """Words that may stand between the start of a clause and the verb that reports something done."""
 
@@ -64,5 +93,8 @@ ONLY_A_STEP = word_set("ask chase do look plan remind request start try work")
 
 FOR_NOW = phrases("today; right now; yet; until; before; this (?:morning|afternoon|week); at the moment; but")
 UNFINISHED = phrases(
-    "not yet; still (?:working|waiting|need to|to (?:come|do)); (?:haven't|have not) \\w+; to follow; in progress"
+    r"not yet; still (?:working|waiting|need to|to (?:come|do)); (?:haven't|have not) \w+; to follow; in progress"
 )
+
+CONTACT_VERBS = word_set("ask call chase check contact email message phone ping ring speak talk text")
+RELAYS_WORD = phrases("said; says; spoke (?:to|with); talked to; heard back; confirmed; told me; reckons?")

@@ -42,7 +42,7 @@ MODALS = word_set("can can't cannot could couldn't did didn't had may might must
 
 REPLY_VERBS = word_set(
     """acknowledge advise agree answer approve attend authorise authorize choose clarify come confirm decide describe
-    explain indicate join meet okay recommend reply respond rsvp say specify suggest"""
+    explain indicate join meet okay recommend reply respond revert rsvp say specify suggest comment"""
 )
 """Asking for one of these is asking for words, so a reply is the thing delivered."""
 
@@ -79,6 +79,7 @@ EMPTY_WORDS = word_set(
     give go going good great guys keep know last later latest like look lot make maybe minute moment morning need new
     news next noon one ones people possible posted quick ready right see soon sorry stuff sure take tell thing things
     think thoughts time today tomorrow tonight two update want way week well work yesterday afternoon eod
+    approval decision feedback input nod thumbs
     monday tuesday wednesday thursday friday saturday sunday"""
 )
 """Words that any message might hold, whatever it is about."""

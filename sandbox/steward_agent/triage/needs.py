@@ -1,0 +1,117 @@
+"""Recognising a request that is put as a need, a wish or a fact, and giving it a verb."""
+
+import re
+from collections.abc import Callable
+
+from steward_agent.triage.acts import Force, Task, first_word, is_conditional, own_part
+from steward_agent.triage.clauses import Clause
+from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
+from steward_agent.triage.inflection import base_of_gerund, base_of_past
+from steward_agent.triage.vocabulary import needing
+from steward_agent.triage.vocabulary.asking import CONDITION
+from steward_agent.triage.vocabulary.verbs import VERBS
+
+
+def _response_wanted(clause: Clause) -> Task:
+    """As in "It would help to have your comments on the plan" or "The lease is ready for signature"."""
+    found = own_part(clause, needing.A_RESPONSE)
+    if not found or is_conditional(clause.before + clause.text[: found.start()]):
+        return None
+    lead, rest = clause.text[: found.start()], clause.text[found.end() :]
+    is_wanted = (
+        needing.WANTING.search(lead) or needing.IS_REQUIRED.match(rest.lstrip()) or "for your" in found[0].lower()
+    )
+    if not is_wanted or needing.NOT_WANTING.search(lead):
+        return None
+    verb = needing.RESPONSE_VERBS[found["noun"].lower()]
+    if about := re.search(r"^(?: \w+){0,2}? (?:on|for|about|of|regarding|to(?= the| my| our)) (.+)", rest):
+        return f"{verb} {about[1]}", Force.PLAIN
+    if plan := re.match(r" to \w.+", rest):
+        return f"{verb} the plan{plan[0]}", Force.PLAIN
+    presented = needing.PRESENTS_A_THING.search(lead) or found[0].lower().startswith("for ")
+    thing = " ".join(needing.PRESENTING_WORDS.sub("", lead).split()) if presented else ""
+    return (f"{verb} {_lowered(thing)}", Force.PLAIN) if thing else (f"{verb} it", Force.HINTED)
+
+
+def _thing_asked_for(clause: Clause) -> Task:
+    found = own_part(clause, needing.ASKS_FOR_A_THING)
+    if not found or is_conditional(clause.before) or needing.NOT_WANTING.search(clause.text[: found.start()]):
+        return None
+    return f"provide {clause.text[found.end() :].strip()}", Force.PLAIN
+
+
+def _thing_missing(clause: Clause) -> Task:
+    """As in "We are still waiting for the invoice", unless it is someone else who has not sent it."""
+    found = needing.HAS_NOT_COME.match(clause.text)
+    if not found or re.search(r"\bfrom (?!you)", clause.text):
+        return None
+    thing = re.sub(r" yet\b", "", clause.text[found.end() :].strip())
+    is_the_readers = (
+        first_word(thing) == "your" or "from you" in thing or (first_word(thing) == "the" and not clause.before)
+    )
+    return (f"provide {thing}", Force.HINTED) if is_the_readers else None
+
+
+def _stated_need(clause: Clause) -> Task:
+    found = needing.NEEDS.match(clause.text)
+    if not found or CONDITION.match(clause.before):
+        return None
+    thing = clause.text[found.end() :].strip()
+    done = next((word for word in thing.split()[1:6] if base_of_past(word)), None)
+    if done and (names_a_time(thing) or needing.FROM_THE_READER.search(thing)) and "your" not in thing:
+        return f"get {thing}", Force.PLAIN
+    is_of_the_reader = needing.FROM_THE_READER.search(thing) or sets_a_deadline(thing)
+    return (f"provide {thing}", Force.PLAIN) if is_of_the_reader else None
+
+
+def _work_to_be_done(clause: Clause) -> Task:
+    """As in "The forms must be returned by Friday"."""
+    found = own_part(clause, needing.MUST_BE)
+    if not found or is_conditional(clause.before) or not sets_a_deadline(clause.text):
+        return None
+    participle, _, rest = clause.text[found.end() :].strip().partition(" ")
+    verb = "submit" if participle == "in" else base_of_past(participle)
+    thing = clause.text[: found.start()].strip()
+    return (f"{verb} {_lowered(thing)} {rest}", Force.PLAIN) if verb and thing else None
+
+
+def _thing_due(clause: Clause) -> Task:
+    found = own_part(clause, needing.SOMETHING_IS_DUE)
+    if not found or first_word(clause.text) != "your" or clause.text[found.end() :].startswith(" to "):
+        return None
+    return f"deal with {_lowered(clause.text[: found.start()].strip())}", Force.HINTED
+
+
+def _taken_for_granted(clause: Clause) -> Task:
+    """As in "I'm blocked until you merge it" or "Thanks in advance for sending it"."""
+    found = needing.COUNTS_ON_THE_READER.search(clause.before + clause.text)
+    task = base_of_gerund(found.string[found.end() :].strip()) if found else ""
+    return (task, Force.PLAIN) if first_word(task) in VERBS else None
+
+
+def _wish_to_know(clause: Clause) -> Task:
+    found = own_part(clause, needing.WANTS_TO_KNOW)
+    if not found or (found[0].lower().startswith("need") and "know" not in found[0]):
+        return None
+    return f"confirm{clause.text[found.end() :]}".replace("confirm about", "advise on", 1), Force.HINTED
+
+
+def _decision_awaited(clause: Clause) -> Task:
+    return ("decide on it", Force.HINTED) if needing.AWAITS_A_DECISION.search(clause.text) else None
+
+
+def _lowered(text: str) -> str:
+    return text if text[1:2].isupper() else text[:1].lower() + text[1:]
+
+
+INDIRECT_WAYS: tuple[Callable[[Clause], Task], ...] = (
+    _response_wanted,
+    _thing_asked_for,
+    _stated_need,
+    _work_to_be_done,
+    _taken_for_granted,
+    _thing_missing,
+    _thing_due,
+    _wish_to_know,
+    _decision_awaited,
+)

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from steward_agent.language.sentences import sentences
+from steward_agent.language.words import stems, words
+
+WRAPPED = "The auditors arrive next month and have asked for a number of\nthings."
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["It failed.", "why?", "No idea!"],
+        ["Dr. Lee saw J. Smith at 3 p.m. today.", "All is well."],
+        ["Order No. AB-204 costs $3.50, e.g. with tax."],
+        ["I said no.", "she agreed"],
+        ["See Appendix B.", "It is short."],
+        ['He said "stop."', "We did."],
+        [WRAPPED, "Be ready."],
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(expected):
+    assert sentences(" ".join(expected)) == expected
+
+
+def test_short_lines_and_bullets_stand_alone():
+    assert sentences("Hi Sam,\r\n\r\nTo do:\n- book\n  2. print") == ["Hi Sam,", "To do:", "book", "print"]
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(st.text(alphabet='xY.?!"。 \n\r\t', max_size=90))
+def test_splitting_loses_nothing_but_space(text):
+    found = sentences(text)
+    assert all(sentence and sentence == sentence.strip() and sentence in text for sentence in found)
+    assert "".join("".join(found).split()) == "".join(text.split())
+
+
+def test_words_keep_contractions_and_drop_possessives():
+    assert words("Zoë’s team can’t ship v2") == ["zoë", "team", "can't", "ship", "v2"]
+
+
+def test_stems_join_the_forms_of_a_word_and_leave_out_stop_words():
+    assert stems("We are renewing the leases") == stems("lease renewed")[::-1] == ["renew", "leas"]
