@@ -17,13 +17,15 @@ _SUPERSETS = {
 }
 _ALIASES = {"windows-31j": "cp932", "windows-874": "cp874", "iso-8859-8-i": "iso8859-8", "unicode-1-1-utf-7": "utf-7"}
 _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "charmap"}
+_ASCII = bytes(range(128))
 _SAMPLE_BYTES = 4096
 _WORD = re.compile(r"=\?([^?\s]{1,60})\?([bq])\?([^?]*)\?=", re.IGNORECASE)
 _NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
 _HIGH_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 
-def decode(raw: bytes, charset: str = "") -> str:
+def decode(raw: bytes, charset: str = "", *, guess: bool = True) -> str:
+    """Guessing a charset is slow, so it is not for pieces of which a mail may hold thousands."""
     declared = _codec(charset)
     if b"\x1b$B" in raw:
         declared = "iso2022_jp_ext"
@@ -33,7 +35,8 @@ def decode(raw: bytes, charset: str = "") -> str:
     for codec in filter(None, (declared, "utf-8") if raw.isascii() else ("utf-8", declared)):
         with suppress(UnicodeError, RuntimeError):  # The ISO 2022 codecs raise the second on some bad escapes.
             return raw.decode(codec)
-    return _leniently(raw, _best_fit(raw[:_SAMPLE_BYTES], declared))
+    start = len(raw) - len(raw.lstrip(_ASCII))
+    return _leniently(raw, _best_fit(raw[start : start + _SAMPLE_BYTES], declared, guess=guess))
 
 
 def decode_words(header: str) -> str:
@@ -45,15 +48,15 @@ def decode_words(header: str) -> str:
     for word in _WORD.finditer(header):
         gap, charset = header[end : word.start()], word[1].partition("*")[0].lower()
         if not run or gap.strip():
-            pieces += [decode(bytes(run), run_charset), gap]
+            pieces += [decode(bytes(run), run_charset, guess=False), gap]
             run.clear()
         elif charset != run_charset:
-            pieces.append(decode(bytes(run), run_charset))
+            pieces.append(decode(bytes(run), run_charset, guess=False))
             run.clear()
         payload = word[3].encode(errors="replace")
         run += from_base64(payload) if word[2] in "bB" else binascii.a2b_qp(payload, header=True)
         run_charset, end = charset, word.end()
-    return "".join([*pieces, decode(bytes(run), run_charset), header[end:]])
+    return "".join([*pieces, decode(bytes(run), run_charset, guess=False), header[end:]])
 
 
 def from_base64(encoded: bytes) -> bytes:
@@ -80,14 +83,14 @@ def _leniently(raw: bytes, codec: str) -> str:
         return raw.decode(errors="replace")
 
 
-def _best_fit(sample: bytes, declared: str) -> str:
+def _best_fit(sample: bytes, declared: str, *, guess: bool) -> str:
     for codec in filter(None, ("utf-8", declared)):
         text = _leniently(sample, codec)
         if text.count("\ufffd") * 3 <= len(text) - len(text.encode("ascii", errors="ignore")):
             return codec
-    if not _HIGH_RUN.search(sample):
+    if not (guess and _HIGH_RUN.search(sample)):
         return "cp1252"  # Accents scattered through Latin letters.
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(sample).best()
-    return guess.encoding if guess else "cp1252"
+    best = from_bytes(sample).best()
+    return best.encoding if best else "cp1252"

@@ -31,7 +31,7 @@ _TRUE_FIELD = re.compile(
 )
 _PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]++))')
 _SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
-_META_CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
+_CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
 _FORWARDED = "---------- Forwarded message ----------"
 
 
@@ -46,7 +46,8 @@ def split_head(raw: bytes) -> tuple[Headers, bytes]:
     stray = _STRAY_LINE.search(head)
     if stray and not _TRUE_FIELD.search(head, stray.start()) and not (body and b"base64" in head.lower()):
         head, body = head[: stray.start()], head[stray.end() :] + gap + body
-    text = head.decode() if head.isascii() else "\n".join(map(decode, head.split(b"\n")))
+    declared = None if head.isascii() else _CHARSET.search(head)
+    text = decode(head, declared[1].decode() if declared and not declared[1].lower().startswith(b"utf") else "")
     return Headers(_FIELD.findall(text.replace("\n ", " ").replace("\n\t", " "))), body
 
 
@@ -132,7 +133,7 @@ def _parse(header: str) -> tuple[str, dict[str, str]]:
         value = quoted or bare
         if name.endswith("*"):  # RFC 2231: charset'language'percent-encoded
             encoded = value.rpartition("'")[2].encode(errors="replace")
-            value = decode(unquote_to_bytes(encoded), value.partition("'")[0][:60])
+            value = decode(unquote_to_bytes(encoded), value.partition("'")[0][:60], guess=False)
         plain_name, continued, _ = name.lower().partition("*")
         parameters[plain_name] = parameters.get(plain_name, "") + value if continued else value
     return header.partition(";")[0].strip().partition(" ")[0].lower(), parameters
@@ -147,7 +148,7 @@ def _transfer_decoded(headers: Headers, body: bytes) -> bytes:
 
 def _text(content: bytes, kind: str, parameters: dict[str, str]) -> str:
     charset = parameters.get("charset", "")
-    if not charset and kind == "text/html" and (meta := _META_CHARSET.search(content, 0, 2048)):
+    if not charset and kind == "text/html" and (meta := _CHARSET.search(content, 0, 2048)):
         charset = meta[1].decode()
     text = decode(content, charset).removeprefix("\ufeff").replace("\r\n", "\n")
     if kind == "text/html":
