@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from steward_protocol.base import Closed, Quote, Ref
+from steward_protocol.base import Closed, PartyId, Quote, Ref
 from steward_protocol.messages import BatchMessage, Party
 
 MAX_CLAIMS = 6
@@ -20,6 +20,8 @@ class Subject(Closed):
     id: int
     names: list[str]
     """Only names that the batch itself holds."""
+    party: PartyId | None = None
+    """For a person who sent one of the batch's messages."""
     topics: list[str] = []
     """What is already remembered about it, so that a change can be proposed under the same topic."""
 

@@ -91,7 +91,7 @@ def absorb(home: Home, page: Entry, into: Entry) -> None:
         (notes, into.properties or page.properties, into.id),
     )
     home.db.execute("UPDATE claims SET page = ? WHERE page = ?", (into.name, page.name))
-    for table in ("line_corrections", "project_names"):
+    for table in ("line_corrections", "project_names", "page_files", "page_revisions"):
         home.db.execute(f"UPDATE OR IGNORE {table} SET page = ? WHERE page = ?", (into.id, page.id))
     remove(home, page)
 

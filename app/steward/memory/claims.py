@@ -1,5 +1,6 @@
 """Reading claims: what is true now, what was true on a day, and how it got there."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,6 +77,17 @@ def current(home: Home, page: str | None = None, *, as_of: datetime | None = Non
 def history(home: Home, claim: Claim, *, as_of: datetime | None = None) -> list[Claim]:
     """Everything said under this claim's key, oldest first, but for what the owner deleted."""
     said = select(home, "page = ? AND key = ? AND claims.state != 'retracted'", (claim.page, claim.key))
+    return [each for each in said if as_of is None or each.said_at <= as_of]
+
+
+def around_messages(home: Home, messages: Sequence[int], *, as_of: datetime | None = None) -> list[Claim]:
+    """The claims that cite these messages, with the whole history of each, corrections included."""
+    said = select(
+        home,
+        "claims.state != 'retracted' AND (page, key) IN "
+        "(SELECT page, key FROM claims WHERE message IN (SELECT value FROM json_each(?)))",
+        (json.dumps(list(messages)),),
+    )
     return [each for each in said if as_of is None or each.said_at <= as_of]
 
 

@@ -43,19 +43,23 @@ def day(when: date) -> str:
     return f"{when.day} {when:%b %Y}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def value_of(claim: Claim) -> str:
-    return day(date.fromisoformat(claim.value)) if claim.kind == "date" and claim.value else claim.value
+    if claim.kind == "date" and claim.value:
+        return day(date.fromisoformat(claim.value))
+    return claim.value[:1].upper() + claim.value[1:]
+
+
+def topic_of(claim: Claim) -> str:
+    """The fullest name that any claim under this key gave the thing."""
+    topic = claim.key.partition(": ")[2] or claim.topic
+    return topic[:1].upper() + topic[1:]
 
 
 def headline(claim: Claim) -> str:
     """Such as "Roof survey: planned for 3 May 2027". Empty for the owner's own words, which need none."""
     if claim.message is None:
         return ""
-    topic = claim.topic[:1].upper() + claim.topic[1:]
-    if not claim.value:
-        return topic
+    topic = topic_of(claim)
+    if not claim.value or claim.topic == "role":
+        return value_of(claim) or topic
     return f"{topic}: {'planned for ' if claim.planned and claim.kind == 'date' else ''}{value_of(claim)}"

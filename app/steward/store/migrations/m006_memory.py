@@ -43,6 +43,7 @@ _TABLES = """
     );
     CREATE TABLE page_files (
         name TEXT PRIMARY KEY,
+        page INTEGER REFERENCES pages (id) ON DELETE SET NULL,
         digest TEXT NOT NULL           -- of the file as last written or read back
     );
     CREATE TABLE page_revisions (      -- what was written, as digests: no text

@@ -1,0 +1,196 @@
+"""The owner's corrections, whether typed on a page or given by command. Each is audited, and a repeat is a no-op.
+
+These change the rows. Call them inside `notebook.correcting`, which keeps the pages in step.
+"""
+
+from steward.audit import trail
+from steward.errors import BadInput, Refused
+from steward.home import Home
+from steward.memory import catalogue, claims, discovery, projects, settling
+from steward.memory.catalogue import OTHER_MATTERS, Entry
+from steward.memory.claims import OWNER, Claim
+from steward.memory.wording import folded, names, words
+
+MAX_CLAIM = 4000
+MAX_NOTES = 500_000
+MAX_NAME = 80
+_BORROWED_WORDS = 4
+
+
+def correct(home: Home, claim_id: int, text: str) -> bool:
+    """Put the owner's words in place of a claim. Nothing said before now can bring it back."""
+    claim, text = claims.get(home, claim_id), _one_line(text, MAX_CLAIM)
+    standing = [each for each in claims.current(home, claim.page) if each.text == text and each.state == "current"]
+    if any(each == claim or (each.is_correction and (each.key == claim.key or not claim.topic)) for each in standing):
+        return False
+    _store_over(home, claim, text)
+    trail.record(home, "claim_corrected", claim=claim.id)
+    return True
+
+
+def retract(home: Home, claim_id: int) -> bool:
+    """Drop a claim. When it stood alone, its history goes with it, so that nothing older takes its place."""
+    claim = claims.get(home, claim_id)
+    if claim.state == "retracted":
+        return False
+    if claim.state == "current":
+        _store_over(home, claim, "")
+    home.db.execute(
+        "UPDATE claims SET state = 'retracted' WHERE id = ?1 OR (replaced_by = ?1 AND state = 'repeated')", (claim.id,)
+    )
+    home.db.execute("UPDATE pages SET unsettled = 1 WHERE name = ?", (claim.page,))
+    trail.record(home, "claim_retracted", claim=claim.id)
+    return True
+
+
+def add_claim(home: Home, page: Entry, text: str, kind: str = "fact") -> bool:
+    text = _one_line(text, MAX_CLAIM)
+    if claims.select(home, "page = ? AND claims.text = ? AND claims.state != 'retracted'", (page.name, text)):
+        return False
+    claim = settling.store(
+        home,
+        page=page.name,
+        kind=kind,
+        topic="",
+        text=text,
+        author=OWNER,
+        trust="owner",
+        said_at=home.now().timestamp(),
+    )
+    trail.record(home, "claim_added", claim=claim)
+    return True
+
+
+def add_note(home: Home, page: Entry, text: str) -> bool:
+    if not text.strip():
+        raise BadInput("The note is empty. Say what to keep.")
+    if len(page.notes) + len(text) > MAX_NOTES:
+        raise BadInput(f"A page's notes are limited to {MAX_NOTES:,} characters. Shorten them in {page.name}.md.")
+    return set_notes(home, page, with_paragraphs(page.notes, [text.strip("\n")]))
+
+
+def with_paragraphs(notes: str, paragraphs: list[str]) -> str:
+    """The notes, followed by each paragraph that they lack."""
+    lacking = [each for each in paragraphs if each.strip() and f"\n{each}\n" not in f"\n{notes}\n"]
+    return "\n\n".join(filter(None, (notes, *lacking)))
+
+
+def set_notes(home: Home, page: Entry, notes: str) -> bool:
+    if notes == page.notes:
+        return False
+    home.db.execute("UPDATE pages SET notes = ? WHERE id = ?", (notes, page.id))
+    trail.record(home, "notes_edited", page=page.id)
+    return True
+
+
+def correct_line(home: Home, page: Entry, marker: str, text: str, message: int | None) -> bool:
+    """Reword or, with no text, hide a line that is worked out afresh each time, such as a habit."""
+    changed = home.db.execute(
+        "INSERT INTO line_corrections SELECT ?1, ?2, ?3, ?4, ?5 "
+        "WHERE NOT EXISTS (SELECT 1 FROM messages WHERE id = ?4 AND state IN ('deleted', 'forgotten')) "
+        "ON CONFLICT DO UPDATE SET text = ?3, at = ?5 WHERE text != ?3",
+        (page.id, marker, text, message if text else None, home.now().timestamp()),
+    ).rowcount
+    if changed:
+        trail.record(home, "line_corrected" if text else "line_hidden", page=page.id)
+    return bool(changed)
+
+
+def add_project(home: Home, name: str) -> bool:
+    name = _name(name)
+    if projects.page_named(home, name):
+        return False
+    trail.record(home, "project_added", page=projects.start(home, name, by_owner=True).id)
+    discovery.judge_again(home, {folded(name), *discovery.add_aliases(home)})
+    return True
+
+
+def add_alias(home: Home, page: Entry, name: str) -> bool:
+    name = _unclaimed(home, _project(page), name)
+    if projects.page_named(home, name):
+        return False
+    projects.give_name(home, page, name, by_owner=True)
+    discovery.judge_again(home, {folded(name)})
+    trail.record(home, "project_alias_added", page=page.id)
+    return True
+
+
+def rename(home: Home, page: Entry, name: str) -> bool:
+    """Rename a project, whose old name is kept as a former one, or a person's page."""
+    if (name := _name(name)) == page.title:
+        return False
+    if page.kind == "person":
+        catalogue.retitle(home, page, name)
+    else:
+        projects.rename(home, _project(page), _unclaimed(home, page, name), by_owner=True)
+        discovery.judge_again(home, {folded(name)})
+    trail.record(home, f"{page.kind}_renamed", page=page.id, by="owner")
+    return True
+
+
+def merge_projects(home: Home, page: Entry, into: Entry) -> bool:
+    if _project(page).id == _project(into).id:
+        return False
+    projects.give_name(home, into, page.title, former=True, by_owner=True)
+    catalogue.absorb(home, page, into)
+    trail.record(home, "projects_merged", page=page.id, into=into.id)
+    return True
+
+
+def dismiss_project(home: Home, page: Entry) -> bool:
+    """Say that a name is no project. It is not found again, and what its page held moves to Other matters."""
+    home.db.execute("UPDATE project_names SET page = NULL WHERE page = ?", (_project(page).id,))
+    catalogue.absorb(home, page, catalogue.find(home, OTHER_MATTERS))
+    trail.record(home, "project_dismissed", page=page.id)
+    return True
+
+
+def _store_over(home: Home, claim: Claim, text: str) -> None:
+    anchor = claim.message or claim.anchor
+    said = claims.select(home, "page = ? AND key = ?", (claim.page, claim.key))
+    own = words(text)
+    runs = [" ".join(own[at : at + _BORROWED_WORDS]) for at in range(len(own) - _BORROWED_WORDS + 1)]
+    source = folded(" ".join(each.quote for each in said if anchor and each.message == anchor))
+    correction = settling.store(
+        home,
+        page=claim.page,
+        kind=claim.kind,
+        topic=claim.topic,
+        text=text,
+        author=OWNER,
+        trust="owner",
+        # Later than all that it corrects, even a message dated in the future.
+        said_at=max(home.now(), *(each.said_at for each in said)).timestamp(),
+        anchor=anchor,
+        borrows=any(names(source, run) for run in runs),
+    )
+    if not claim.topic:
+        # A line that the owner added has no topic to be replaced by, so it is withdrawn.
+        home.db.execute("UPDATE claims SET state = 'retracted' WHERE id = ? AND id != ?", (claim.id, correction))
+
+
+def _one_line(text: str, most: int) -> str:
+    line = " ".join(text.split())
+    if not 0 < len(line) <= most:
+        raise BadInput(f"Give 1 to {most:,} characters. For more, use `steward memory note`.")
+    return line
+
+
+def _name(name: str) -> str:
+    name = " ".join(name.split())
+    if not words(name) or len(name) > MAX_NAME:
+        raise BadInput(f"A name has letters or digits, and at most {MAX_NAME} characters.")
+    return name
+
+
+def _unclaimed(home: Home, page: Entry, name: str) -> str:
+    other = projects.page_named(home, name)
+    if other and other.id != page.id:
+        raise Refused(f"{name!r} already names {other.name}. To join the two, use `steward memory merge`.")
+    return _name(name)
+
+
+def _project(page: Entry) -> Entry:
+    if page.kind != "project" or page.name == OTHER_MATTERS:
+        raise BadInput(f"{page.name} is not a project. `steward memory list` shows them.")
+    return page

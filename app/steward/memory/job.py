@@ -1,0 +1,62 @@
+"""The memory job: read back edits, find people and projects, judge new messages, and write the pages."""
+
+from steward.home import Home
+from steward.jobs.report import Report
+from steward.memory import discovery, marks, notebook
+from steward.memory.work import MemoryWork
+from steward.proposals.outcome import explain_outage
+from steward.proposals.progress import count_pending, set_aside
+from steward.proposals.routing import load_routing
+from steward.proposals.session import work_through
+from steward.wording import count
+
+
+def run(home: Home) -> Report:
+    edits = notebook.read_edits(home)
+    _prepare(home)
+    try:
+        stored, problems = _judge(home) if count_pending(home, "memory") else (0, [])
+    finally:
+        refreshed = notebook.refresh(home)
+    counts = {"claims": stored, "corrections": edits.corrections + refreshed.corrections, "pages": refreshed.written}
+    parts = {
+        f"{count(stored, 'claim')} noted": stored,
+        f"{count(counts['corrections'], 'edit')} of yours read back": counts["corrections"],
+        f"{count(refreshed.written, 'page')} written in {home.memory}": refreshed.written,
+    }
+    summary = ", ".join(part for part, number in parts.items() if number)
+    problems += refreshed.problems
+    return Report(summary and f"Memory: {summary}.", counts, problems, exit_code=1 if problems else 0)
+
+
+def _prepare(home: Home) -> None:
+    """A judge is told which people and projects there are, so they are found first."""
+    newest = home.db.execute(
+        "SELECT (SELECT max(id) FROM messages), (SELECT count(*) FROM priorities), "
+        "(SELECT total(written_to + full_member) FROM parties)"
+    ).fetchone()
+    if marks.read(home, "discovered") != repr(tuple(newest)):
+        with home.lock("pages"):
+            notebook.bring_rows_up_to_date(home)
+            discovery.discover(home)
+            marks.write(home, "discovered", repr(tuple(newest)))
+
+
+def _judge(home: Home) -> tuple[int, list[str]]:
+    with home.transaction() as db:
+        db.execute(
+            "INSERT OR IGNORE INTO progress (job, message, state) SELECT 'memory', id, 'done' FROM messages "
+            "WHERE bulk AND NOT own"
+        )
+    routing, aside_before = load_routing(home), len(set_aside(home))
+    stored, problems = 0, []
+    for judge in routing.judges:
+        work = MemoryWork(home, judge, routing)
+        if outage := work_through(home, work, judge).outage:
+            problems.append(explain_outage(outage))
+        stored += work.stored
+    if aside := len(set_aside(home)) - aside_before:
+        problems.append(
+            f"Memory could not read {count(aside, 'message')} in three tries. `steward run --retry` tries again."
+        )
+    return stored, problems

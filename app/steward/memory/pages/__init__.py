@@ -1,0 +1,1 @@
+"""Pages: composed from the rows, written as Markdown, and read back."""

@@ -1,0 +1,120 @@
+"""Claims and open items as lines of a page."""
+
+from dataclasses import replace
+
+from steward.ledger.listing import Item
+from steward.memory import claims
+from steward.memory.ageing import is_upcoming
+from steward.memory.claims import Claim
+from steward.memory.keys import family
+from steward.memory.pages.material import Material
+from steward.memory.pages.page import CLAIM_SECTIONS, Line, Section, Source
+from steward.memory.wording import day, headline, topic_of, value_of
+from steward.wording import count
+
+MOST_HISTORY = 4
+_MOST_ITEMS = 6
+_MOST_RELATED = 8
+_OWED = {"ask": "Asked of you", "promise": "You promised", "waiting": "You are waiting"}
+
+
+def claim_sections(material: Material, page: str) -> list[Section]:
+    """A page's own claims, each with what it replaced."""
+    standing = material.on_page.get(page, [])
+    sections, told = [], set()
+    for heading, kind in CLAIM_SECTIONS.items():
+        lines = []
+        for claim in _in_reading_order(material, kind, [each for each in standing if each.kind == kind]):
+            lines.append(replace(claim_line(claim), history=() if claim.key in told else _history(material, claim)))
+            told.add(claim.key)
+        sections.append(Section(heading, lines))
+    return sections
+
+
+def left_out(material: Material, page: str) -> Section:
+    (archived,) = material.home.db.execute(
+        "SELECT count(*) FROM claims WHERE page = ? AND archived", (page,)
+    ).fetchone()
+    text = f"{count(archived, 'older claim')} left off this page. To see all: steward memory show {page} --all"
+    return Section("Archive", [Line(marker="xarchive", text=text)] if archived and not material.everything else [])
+
+
+def claim_line(claim: Claim) -> Line:
+    remarks = {
+        claim.state: claim.state in ("disputed", "unverified"),
+        "not confirmed to have happened" if claim.kind == "date" else "no news since": claim.stale,
+    }
+    by = "You" if claim.is_correction else claim.author_name
+    source = Source(by, claim.said_at, "you" if claim.trust == "owner" else claim.trust, claim.message, claim.ref)
+    # The quote says how a matter stands, so its label need only say which matter.
+    label = topic_of(claim) if claim.message and family(claim.kind) == "state" else headline(claim)
+    return Line(
+        marker=f"c{claim.id}",
+        label=label,
+        text="" if claim.message else claim.text,
+        quote=claim.text if claim.message else "",
+        source=source,
+        remarks=tuple(remark for remark, applies in remarks.items() if applies),
+    )
+
+
+def claim_elsewhere(material: Material, claim: Claim) -> Line:
+    """A claim as shown on a page other than its own."""
+    return replace(claim_line(claim), link=material.link(claim.page))
+
+
+def item_line(material: Material, item: Item, *, name_them: bool = True) -> Line:
+    raised = material.raised_in.get(item.id)
+    person = material.people.get(item.counterparty or "") if name_them else None
+    overdue = item.due is not None and item.due < material.now.date()
+    return Line(
+        marker=f"i{item.id}",
+        link=material.link(person.name) if person else None,
+        label=_OWED[item.kind] + (f", due {day(item.due)}" if item.due else ""),
+        text=item.title,
+        source=material.source(raised) if raised else Source("You", item.raised_at, "you"),
+        remarks=("overdue",) if overdue else (),
+    )
+
+
+def first_items(material: Material, items: list[Item], marker: str) -> list[Line]:
+    """The most pressing of some open items. Each of the rest is on its person's page, or under Attention."""
+    shown = items if material.everything else items[:_MOST_ITEMS]
+    rest = Line(marker=marker, text=f"{len(items) - len(shown):,} more are open. To see all: steward list")
+    return [*(item_line(material, item) for item in shown), *([rest] if shown != items else [])]
+
+
+def related_lines(material: Material, page: str) -> list[Line]:
+    """Links from a project to its people, or from a person to their projects."""
+    return [
+        Line(marker=f"p{material.entries[other].id}", link=material.link(other), text=count(written, "message"))
+        for other, written in material.involved_with.get(page, [])[:_MOST_RELATED]
+    ]
+
+
+def _in_reading_order(material: Material, kind: str, newest_first: list[Claim]) -> list[Claim]:
+    """The sides of a disagreement stay together. Dates to come are soonest first, and terms alphabetical."""
+    if kind == "term":
+        return sorted(newest_first, key=lambda claim: (topic_of(claim) if claim.message else claim.text).casefold())
+    if kind == "date":
+        coming = sorted((each for each in newest_first if is_upcoming(each, material.now)), key=lambda each: each.value)
+        newest_first = coming + [each for each in newest_first if each not in coming]
+    keys = list(dict.fromkeys(claim.key for claim in newest_first))
+    return sorted(newest_first, key=lambda claim: keys.index(claim.key))
+
+
+def _history(material: Material, claim: Claim) -> tuple[Line, ...]:
+    lines = []
+    for each in reversed(claims.history(material.home, claim)):
+        value = value_of(each) if each.kind in ("date", "amount", "role") else ""
+        if each.state == "replaced":
+            lines.append(replace(claim_line(each), label=f"Was {value}" if value else "Earlier"))
+        elif each.state == "unverified" and (material.everything or each.said_at >= claim.said_at):
+            lines.append(replace(claim_line(each), label=f"A stranger says {value}".strip()))
+        elif each.state == "repeated" and material.everything:
+            lines.append(replace(claim_line(each), label="Also said"))
+    if material.everything:
+        return tuple(lines)
+    # A stranger's words never push the real history off the page.
+    unverified = [line for line in lines if "unverified" in line.remarks]
+    return (*unverified[:1], *[line for line in lines if line not in unverified][:MOST_HISTORY])

@@ -1,0 +1,141 @@
+"""A person's page."""
+
+import json
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from steward.evidence import messages
+from steward.evidence.message import StoredMessage
+from steward.memory import links
+from steward.memory.catalogue import Entry
+from steward.memory.claims import Claim
+from steward.memory.pages.lines import claim_elsewhere, claim_sections, item_line, left_out, related_lines
+from steward.memory.pages.material import Material
+from steward.memory.pages.page import Line, Section
+from steward.memory.people import KEPT
+from steward.memory.wording import digest, folded, shortened
+from steward.wording import count
+
+_MOST_RECENT = 5
+_MOST_WEIGHED = 25
+_WORDS_OF_SUBSTANCE = 6
+_GREETING = re.compile(r"\A(?:\s*(?:(?:From|To|Cc|Date|Subject): [^\n]*|[^\n.?]{0,40}[,—–:!])[ \t]*\n)+")
+
+
+class PeoplePages:
+    def __init__(self, material: Material) -> None:
+        self._material = material
+        self._db = material.home.db
+        self._linked = links.linked(material.home)
+
+    def sections(self, page: Entry) -> list[Section]:
+        material = self._material
+        identities = sorted(self._linked.get(page.party or "", [page.party or ""]))
+        own = claim_sections(material, page.name)
+        roles = next(section for section in own if section.heading == "Roles")
+        if not material.known.isdisjoint(identities):
+            roles.lines.extend(claim_elsewhere(material, claim) for claim in self._duties.get(folded(page.title), []))
+        said = [claim for claim in material.said_by.get(page.name, []) if claim.kind != "role"][:_MOST_RECENT]
+        items = sorted(material.open_on.get(page.name, []), key=lambda item: item.kind)
+        recent = self._recent(identities, shown={claim.message for claim in said})
+        return [
+            roles,
+            Section("Identities", [*filter(None, map(self._identity, identities)), *self._perhaps_also(identities)]),
+            Section("Projects", related_lines(material, page.name)),
+            Section("Open between you", [item_line(material, item, name_them=False) for item in items]),
+            *(section for section in own if section is not roles),
+            Section("What they reported", [claim_elsewhere(material, claim) for claim in said]),
+            Section("Recent exchanges", [self._exchange(message) for message in recent]),
+            left_out(material, page.name),
+        ]
+
+    @cached_property
+    def _duties(self) -> dict[str, list[Claim]]:
+        """Roles on other pages, by their holder's full name. A first name counts if one known person has it."""
+        material = self._material
+        meant = defaultdict(set)
+        for party, page in material.people.items():
+            if party in material.known and (name := folded(page.title)):
+                meant[name].add(name)
+                meant[name.split()[0]].add(name)
+        duties = defaultdict(list)
+        for claim in material.standing:
+            holders = meant.get(folded(claim.value), set())
+            elsewhere = material.entries[claim.page].kind == "project"
+            if claim.kind == "role" and elsewhere and claim.trust != "stranger" and len(holders) == 1:
+                duties[min(holders)].append(claim)
+        return duties
+
+    @cached_property
+    def _written_to(self) -> dict[str, list[int]]:
+        """The owner's messages to each party, newest first."""
+        written = defaultdict(list)
+        for message, party in self._db.execute(
+            f"SELECT messages.id, value ->> 0 FROM messages, json_each(addressees) "
+            f"WHERE own AND {KEPT} ORDER BY at DESC"
+        ):
+            written[party].append(message)
+        return written
+
+    @cached_property
+    def suggestions(self) -> list[links.Suggestion]:
+        return links.suggestions(self._material.home)
+
+    def _identity(self, party: str) -> Line | None:
+        heard, first = self._db.execute(
+            f"SELECT count(*), (SELECT id FROM messages WHERE sender = ?1 AND {KEPT} ORDER BY at LIMIT 1) "
+            f"FROM messages WHERE sender = ?1 AND {KEPT}",
+            (party,),
+        ).fetchone()
+        written = self._written_to.get(party, [])
+        earliest = messages.by_id(self._material.home, [first] if first else written[-1:])
+        if not earliest:
+            return None
+        return Line(
+            marker=f"a{digest(party)[:6]}",
+            label="Mail" if "@" in party else "Slack",
+            text=f"{party} ({count(heard, 'message')} from them, {len(written):,} from you)",
+            source=self._material.source(earliest[0]),
+        )
+
+    def _perhaps_also(self, identities: list[str]) -> list[Line]:
+        lines = []
+        for each in self.suggestions:
+            if each.first in identities or each.second in identities:
+                other = each.second if each.first in identities else each.first
+                page = self._material.people.get(other)
+                lines.append(
+                    Line(
+                        marker=f"x{digest(other)[:6]}",
+                        link=self._material.link(page.name) if page else None,
+                        label="May be the same person",
+                        text=f"{other} is kept apart until you decide with steward people",
+                    )
+                )
+        return lines
+
+    def _recent(self, identities: list[str], shown: set[int | None]) -> list[StoredMessage]:
+        """One message from each of the latest conversations or days. Those between the two of you come first."""
+        theirs = self._db.execute(
+            "SELECT id FROM messages WHERE sender IN (SELECT value FROM json_each(?)) AND state = 'present' "
+            "AND NOT bulk ORDER BY addressing = 'broadcast', at DESC LIMIT ?",
+            (json.dumps(identities), _MOST_WEIGHED),
+        )
+        ids = [message for (message,) in theirs]
+        ids += [message for party in identities for message in self._written_to.get(party, [])[:_MOST_WEIGHED]]
+        found = [each for each in messages.by_id(self._material.home, ids) if each.text and each.id not in shown]
+        found.sort(key=lambda each: len(each.text[:200].split()) >= _WORDS_OF_SUBSTANCE)
+        latest = {(each.conversation, None if each.venue == "mail" else each.at.date()): each for each in found}
+        chosen = sorted(latest.values(), key=lambda each: (each.own or each.addressing != "broadcast", each.at))
+        return sorted(chosen[-_MOST_RECENT:], key=lambda each: each.at, reverse=True)
+
+    def _exchange(self, message: StoredMessage) -> Line:
+        places = {"dm": "Direct message", "group": "Group message", "channel": f"In {message.subject.lstrip('#')}"}
+        opening = message.text[:1000]
+        return Line(
+            marker=f"m{message.id}",
+            label=shortened(places.get(message.venue, message.subject), 80) or "Mail",
+            quote=shortened(_GREETING.sub("", opening) or opening, 140),
+            source=self._material.source(message),
+        )

@@ -1,0 +1,134 @@
+"""Who has a page, and the owner's decisions on who is one person."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from steward.audit import trail
+from steward.errors import BadInput, NotFound
+from steward.home import Home
+from steward.memory import catalogue, claims, links
+from steward.memory.catalogue import Entry
+from steward.memory.wording import shortened
+from steward.owner.identity import load_owner, party_id
+
+KEPT = "messages.state IN ('present', 'cleared') AND NOT bulk"
+_REGULAR = 3
+_CIRCLE = 150
+
+
+@dataclass(frozen=True)
+class Person:
+    page: str
+    name: str
+    identities: tuple[str, ...]
+    known: bool
+
+
+def pages_by_party(home: Home) -> dict[str, Entry]:
+    groups = links.linked(home)
+    return {
+        identity: page
+        for page in catalogue.entries(home, "person")
+        if page.party
+        for identity in groups.get(page.party, [page.party])
+    }
+
+
+def list_people(home: Home) -> list[Person]:
+    known, groups = links.known_people(home), links.linked(home)
+    return [
+        Person(page.name, page.title, identities, known=not known.isdisjoint(identities))
+        for page in catalogue.entries(home, "person")
+        if page.party and (identities := tuple(sorted(groups.get(page.party, [page.party]))))
+    ]
+
+
+def update_pages(home: Home) -> None:
+    """Give a page to each person who has earned one, and take it from each of whom nothing is left."""
+    known, own = links.known_people(home), load_owner(home).identities
+    parties = {party for (party,) in home.db.execute("SELECT id FROM parties WHERE id != ''")} - own
+    written_to = Counter[str](
+        party
+        for (party,) in home.db.execute(
+            f"SELECT value ->> 0 FROM messages, json_each(addressees) WHERE own AND {KEPT} "
+            "AND json_array_length(addressees) <= 5"
+        )
+    )
+    reporters = {author for (author,) in home.db.execute("SELECT DISTINCT author FROM claims")}
+    heard, earned = set[str](), set[str]()
+    for sender, conversations in home.db.execute(
+        "SELECT sender, count(DISTINCT iif(addressing = 'broadcast', NULL, conversation)) FROM messages "
+        f"WHERE NOT own AND {KEPT} GROUP BY sender ORDER BY count(*) DESC, sender"
+    ):
+        heard.add(sender)
+        # In a large workspace, someone who only ever posts to channels has to be among the most active.
+        colleague = sender in known and (conversations or written_to[sender] or len(earned) < _CIRCLE)
+        if colleague or conversations + (sender in reporters) >= _REGULAR:
+            earned.add(sender)
+    earned |= {party for party, count in written_to.items() if count >= 2}
+    heard |= earned
+    with home.transaction() as db:
+        groups = links.linked(home)
+        for page in catalogue.entries(home, "person"):
+            identities = {each for each in groups.get(page.party or "", [page.party or ""]) if each in parties}
+            # The owner's own words keep a page for as long as its person is not forgotten.
+            written_in = page.notes or claims.select(home, "page = ? AND message IS NULL", (page.name,))
+            if not identities or (not written_in and identities.isdisjoint(heard)):
+                catalogue.remove(home, page)
+            elif page.party not in identities:
+                db.execute("UPDATE pages SET party = ? WHERE id = ?", (min(identities), page.id))
+        for side in ("first", "second"):
+            db.execute(f"DELETE FROM identity_links WHERE {side} NOT IN (SELECT id FROM parties)")
+        paged = set(pages_by_party(home))
+        for party in sorted(earned & parties, key=lambda each: (each not in known, "@" not in each, each)):
+            if party not in paged:
+                _add_page(home, party)
+                paged.update(groups.get(party, ()))
+
+
+def decide(home: Home, first: str, second: str, *, same: bool) -> bool:
+    """Record that two identities are, or are not, one person. False when that was already so."""
+    pair = sorted({_party(home, first), _party(home, second)})
+    if len(pair) == 1:
+        raise BadInput("Those are one identity. Give two different addresses or Slack ids.")
+    with home.transaction() as db:
+        together = pair[1] in links.identities_of(home, pair[0])
+        earlier = db.execute("SELECT same FROM identity_links WHERE first = ? AND second = ?", pair).fetchone()
+        if together == same and (same or earlier):
+            return False
+        pages = pages_by_party(home)
+        if together:
+            _detach(home, _party(home, second), pages)
+        db.execute("INSERT OR REPLACE INTO identity_links VALUES (?, ?, ?)", (*pair, same))
+        if same and all(each in pages for each in pair):
+            kept, absorbed = sorted((pages[each] for each in pair), key=lambda page: page.id)
+            catalogue.absorb(home, absorbed, kept)
+        trail.record(home, "identities_linked" if same else "identities_kept_apart")
+    return True
+
+
+def _add_page(home: Home, party: str) -> Entry:
+    (name,) = home.db.execute("SELECT name FROM parties WHERE id = ?", (party,)).fetchone()
+    title, hint = shortened(name, 80) or party, party.partition("@")[2] or "slack"
+    return catalogue.add(home, "person", title, party=party, hint=hint)
+
+
+def _detach(home: Home, party: str, pages: dict[str, Entry]) -> None:
+    """Take one identity out of a person. The rest stay linked and keep the page."""
+    first, *others = sorted(links.identities_of(home, party) - {party})
+    home.db.execute("DELETE FROM identity_links WHERE same AND ? IN (first, second)", (party,))
+    home.db.executemany("INSERT OR REPLACE INTO identity_links VALUES (?, ?, 1)", [(first, each) for each in others])
+    if page := pages.get(party):
+        home.db.execute("UPDATE pages SET party = ? WHERE party = ?", (first, party))
+        own = _add_page(home, party)
+        home.db.execute("UPDATE claims SET page = ? WHERE page = ? AND author = ?", (own.name, page.name, party))
+        home.db.execute("UPDATE pages SET unsettled = 1 WHERE id IN (?, ?)", (page.id, own.id))
+
+
+def _party(home: Home, text: str) -> str:
+    party = party_id(text)
+    if party in load_owner(home).identities:
+        raise BadInput(f"{party} is you. Add an identity of your own with `steward init --me`.")
+    if not home.db.execute("SELECT 1 FROM parties WHERE id = ?", (party,)).fetchone():
+        raise NotFound(f"Steward has not seen {party}. `steward people` shows everyone's identities.")
+    return party

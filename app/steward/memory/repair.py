@@ -1,0 +1,40 @@
+"""The repair job: mend the defects that need no decision, and name the rest."""
+
+from steward.audit import trail
+from steward.home import Home
+from steward.jobs.report import Report
+from steward.memory import checking, marks, notebook
+from steward.memory.wording import digest
+from steward.wording import count
+
+
+def run(home: Home) -> Report:
+    with home.lock("pages"):
+        return Report() if marks.read(home, "checked") == _stamp(home) else repair(home)
+
+
+def repair(home: Home) -> Report:
+    """Edits are read back first, so a line that the owner added is kept, and is then sourced to them."""
+    with home.lock("pages"):
+        found = left = checking.check(home)
+        if any(defect.mechanical for defect in found):
+            notebook.read_edits(home)
+            with home.transaction() as db:
+                db.executemany(
+                    "DELETE FROM claims WHERE id = ?", [each[:1] for each in checking.unsupported_claims(home)]
+                )
+                trail.record(home, "memory_repaired", defects=sum(defect.mechanical for defect in found))
+            notebook.refresh(home, force=True)
+            left = checking.check(home)
+        marks.write(home, "checked", _stamp(home))
+    mended = len(set(found) - set(left))
+    return Report(
+        f"Repaired {count(mended, 'defect')} in memory." if mended else "",
+        {"repaired": mended, "left": len(left)},
+        [f"memory/{defect.page}.md: {defect.detail}." for defect in left],
+    )
+
+
+def _stamp(home: Home) -> str:
+    files = [(str(path), path.lstat()) for path in sorted(home.memory.rglob("*.md"))]
+    return digest(ascii([(name, status.st_size, status.st_ctime_ns) for name, status in files]))

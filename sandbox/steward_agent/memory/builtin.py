@@ -1,0 +1,149 @@
+"""The built-in judge of memory. It picks out clauses that state something lasting, and quotes them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from steward_agent.language.sentences import sentences
+from steward_agent.language.words import words
+from steward_agent.memory import terms
+from steward_agent.memory.readings import Clause, Reading, absence, readings
+from steward_agent.memory.topics import IDENTIFIER, object_of
+from steward_protocol.memory import MAX_CLAIMS, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim, Subject
+from steward_protocol.messages import BatchMessage
+from steward_protocol.quotes import holds_quote
+
+_LONGEST_SENTENCE = 500
+_LONGEST_QUOTE = 200
+_SHORT_SENTENCE = 120
+_CLAUSE_BREAK = re.compile(
+    r" [-–—] |—|; | since |, (?:but|so|and|because|though|which) |, (?=[\w-]+(?: [\w-]+){0,3}(?:['’]s| is| are) )"
+)
+# Questions, requests, conditions, guesses and hopes state nothing.
+_UNCERTAIN = re.compile(
+    r"\b(?:if|unless|whether|maybe|might|could|would|should|perhaps|probably|possibly|hop(?:e|ing|efully)|assuming"
+    r"|in case|i think|i thought|i believe|not sure|suppose|propos(?:e|ing)|suggest|rumou?r|let me know|please"
+    r"|make sure|can you|what about|as soon as|once)\b|\?",
+    re.IGNORECASE,
+)
+_REVISES = re.compile(
+    r"\b(?:now|moved?|moves|moving|pushed|slip(?:ped|s)|rescheduled|postponed|delayed|brought forward|revised|changed"
+    r"|instead|new date|correction|updated?|no longer|(?:up|down) to|increased|raised|reduced|dropped|since|as of"
+    r"|tak(?:es|ing|en) over|took over|from the \d+\w\w)\b",
+    re.IGNORECASE,
+)
+
+
+def propose(batch: MemoryBatch) -> MemoryProposal:
+    people = {word for person in batch.people for name in person.names for word in words(name)}
+    people.update(words(batch.owner.name))
+    projects = _Projects(batch.projects)
+    return MemoryProposal(
+        verdicts=[
+            MemoryVerdict(ref=message.ref, claims=[] if message.bulk else _claims(message, batch, projects, people))
+            for message in batch.messages
+            if message.pending
+        ]
+    )
+
+
+class _Projects:
+    """Finds the batch's projects in text."""
+
+    def __init__(self, projects: Sequence[Subject]) -> None:
+        spellings = [(words(name), project.id) for project in projects for name in project.names if words(name)]
+        self._patterns = [
+            (
+                re.compile(r"(?<!\w)(?:project )?" + r"[\s_-]".join(map(re.escape, name)) + r"(?!\w)", re.IGNORECASE),
+                project,
+            )
+            for name, project in sorted(spellings, key=lambda each: -len(each[0]))
+        ]
+
+    def named_in(self, text: str) -> set[int]:
+        return {project for pattern, project in self._patterns if pattern.search(text)}
+
+    def blanked(self, text: str) -> str:
+        for pattern, _ in self._patterns:
+            text = pattern.sub("_", text)
+        return text
+
+
+def _claims(message: BatchMessage, batch: MemoryBatch, projects: _Projects, people: set[str]) -> list[ProposedClaim]:
+    found: dict[tuple[str, str], ProposedClaim] = {}
+    for claim in (*_about_work(message, projects, people), *_terms(message), *_about_sender(message, batch)):
+        if holds_quote(message.quotable, claim.quote) and (
+            claim.kind == "date" or not claim.value or holds_quote(claim.quote, claim.value)
+        ):
+            repeats = any((each.kind, each.quote) == (claim.kind, claim.quote) for each in found.values())
+            if claim.kind not in ("status", "blocker", "decision") or not repeats:
+                found.setdefault((claim.kind, claim.topic.lower()), claim)
+    return list(found.values())[:MAX_CLAIMS]
+
+
+def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) -> Iterator[ProposedClaim]:
+    subject = re.sub(r"(?i)^(?:(?:re|fwd?): *)+", "", message.subject) if message.venue == "mail" else ""
+    heading = object_of(projects.blanked(subject), people)
+    around = projects.named_in(message.subject) or projects.named_in(message.text)
+    for sentence in sentences(message.text):
+        if len(sentence) > _LONGEST_SENTENCE or sentence.rstrip().endswith("?"):
+            continue
+        sentence = " ".join(sentence.split())
+        for text in _CLAUSE_BREAK.split(sentence):
+            if _UNCERTAIN.search(text):
+                if re.match(r"(?i)(?:if|unless|assuming|once|suppose|let me know)\b", text):
+                    break
+                continue
+            named = projects.named_in(text) or projects.named_in(sentence) or around
+            project = min(named) if len(named) == 1 else None
+            for reading in readings(Clause(projects.blanked(text), message.at, people, heading)):
+                if project or _stands_alone(reading):
+                    yield ProposedClaim(
+                        kind=reading.kind,
+                        topic=reading.topic,
+                        value=reading.value[:60],
+                        quote=_quote(sentence, text, people),
+                        project=project,
+                        planned=reading.planned,
+                        revises=bool(_REVISES.search(text)),
+                    )
+
+
+def _stands_alone(reading: Reading) -> bool:
+    """With no project to give it context, a claim has to name its subject well."""
+    if IDENTIFIER.search(reading.topic) or reading.kind == "date" or (reading.kind == "decision" and not reading.value):
+        return True
+    return " " in reading.topic and reading.kind != "status"
+
+
+def _quote(sentence: str, clause: str, people: set[str]) -> str:
+    """A short sentence whole, without whom it addresses. Of a long one, the clause and as much after it as fits."""
+    addressed = re.match(r"(\w+)(?:,| ?[-–—]) ", sentence)
+    if addressed and addressed[1].lower() in people and clause in sentence[addressed.end() :]:
+        sentence = sentence[addressed.end() :]
+    if len(sentence) <= _SHORT_SENTENCE:
+        return sentence
+    onwards = sentence[sentence.index(clause) :]
+    return onwards if len(onwards) <= _LONGEST_QUOTE else clause
+
+
+def _terms(message: BatchMessage) -> Iterator[ProposedClaim]:
+    for sentence in sentences(message.text):
+        if len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith("?"):
+            for term in terms.defined_in(sentence):
+                yield ProposedClaim(kind="term", topic=term, quote=sentence)
+    if message.venue == "mail":
+        for term, quote in terms.described_in(message.subject[:_LONGEST_QUOTE]):
+            yield ProposedClaim(kind="term", topic=term, quote=quote)
+
+
+def _about_sender(message: BatchMessage, batch: MemoryBatch) -> Iterator[ProposedClaim]:
+    sender = next((person for person in batch.people if person.party == message.sender.id), None)
+    if sender is None:
+        return
+    if role := terms.own_role(message.text, message.sender.name):
+        yield ProposedClaim(kind="role", topic="role", value=role[0], quote=role[1], person=sender.id, revises=True)
+    for sentence in sentences(message.text):
+        if len(sentence) <= _LONGEST_QUOTE and (away := absence(Clause(sentence, message.at, (), ""))):
+            yield ProposedClaim(
+                kind="date", topic=away.topic, value=away.value, quote=sentence, person=sender.id, planned=True
+            )
