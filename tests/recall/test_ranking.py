@@ -126,3 +126,9 @@ def test_a_hit_on_a_replaced_claim_brings_what_replaced_it(home, find):
     claim(home, old.text, old, key="survey", state="replaced", replaced_by=successor)
     assert find("roof survey") == [old.ref, new.ref]
     assert find("roof survey", as_of=old.at) == [old.ref]
+
+
+def test_a_mail_that_stands_alone_is_not_outranked_by_chat_for_having_no_neighbours(home, find):
+    mail = store(home, "Hoist booked.")
+    chat(home, "Hoist booked.", "Great.", "Hoist, you say.", hours_ago=5)
+    assert find("hoist")[0] == mail.ref

@@ -43,7 +43,8 @@ def rarity(term: Scores, visible: Mask) -> float:
 def score(signals: Signals) -> Scores:
     """Zero for a record that does not match."""
     visible = signals.visible
-    reach = _reach(signals.follows & visible[1:] & visible[:-1], signals.asks)
+    follows = signals.follows & visible[1:] & visible[:-1]
+    reach = _reach(follows, signals.asks)
     # Each term counts once, from the record or from a neighbour: a reply seldom repeats the question's words.
     own, covered = np.zeros((2, len(visible)), np.float32)
     has_every_term = visible.copy()
@@ -63,7 +64,12 @@ def score(signals: Signals) -> Scores:
         by_meaning = np.where(lacks_vector, by_meaning, closeness)
         matches |= cosines >= RELATED
 
-    scores: Scores = (by_words + by_meaning + NEIGHBOURS_MEANING * _nearby(by_meaning, reach)) * matches
+    # A message that stands alone is its own context; otherwise any chat would outrank an equally good mail.
+    alone = np.ones_like(visible)
+    alone[1:] &= ~follows
+    alone[:-1] &= ~follows
+    context = np.where(alone, NEIGHBOURS[0] * by_meaning, _nearby(by_meaning, reach))
+    scores: Scores = (by_words + by_meaning + NEIGHBOURS_MEANING * context) * matches
     scores[has_every_term] *= EVERY_TERM
     scores[signals.by_named_sender] *= NAMED_SENDER
     scores[signals.in_named_period] *= NAMED_PERIOD
