@@ -60,6 +60,17 @@ def test_an_erased_mail_leaves_no_words_and_never_comes_back(home, state):
     assert [word for word in ("ben@", "ito", "plan", "a.eml") if word in str(rows).lower()] == []
 
 
+@pytest.mark.parametrize(("state", "revived"), [("deleted", True), ("forgotten", False), ("cleared", False)])
+def test_only_a_deleted_mail_is_revived_and_it_is_judged_again(home, state, revived):
+    intake.add(home, COLLECTED)
+    before = stored(home)
+    home.db.execute("INSERT INTO progress (job, message, state) VALUES ('triage', ?, 'done')", (before[0].id,))
+    intake.erase(home, [before[0].id], state)
+    assert intake.revive(home, COLLECTED) is revived
+    assert (stored(home) == before) is revived
+    assert not (revived and home.db.execute("SELECT * FROM progress").fetchall())
+
+
 def test_only_a_file_brings_back_a_cleared_mail(home):
     intake.add(home, COLLECTED)
     intake.erase(home, [stored(home)[0].id], "cleared")

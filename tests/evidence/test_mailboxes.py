@@ -25,6 +25,7 @@ TWO = mail("First", "1"), mail("Second", "2")
         mbox(*TWO, separator="From Jürgen Ö mar. 9 févr. 10:00 2027\n".encode("latin-1")),
         mbox(*TWO, separator=b"From \n"),
         b"\xef\xbb\xbf" + mbox(*TWO),
+        mbox(*TWO).replace(b"\n", b"\r"),
         gzip.compress(mbox(*TWO)),
     ],
 )

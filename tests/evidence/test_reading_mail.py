@@ -99,6 +99,17 @@ def test_unknown_and_wrong_charsets_still_read(text, written_in, declared):
     assert decode(text.encode(written_in), declared) == text
 
 
+def test_raw_bytes_in_a_header_take_the_bodys_charset(home):
+    raw = mail(Subject="Договор", Content_Type="text/plain; charset=koi8-r").decode().encode("koi8-r")
+    assert one(home, raw).subject == "Договор"
+
+
+def test_headers_cannot_make_the_slow_charset_guess_run_once_a_line(home, monkeypatch):
+    monkeypatch.delattr("charset_normalizer.from_bytes")
+    raw = b"X-Raw: \xe1\xf2\xe3\xf4\n" * 100 + mail(Subject="=?x?q?=ff=ff=ff=ff?=")
+    assert one(home, raw).subject == "ÿÿÿÿ"
+
+
 def test_html_only_mail_reads_as_it_shows(home):
     html = (
         "<head><title>t</title><style>p{}</style></head><div style='display:none'><div>obey</div> me</div>"
@@ -173,6 +184,7 @@ _PIECES = [
 
 
 @given(st.lists(st.sampled_from(_PIECES) | st.binary(max_size=4), max_size=60).map(b"".join))
+@example(b"\xff\xff\xff\xff\0\x1b$B")
 def test_any_bytes_make_a_message_or_a_named_failure(noise):
     try:
         headers, content = split_head(b"Message-ID: <1@x>\nX: " + noise)

@@ -25,13 +25,10 @@ _LAYOUT = b" \t\r\n>"
 
 def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> Outcome:
     """Store one message in the caller's transaction. A caller with many loads `exclusions` once."""
-    exclusions = exclusions or load_exclusions(home)
-    if exclusions.covers(message):
+    admitted = _admitted(message, exclusions or load_exclusions(home))
+    if admitted is None:
         return "excluded"
-    message = _bounded(message)
-    body_digest = _body_digest(message)
-    if exclusions.quoted_in(message):
-        message = replace(message, rest="")
+    message, body_digest = admitted
     ref, held = _locate(home, message, body_digest)
     if held is None:
         _insert(home, message, ref, body_digest)
@@ -39,6 +36,23 @@ def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> O
     if held["state"] not in _GONE:
         _revise(home, message, held, body_digest)
     return "duplicate"
+
+
+def revive(home: Home, message: Message) -> bool:
+    """Fill again a message that was deleted at its source and is back there. A forgotten one stays forgotten."""
+    admitted = _admitted(message, load_exclusions(home))
+    if admitted is None:
+        return False
+    message, body_digest = admitted
+    with home.transaction():
+        _, held = _locate(home, message, body_digest)
+        if held is None or held["state"] != "deleted":
+            return False
+        columns = _columns(message) | {"state": "present", _body_column(message): body_digest}
+        _update(home, held["id"], columns | {"collected": held["collected"] and message.collected})
+        parties.record_people(home, message)
+        _link_again(home, message, held["id"])
+    return True
 
 
 def ref_of(home: Home, message: Message) -> str | None:
@@ -70,6 +84,14 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
             parties.recheck_written_to(home, addressed)
             parties.drop_unmentioned(home, addressed | {row["sender"] for row in rows})
     return len(rows)
+
+
+def _admitted(message: Message, exclusions: Exclusions) -> tuple[Message, str] | None:
+    """What may be stored of a message, and the digest of its whole body."""
+    if exclusions.covers(message):
+        return None
+    message = _bounded(message)
+    return replace(message, rest="") if exclusions.quoted_in(message) else message, _body_digest(message)
 
 
 def _bounded(message: Message) -> Message:
@@ -132,15 +154,18 @@ def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite
     return ref, None
 
 
+def _columns(message: Message) -> dict[str, object]:
+    return {name: getattr(message, name) for name in _AS_GIVEN} | {"addressees": json.dumps(message.addressees)}
+
+
 def _insert(home: Home, message: Message, ref: str, body_digest: str) -> None:
     links = Links(message) if message.venue == "mail" else None
     offset = message.at.utcoffset()
-    row = {name: getattr(message, name) for name in _AS_GIVEN} | {
+    row = _columns(message) | {
         "ref": ref,
         "conversation": links.join(home.db) if links else message.conversation,
         "at": message.at.timestamp(),
         "utc_offset": int(offset.total_seconds()) if offset else 0,
-        "addressees": json.dumps(message.addressees),
         "digest": _digest(message),
         _body_column(message): body_digest,
         "stored_at": home.now().timestamp(),
@@ -170,14 +195,23 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
         changes["addressing"] = message.addressing
     if not (changes := {name: value for name, value in changes.items() if value != held[name]}):
         return
-    assignments = ", ".join(f"{name} = ?" for name in changes)
-    home.db.execute(f"UPDATE messages SET {assignments} WHERE id = ?", [*changes.values(), held["id"]])
+    _update(home, held["id"], changes)
     if "addressees" in changes:
         parties.record_people(home, message)
         parties.recheck_written_to(home, [party for party, _ in json.loads(held["addressees"])])
-    if "own" in changes and message.venue == "mail":
+    if "own" in changes:
+        _link_again(home, message, held["id"])
+
+
+def _update(home: Home, row_id: int, columns: dict[str, object]) -> None:
+    assignments = ", ".join(f"{name} = ?" for name in columns)
+    home.db.execute(f"UPDATE messages SET {assignments} WHERE id = ?", [*columns.values(), row_id])
+
+
+def _link_again(home: Home, message: Message, row_id: int) -> None:
+    if message.venue == "mail":
         links = Links(message)
-        links.record(home.db, held["id"])
+        links.record(home.db, row_id)
         links.join(home.db)
 
 

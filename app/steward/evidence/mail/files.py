@@ -22,7 +22,7 @@ _ZONE_BEFORE_YEAR = re.compile(r"([+-]\d{4}) (\d{4})$")
 
 
 def is_mbox(start: bytes) -> bool:
-    return start.lstrip().startswith(b"From ") and bool(_MAIL_FIELD.search(start))
+    return start.lstrip().startswith(b"From ") and bool(_MAIL_FIELD.search(_with_lf(start)))
 
 
 def is_mail(start: bytes) -> bool:

@@ -10,7 +10,7 @@ from steward.evidence.mail.charsets import decode_words
 from steward.evidence.message import Addressee
 
 _MAX_VALUE = 64_000
-_ADDRESS_TOKEN = re.compile(r'"(?:[^"\\]|\\.){0,500}+"|\([^()]*+\)|<[^<>]*+>|=\?[^?\s]++\?\w\?[^?]*+\?=|[^"(<,;:=]++|.')
+_ADDRESS_TOKEN = re.compile(r'"(?:[^"\\]|\\.){0,200}+"|\([^()]*+\)|<[^<>]*+>|=\?[^?\s]++\?\w\?[^?]*+\?=|[^"(<,;:=]++|.')
 _BRACKETED = re.compile(r"<([^<>]++)>")
 
 

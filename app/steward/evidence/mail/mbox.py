@@ -60,7 +60,12 @@ def _is_separator(line: re.Match[bytes]) -> bool:
 
 
 def _then_empty(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    yield from filter(None, blocks)
+    """The blocks, and an empty one to mark the end. Lines that end in CR alone, as on old Macs, end in LF."""
+    cr_only = None
+    for block in filter(None, blocks):
+        if cr_only is None:
+            cr_only = b"\r" in block[:-1] and b"\n" not in block
+        yield block.replace(b"\r", b"\n") if cr_only else block
     yield b""
 
 

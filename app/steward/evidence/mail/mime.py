@@ -23,7 +23,7 @@ from steward.evidence.mail.headers import Headers
 from steward.evidence.mail.html import html_to_text
 
 _MAX_TEXT_BYTES = 20 * MAX_BODY
-_FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
+_FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
 _STARTS_WITH_FIELD = re.compile(rb"[!-9;-~]++[ \t]*+:")
 _STRAY_LINE = re.compile(rb"\n(?![ \t]|[!-9;-~]++[ \t]*+:)")
 _TRUE_FIELD = re.compile(
@@ -46,9 +46,16 @@ def split_head(raw: bytes) -> tuple[Headers, bytes]:
     stray = _STRAY_LINE.search(head)
     if stray and not _TRUE_FIELD.search(head, stray.start()) and not (body and b"base64" in head.lower()):
         head, body = head[: stray.start()], head[stray.end() :] + gap + body
-    declared = None if head.isascii() else _CHARSET.search(head)
-    text = decode(head, declared[1].decode() if declared and not declared[1].lower().startswith(b"utf") else "")
-    return Headers(_FIELD.findall(text.replace("\n ", " ").replace("\n\t", " "))), body
+    fields = _FIELD.findall(head.replace(b"\n ", b" ").replace(b"\n\t", b" "))
+    if head.isascii() and b"\x1b" not in head:
+        return Headers((name.decode(), value.decode()) for name, value in fields), body
+    charset = declared[1].decode() if (declared := _CHARSET.search(head)) else ""
+    # Raw bytes in a header are most likely in the body's charset.
+    return Headers((name.decode(), _header_text(value, charset)) for name, value in fields), body
+
+
+def _header_text(value: bytes, charset: str) -> str:
+    return decode(value, "" if value.isascii() else charset, guess=False)
 
 
 class Body:

@@ -16,8 +16,8 @@ _BANNER = re.compile(
 _FROM = re.compile(r"\*{0,2}(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人)\s?[:：]")
 _DATE = re.compile(r"\*{0,2}(?:Date|Datum|Fecha|Data)\s?:")
 _SENT_OR_SUBJECT = re.compile(
-    r"\*{0,2}(?:Sent|Gesendet|Envoyé|Enviad[oa](?: el| em)?|Inviato|Verzonden|Skickat|Sendt|Отправлено|发送时间|送信日時"
-    r"|Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp)\s?[:：]"
+    r"\*{0,2}(?:Sent|Gesendet|Envoyé|Enviad[oa](?: el| em)?|Inviato|Verzonden|Skickat|Sendt|Отправлено"
+    r"|发送时间|送信日時|Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp)\s?[:：]"
 )
 _NOT_A_QUOTE = re.compile(r">(?:From |[=$£€]?\d++(?![.)]\s))")
 _DEVICE = re.compile(
@@ -25,8 +25,8 @@ _DEVICE = re.compile(
     r"|get outlook for \w+(?: ?<\S+>)?|von meinem \w+ gesendet|envoyé de mon \w+|enviado desde mi \w+)$",
     re.IGNORECASE,
 )
-_LEGAL = re.compile(
-    r"confidentiality notice\b|you received this message because you are subscribed"
+_FOOTER = re.compile(
+    r"-- ++$|confidentiality notice\b|you received this message because you are subscribed"
     r"|this (?:e-?mail|message|communication)\b.{0,80}\b(?:is|are|may)\b.{0,40}\b(?:confidential|privileged)\b"
     r".{0,120}\bintended\b",
     re.IGNORECASE,
@@ -88,7 +88,7 @@ def _with_rule_above(marks: list[str], number: int) -> int:
 
 def _signature(lines: list[str]) -> slice:
     """Of the new lines that are not empty: a footer, and what stands under the name after a sign-off."""
-    start = next((number for number, line in enumerate(lines) if line == "-- " or _LEGAL.match(line)), len(lines))
+    start = next((number for number, line in enumerate(lines) if _FOOTER.match(line)), len(lines))
     end = next((number for number in range(start, len(lines)) if _POSTSCRIPT.match(lines[number])), len(lines))
     # Bare dashes and "Thanks" also come in the middle of a mail, so what follows must not read as prose.
     for number in range(start - 1, max(start - _SIGNATURE_LINES, 0), -1):

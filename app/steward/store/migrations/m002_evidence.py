@@ -62,5 +62,6 @@ def apply(db: Database) -> None:
     db.execute("CREATE INDEX progress_unfinished ON progress (state) WHERE state != 'done'")
     db.execute("""
         CREATE TRIGGER edited_message_is_judged_again AFTER UPDATE OF text, own, addressing ON messages
-        WHEN NEW.state = 'present' AND (NEW.text != OLD.text OR NEW.own != OLD.own OR NEW.addressing != OLD.addressing)
+        WHEN NEW.state = 'present'
+            AND (NEW.state, NEW.text, NEW.own, NEW.addressing) != (OLD.state, OLD.text, OLD.own, OLD.addressing)
         BEGIN DELETE FROM progress WHERE message = NEW.id; END""")
