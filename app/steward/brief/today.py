@@ -18,7 +18,7 @@ from steward.wording import count
 
 _NEWS_ON_A_DAY = 5
 _NEWS_IN_A_CATCH_UP = 25
-_LEAST_ITEMS = 8
+_LEAST_ITEMS = 10
 _SET_ASIDE_NAMED = 3
 
 
