@@ -11,7 +11,7 @@ from typing import Literal
 from steward_agent.language.words import words
 from steward_agent.triage.acts import Act, Force
 from steward_agent.triage.audience import Listener, is_put_to_the_owner, listener
-from steward_agent.triage.chasing import nudge, repeated_by
+from steward_agent.triage.chasing import chases, is_new_business
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.closing import closures
 from steward_agent.triage.conversation import Conversation, Turn
@@ -65,39 +65,27 @@ class _Hearing:
 
     def _judge(self, turn: Turn, kind: Kind, answers: list[Sentence]) -> Raised | None:
         """Chase what the message repeats, and raise the most forceful of whatever else it asks or promises."""
-        fresh: list[tuple[Act, Listener]] = []
-        chased: dict[Matter, Sentence] = {}
-        for act, other in self._acts(turn, kind):
-            same_people = [each for each in self._chasable(turn, kind) if _is_with(each, other)]
-            if matter := repeated_by(act, turn, same_people):
-                chased.setdefault(matter, act.sentence)
-            elif not (act.sentence in answers and _is_advice(act)):
-                fresh.append((act, other))
-        if not chased and kind != "promise" and (nudged := nudge(turn, self._chasable(turn, kind))):
-            chased = dict([nudged])
+        heard = [(act, other) for act, other in self._acts(turn, kind) if not _is_advice(act, answers)]
+        chasable = [matter for matter in self.open if matter.anchor.kind == kind and matter.admits("chase", turn)]
+        chased = chases(turn, heard, chasable)
         for matter, sentence in chased.items():
             deadline = due_of(sentence.text, sentence, turn, kind)
             self._follow_up("chase", matter, turn, sentence, deadline.day if deadline else None)
-        fresh = [
-            each for each in fresh if not chased or (things(each[0].words) and each[0].sentence not in chased.values())
-        ]
-        if not fresh or not turn.message.pending:
+        if chased:
+            heard = [(act, other) for act, other in heard if is_new_business(act, other, turn, chasable)]
+        if not heard or not turn.message.pending:
             return None
-        return self._raise(kind, *max(fresh, key=lambda each: _weight(each[0])), turn)
+        act, other = max(heard, key=lambda each: _weight(each[0]))
+        return self._raise(kind, act, other, turn)
 
     def _acts(self, turn: Turn, kind: Kind) -> Sequence[tuple[Act, Listener]]:
         """The message's acts that concern the owner, each with the other party."""
         acts = [act for act in (turn.promises if kind == "promise" else turn.askings) if turn.can_cite(act.sentence)]
         if kind == "ask":
             return [(act, Listener(turn.sender)) for act in acts if is_put_to_the_owner(act, turn, self.conversation)]
-        if turn.message.bulk:
-            return []
-        heard = [(act, listener(act, turn, self.conversation)) for act in acts]
-        is_a_note_to_self = kind == "waiting" and turn.message.venue == "mail"
-        return [(act, other) for act, other in heard if other.party or not is_a_note_to_self]
-
-    def _chasable(self, turn: Turn, kind: Kind) -> list[Matter]:
-        return [matter for matter in self.open if matter.anchor.kind == kind and matter.admits("chase", turn)]
+        heard = [(act, listener(act, turn, self.conversation)) for act in acts if not turn.message.bulk]
+        needs_an_addressee = kind == "waiting" and turn.message.venue == "mail"  # A note to self waits on nobody.
+        return [(act, other) for act, other in heard if other.party or not needs_an_addressee]
 
     def _raise(self, kind: Kind, act: Act, other: Listener, turn: Turn) -> Raised:
         deadline = due_of(act.words, act.sentence, turn, kind)
@@ -126,14 +114,11 @@ class _Hearing:
             self.follow_ups.append(FollowUp(item=matter.anchor, action=action, citation=citation, due=due))
 
 
-def _is_with(matter: Matter, other: Listener) -> bool:
-    return other.party is None or matter.counterparty in {None, other.party.id}
-
-
-def _is_advice(act: Act) -> bool:
+def _is_advice(act: Act, answers: list[Sentence]) -> bool:
     """An order given as the answer to "what should I do?" is owed to nobody."""
     is_for_the_writer = {"i", "me", "us"}.intersection(words(act.sentence.text)) or sets_a_deadline(act.words)
-    return act.form == "request" and act.force < Force.EXPLICIT and not is_for_the_writer
+    is_a_bare_order = act.form == "request" and act.force < Force.EXPLICIT
+    return act.sentence in answers and is_a_bare_order and not is_for_the_writer
 
 
 def _weight(act: Act) -> tuple[int, bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from steward_agent.triage.acts import Act, first_word
+from steward_agent.triage.audience import Listener
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.deadlines import sets_a_deadline
@@ -11,11 +12,27 @@ from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary.asking import CHASING
 
 
-def repeated_by(act: Act, turn: Turn, matters: Sequence[Matter]) -> Matter | None:
-    """The matter that a request, question or promise says again. `matters` are those between the same two people."""
+def chases(turn: Turn, heard: Sequence[tuple[Act, Listener]], matters: Sequence[Matter]) -> dict[Matter, Sentence]:
+    """Each of `matters` that the message presses for or says again, with the first sentence to do so."""
+    chased: dict[Matter, Sentence] = {}
+    for act, other in heard:
+        if matter := _repeated_by(act, other, turn, matters):
+            chased.setdefault(matter, act.sentence)
+    if not chased and (nudged := nudge(turn, [each for each in matters if each.anchor.kind != "promise"])):
+        return dict([nudged])
+    return chased
+
+
+def is_new_business(act: Act, other: Listener, turn: Turn, matters: Sequence[Matter]) -> bool:
+    """Whether a chaser also asks for something else."""
+    is_specific = bool(things(act.words)) and act.sentence not in turn.nudges
+    return is_specific and _repeated_by(act, other, turn, matters) is None
+
+
+def _repeated_by(act: Act, other: Listener, turn: Turn, matters: Sequence[Matter]) -> Matter | None:
     named = _named(act.words, turn)
     presses = act.form != "promise" and bool(turn.nudges)
-    newest_first = matters[::-1]
+    newest_first = [matter for matter in reversed(matters) if _is_with(matter, other)]
     for matter in sorted(newest_first, key=lambda matter: -len(matter.things & named)):
         shared = matter.things & named
         is_close = turn.follows(matter.raiser.message)
@@ -39,6 +56,10 @@ def nudge(turn: Turn, matters: Sequence[Matter]) -> tuple[Matter, Sentence] | No
             if not named or named & matter.things or turn.message.venue == "mail":
                 return matter, sentence
     return None
+
+
+def _is_with(matter: Matter, other: Listener) -> bool:
+    return other.party is None or matter.counterparty in {None, other.party.id}
 
 
 def _named(text: str, turn: Turn) -> frozenset[str]:

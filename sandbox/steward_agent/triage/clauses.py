@@ -42,7 +42,9 @@ class Sentence:
 
     @property
     def has_question_mark(self) -> bool:
-        return "?" in self.text.rsplit("/", 1)[-1][-25:] and not self.text.endswith('?"') and "?id" not in self.text
+        return (
+            "?" in self.text.rsplit("/", 1)[-1][-25:] and not self.text.endswith('?"') and not self.text.endswith("?!")
+        )
 
     @property
     def point(self) -> str:

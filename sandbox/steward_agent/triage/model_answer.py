@@ -1,12 +1,13 @@
 """The model's answer, checked an item at a time: the core refuses a whole envelope for one bad item."""
 
+import difflib
 import re
-from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
+from steward_agent.language.sentences import sentences
 from steward_agent.triage.model_view import View
 from steward_protocol.base import Citation
 from steward_protocol.messages import BatchMessage
@@ -25,6 +26,7 @@ from steward_protocol.triage import (
 )
 
 _MAX_QUOTE = 600
+_NEAR_ENOUGH = 0.85
 _MOST_LISTED = 24
 _MOST_FOLLOW_UPS = 200
 _FURTHEST_DUE_DAYS = 3650
@@ -44,6 +46,9 @@ def _valid_only(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
 
 
 _OPTIONAL = WrapValidator(_none_if_invalid)
+# For servers that enforce the schema: a small model that starts to repeat itself is stopped here.
+_Alias = Annotated[str, Field(json_schema_extra={"maxLength": 4})]
+_Words = Annotated[str, Field(json_schema_extra={"maxLength": 300})]
 
 
 class _Shape(BaseModel):
@@ -51,21 +56,21 @@ class _Shape(BaseModel):
 
 
 class Item(_Shape):
-    message: str
+    message: _Alias
     kind: Kind
-    quote: str
-    title: str
+    quote: _Words
+    title: _Words
     due: Annotated[date | None, _OPTIONAL] = None
-    to: Annotated[str | None, _OPTIONAL] = None
+    to: Annotated[_Alias | None, _OPTIONAL] = None
     priority: Annotated[int | None, _OPTIONAL] = None
 
 
 class Sequel(_Shape):
-    raised_by: str
+    raised_by: _Alias
     kind: Kind
-    message: str
+    message: _Alias
     action: Literal["chase", "close"]
-    quote: str
+    quote: _Words
     due: Annotated[date | None, _OPTIONAL] = None
 
 
@@ -82,7 +87,9 @@ class Findings:
         self._held = {message.ref: message for message in batch.messages}
         self._raised: dict[Anchor, Raised] = {}
         self._follow_ups: dict[tuple[Anchor, str], FollowUp] = {}
-        self._counterparties = {item.anchor: item.counterparty and item.counterparty.id for item in batch.open_items}
+        self._counterparties = {
+            item.anchor: item.counterparty.id if item.counterparty else None for item in batch.open_items
+        }
 
     def open_items(self) -> list[OpenItem]:
         raised = [
@@ -140,18 +147,17 @@ class Findings:
 
 
 def _found(message: BatchMessage, untrusted_quote: str) -> str | None:
-    return next((each for each in _readings(untrusted_quote) if holds_quote(message.quotable, each)), None)
-
-
-def _readings(quote: str) -> Iterator[str]:
-    """Models wrap a quote in marks, end it with a full stop of their own, and elide its middle."""
-    quote = " ".join(quote.split())
-    if len(quote) > _MAX_QUOTE:
-        quote = quote[:_MAX_QUOTE].rpartition(" ")[0] or quote[:_MAX_QUOTE]
-    if not any(character.isalnum() for character in quote) and quote.isascii():
-        return
-    yield quote
-    yield max(re.split(r"\.\.\.|…", quote), key=len).strip(" \"'“”‘’.,?!")
+    """The message's own words for a quote. Models add marks of their own, elide the middle, and mend typos."""
+    quote = " ".join(untrusted_quote.split())[:_MAX_QUOTE]
+    trimmed = max(re.split(r"\.\.\.|…", quote), key=len).strip(" \"'“”‘’.,?!")
+    if not trimmed:
+        return None
+    for reading in (quote, trimmed):
+        if holds_quote(message.quotable, reading):
+            return reading
+    quotable = [each for each in sentences(message.text) if len(each) <= _MAX_QUOTE]
+    nearest = difflib.get_close_matches(quote, quotable, n=1, cutoff=_NEAR_ENOUGH)
+    return next((each for each in nearest if holds_quote(message.quotable, each)), None)
 
 
 def _plausible(due: date | None, message: BatchMessage) -> date | None:

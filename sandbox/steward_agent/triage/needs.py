@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
+from steward_agent.language.words import words
 from steward_agent.triage.acts import Force, Task, first_word, is_conditional, own_part
 from steward_agent.triage.clauses import Clause
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
@@ -40,6 +42,16 @@ def _thing_asked_for(clause: Clause) -> Task:
     return f"provide {clause.text[found.end() :].strip()}", Force.PLAIN
 
 
+def _thing_to_get_done(clause: Clause) -> Task:
+    """As in "Can we get the sign replaced?"."""
+    found = re.match(r"(?i)(?:can|could) (?:i|we) (?:please )?(?:get|have) ", clause.text)
+    thing = clause.text[found.end() :] if found else ""
+    is_work = any(
+        base_of_past(word) and before not in {"a", "an", "the"} for before, word in pairwise(words(thing)[:5])
+    )
+    return (f"get {thing}", Force.PLAIN) if is_work else None
+
+
 def _thing_missing(clause: Clause) -> Task:
     """As in "We are still waiting for the invoice", unless it is someone else who has not sent it."""
     found = needing.HAS_NOT_COME.match(clause.text)
@@ -53,15 +65,36 @@ def _thing_missing(clause: Clause) -> Task:
 
 
 def _stated_need(clause: Clause) -> Task:
-    found = needing.NEEDS.match(clause.text)
+    found = own_part(clause, needing.NEEDS)
     if not found or CONDITION.match(clause.before):
+        return None
+    lead = clause.text[: found.start()]
+    if lead and (is_conditional(lead) or not re.match(r"(?i)(?:i|we)\b", found[0])):
         return None
     thing = clause.text[found.end() :].strip()
     done = next((word for word in thing.split()[1:6] if base_of_past(word)), None)
     if done and (names_a_time(thing) or needing.FROM_THE_READER.search(thing)) and "your" not in thing:
         return f"get {thing}", Force.PLAIN
     is_of_the_reader = needing.FROM_THE_READER.search(thing) or sets_a_deadline(thing)
-    return (f"provide {thing}", Force.PLAIN) if is_of_the_reader else None
+    if is_of_the_reader:
+        return f"provide {thing}", Force.PLAIN
+    is_paperwork = needing.PAPERWORK.search(" ".join(thing.split()[:4])) and " from " not in thing
+    return (f"provide {thing}", Force.HINTED) if is_paperwork else None
+
+
+def _wanted_back(clause: Clause) -> Task:
+    """As in "Corrections back to me by Friday"."""
+    found = own_part(clause, needing.WANTED_BACK)
+    thing = clause.text[: found.start()].strip() if found else ""
+    if not found or not 0 < len(thing.split()) <= 3 or not sets_a_deadline(clause.text) or "'" in thing:
+        return None
+    return f"provide {_lowered(thing)}{clause.text[found.end() :]}", Force.HINTED
+
+
+def _petition(clause: Clause) -> Task:
+    if found := own_part(clause, needing.WRITES_TO_REQUEST):
+        return f"decide on{clause.text[found.end() :]}", Force.PLAIN
+    return ("comment on it", Force.HINTED) if own_part(clause, needing.WANTS_AN_OPINION) else None
 
 
 def _work_to_be_done(clause: Clause) -> Task:
@@ -106,8 +139,11 @@ def _lowered(text: str) -> str:
 
 INDIRECT_WAYS: tuple[Callable[[Clause], Task], ...] = (
     _response_wanted,
+    _thing_to_get_done,
     _thing_asked_for,
     _stated_need,
+    _petition,
+    _wanted_back,
     _work_to_be_done,
     _taken_for_granted,
     _thing_missing,

@@ -21,7 +21,8 @@ def find_question(sentence: Sentence, following: Sentence | None) -> Act | None:
     is_a_scrap = sum(not word.isdigit() for word in words(clause.text)) < 2
     if is_a_scrap and not asking.ONE_WORD_QUESTIONS.match(clause.text):
         return None
-    return Act("question", clause.text, Force.HINTED, sentence, sentence.clauses[-1].called)
+    asked = next((each for each in reversed(sentence.clauses) if len(words(each.text)) >= 5), clause)
+    return Act("question", asked.text, Force.HINTED, sentence, sentence.clauses[-1].called)
 
 
 def _unmarked_question(sentence: Sentence) -> Act | None:

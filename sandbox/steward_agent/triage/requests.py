@@ -8,7 +8,7 @@ from steward_agent.language.words import STOP_WORDS, word_set, words
 from steward_agent.triage.acts import Act, Force, Task, first_word, from_the_verb, is_conditional, own_part
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.deadlines import sets_a_deadline
-from steward_agent.triage.inflection import base_of_gerund
+from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.needs import INDIRECT_WAYS
 from steward_agent.triage.vocabulary import asking
 from steward_agent.triage.vocabulary.verbs import (
@@ -19,6 +19,7 @@ from steward_agent.triage.vocabulary.verbs import (
     PLAIN_VERBS,
     VERBS,
 )
+from steward_agent.triage.vocabulary.wording import REASON
 
 _CONTINUES_ANOTHER_VERB = re.compile(r"'ll\b|'d\b|\b(?:will|would|can|could|should|to|let's|let me|i|we|they)\b", re.I)
 _SETS_THE_TIME = re.compile(r"(?:once|when|after|before|as soon as|if)\b[^,]*, (?:just |then )?$", re.I)
@@ -34,7 +35,9 @@ def find_request(sentence: Sentence) -> Act | None:
         for clause in sentence.clauses:
             if (found := recognise(clause)) and _is_a_task(found[0]):
                 task, force = found
-                is_bare = bool(asking.LET_ME_KNOW.match(task)) and len(words(task)) <= 6
+                is_bare = (
+                    bool(asking.LET_ME_KNOW.match(task)) and len(words(REASON.split(task.split(" and ")[0])[0])) <= 7
+                )
                 return Act("request", task, Force.HINTED if is_bare else force, sentence, clause.called)
     return None
 
@@ -44,6 +47,8 @@ def _polite_request(clause: Clause) -> Task:
     if not found or re.search(rf"\b(?:{asking.QUESTION_WORD}|\w+n't|not|no)\b", clause.text[: found.start()], re.I):
         return None
     task = base_of_gerund(from_the_verb(clause.text[found.end() :]))
+    if " if " in found[0] and (base := base_of_past(first_word(task))):
+        task = base + task[len(first_word(task)) :]
     return re.sub(r"(?i)^let (me|us) have\b", r"send \1", task), Force.EXPLICIT
 
 
@@ -70,7 +75,7 @@ def _duty(clause: Clause) -> Task:
 
 
 def _assignment(clause: Clause) -> Task:
-    """ "@Sam to book the room", as minutes put it."""
+    """As minutes put it: "Sam to book the room"."""
     is_assigned = clause.follows_a_name and clause.text.startswith("to ")
     return (clause.text[3:], Force.PLAIN) if is_assigned and first_word(clause.text[3:]) in VERBS else None
 
@@ -143,7 +148,7 @@ def _is_a_task(task: str) -> bool:
 
 
 def _needs_an_answer(what: str) -> bool:
-    """ "Let me know if Tuesday works" does; "let me know if you need anything" does not."""
+    """One is wanted by "let me know if Tuesday works", and none by "let me know if you need anything"."""
     if not asking.CONDITION.match(what):
         return not re.match(r"(?i)(?:of |about |with )?any|otherwise|how (?:i|we) can", what)
     condition = re.split(r"[,;—–]| - ", what)[0]

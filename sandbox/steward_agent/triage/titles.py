@@ -49,7 +49,8 @@ def title(kind: Kind, act: Act, turn: Turn, other: str, deadline: Deadline | Non
         line = _as_a_task(gist, kind, other)
     line = _shortened(line, LONGEST)
     if _is_vague(gist, turn) and (subject := _subject(act, turn)) and subject.lower() not in line.lower():
-        line = _with_subject(line, subject)
+        is_a_bare_verb = line.removesuffix(" it") in RESPONSE_VERBS.values() and turn.message.venue == "mail"
+        line = f"{line.removesuffix(' it')}: {subject}" if is_a_bare_verb else f"{line} (re: {subject})"
     if deadline and deadline.day is None:
         line = f"{line} ({deadline.words}: which date?)"
     return (line[:1].upper() + line[1:])[:MAX_TITLE]
@@ -67,8 +68,8 @@ def _gist(act: Act, deadline: Deadline | None) -> str:
     if thought := NEW_THOUGHT.search(text):
         text = text[: thought.start()]
     text = " ".join(COURTESY.sub("", text).split()).replace(" ,", ",").strip(" ,.:")
-    text = text.removesuffix(" or").removesuffix(" and") or act.words
-    if text.isupper():
+    text = re.sub(r"^[Rr]svp", "RSVP", re.sub(r" (?:or|and|by|until)$", "", text)) or act.words
+    if text.isupper() and " " in text:
         return text.lower()
     return text if text[1:2].isupper() or text.startswith("I ") else text[:1].lower() + text[1:]
 
@@ -81,7 +82,9 @@ def _with_capitals(text: str, turn: Turn) -> str:
 def _before_the_aside(text: str) -> str:
     for aside in ASIDE.finditer(text):
         head = text[: aside.start()].rstrip()
-        if head and not TAKES_A_QUESTION.search(head):
+        if head and not (
+            aside[0].lower() in _ASKING_WORDS | {"when", "once", "as soon as"} and TAKES_A_QUESTION.search(head)
+        ):
             return head
     return text
 
@@ -103,7 +106,7 @@ def _as_a_task(gist: str, kind: Kind, other: str) -> str:
     if kind == "ask":
         if told := LET_ME_KNOW.match(gist):
             rest = gist[told.end() :]
-            gist = f"tell me{rest}" if things(rest) or len(words(rest)) > 2 else "reply to me"
+            gist = f"tell me{rest}" if len(words(rest)) > 2 or first_word(rest.strip()) == "your" else "reply to me"
         gist = re.sub(r"^provide (?=\S)", "send me ", gist)
         swaps = {"me": name, "us": name, "my": whose, "i": "they", "myself": "themselves"}
     else:
@@ -136,19 +139,16 @@ def _subject(act: Act, turn: Turn) -> str:
     message = turn.message
     if message.venue == "mail" and (subject := " ".join(REPLY_PREFIX.sub("", message.subject[:300]).split())):
         return _shortened(subject, LONGEST_SUBJECT)
-    for source in (*turn.exchange[:1], turn, *turn.exchange[1:]):
-        for sentence in source.sentences:
-            for clause in sentence.clauses[:2]:
-                text = _BREAK.split(_LINK.sub("", clause.text))[0].split(", ")[0]
-                if len(things(text)) >= 2 and act.words not in clause.text and not SMALL_TALK.search(text):
-                    return _shortened(text, LONGEST_SUBJECT)
-    return ""
-
-
-def _with_subject(line: str, subject: str) -> str:
-    if len(line.split()) <= 4 and line.removesuffix(" it") in RESPONSE_VERBS.values():
-        return f"{line.removesuffix(' it')}: {subject}"
-    return f"{line} (re: {subject})"
+    remarks = [
+        _BREAK.split(_LINK.sub("", clause.text))[0].split(", ")[0].strip()
+        for source in (*turn.exchange[:1], turn, *turn.exchange[1:])
+        for sentence in source.sentences[:3]
+        for clause in sentence.clauses[:2]
+        if not SMALL_TALK.search(clause.text)
+    ]
+    others = [text for text in remarks if act.words[:12].rstrip(".?") not in text]
+    telling = (text for least in (3, 2) for text in others if len(things(text)) >= least)
+    return _shortened(next(telling, ""), LONGEST_SUBJECT)
 
 
 def _shortened(text: str, limit: int) -> str:

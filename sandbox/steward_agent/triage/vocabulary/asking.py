@@ -57,6 +57,7 @@ ASKS_TO_BE_TOLD = phrases(
     r"""
     keep (?:me|us) (?:posted|updated|informed|in the loop); get back to (?:me|us); sign off; weigh in; give your
     (?:make|do) (?:it|the (?:call|meeting)|\w+day); (?:double.)?check (?:if|whether); find out; pick (?:a|one)
+    (?:give|provide)(?: me| us)? (?:a|an|the) (?:\w+ )?(?:yes|ok|nod|answer|decision|go-ahead|green light)
     """
 )
 
@@ -82,6 +83,7 @@ NOT_A_TASK = phrases(
     remind me; tell you; keep (?:this|it) (?:confidential|between)
     (?:reach out|contact|call|ping|shout|e-?mail|give me a (?:call|shout|ring)) (?:\w+ ){0,4}(?:if|with any|should
     |for (?:more|any|further))
+    take (?:until|as long|\w+day off)
     """
 )
 LEGAL_FOOTER = phrases(
@@ -121,8 +123,9 @@ QUESTION_WITHOUT_A_MARK = phrases(
 SMALL_TALK = phrases(
     r"""
     how (?:are|have) (?:you|things)(?: all)?(?: been| doing| keeping| feeling| going)?(?: today)?(?=\W*$|,)
-    how(?:'s| is| was| are| were| did) (?:it going(?=\W*$)|life|everything(?=\W*$)|things|(?:the 
-    |your )(?:\w+ )?(?:day|week|weekend|family|kids|baby|holiday|vacation|trip|break|weather|flight|honeymoon))
+    how(?:'s| is| was| are| were| did) (?:it going(?=\W*$)|life|everything(?=\W*$)|things
+    |(?:the |your )(?:\w+ )?(?:day|week|weekend|family|kids|baby|holiday|vacation|trip|break|weather|flight
+    |honeymoon))
     what's (?:up|new|good)(?=\W*$); (?:you|are you) (?:around|there|ok|okay|well|alright|kidding|serious)(?=\W*$)
     (?:got|have) a (?:sec|second|minute|min|moment)(?=\W*$); (?:good|nice|great|fun) (?:weekend|holiday|trip|break)
     (?:weekend|holiday) plans; plans for the (?:weekend|holidays); doing anything; hope (?:you|all|everything)
@@ -147,7 +150,10 @@ RHETORICAL = phrases(
 )
 THINKS_ALOUD = phrases("maybe; perhaps; you mean; the; i wonder; i guess; i think; i thought; really; seriously; wait")
 ONE_WORD_QUESTIONS = phrases(
-    "thoughts; eta; status; updates?; approved?; agreed?; ideas; comments; feedback; objections"
+    """
+    thoughts; eta; status; updates?; approved?; agreed?; ideas; comments; feedback; objections; deal; interested
+    ready; possible
+    """
 )
 
 CHASING = phrases(

@@ -2,7 +2,7 @@
 
 from steward_agent.triage.vocabulary.phrases import phrases
 
-_I = r"(?:(?:i|we)(?:'ll|'d|'m|'re| will| would| am| are| do)? )?(?:(?:also|still|just|really|urgently|now) )*"
+_I = r"(?:(?:i|we)(?:'ll|'d|'m|'re| will| would| am| are| do)? )?(?:(?:also|still|just|really|urgently|now|going to) )*"
 
 RESPONSE_VERBS = {
     **dict.fromkeys(["approval", "authorisation", "authorization", "go-ahead", "ok", "permission"], "approve"),
@@ -90,3 +90,14 @@ AWAITS_A_DECISION = phrases(
     (?:if|once) you (?:approve|agree|sign off); with your (?:approval|ok|okay|permission|blessing)
     """
 )
+PAPERWORK = phrases(
+    """
+    cop(?:y|ies); details; documents?; drafts?; estimates?; figures; forms?; invoices?; lists?; quotes?; receipts?
+    reports?; statements?; certificates?; paperwork; proof; timesheets?
+    """
+)
+"""When someone writes that they need one of these, they need it from the reader."""
+
+WANTED_BACK = phrases("(?:back )?(?:to|with) (?:me|us)(?= by| before| no later); (?:should|must) reach (?:me|us)")
+WRITES_TO_REQUEST = phrases("(?:writing|would like|i'd like|wish) to (?:request|ask for|apply for)")
+WANTS_AN_OPINION = phrases("(?:keen|curious|love|like|want|interested|eager) to (?:hear|know|see) what you think")

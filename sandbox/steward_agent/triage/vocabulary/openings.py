@@ -37,14 +37,14 @@ GREETING = phrases(
 FILLER = phrases(
     r"""
     ok; okay; k; alright; all right; right; yes; yeah; yep; yup; sure; fine; fair; good; great; cool; perfect; nice
-    agreed; noted; ah; oh; hmm+; ha; ugh+; well; so; and; but; or; also; then; now; plus; just; anyway; actually; btw
-    fyi; ps; p\.s\.; sorry; apologies; otherwise; meanwhile; meantime; in the meantime; separately; finally; lastly
-    first; firstly; second; secondly; additionally; in addition; however; therefore; ideally; again; as discussed
-    as agreed; by the way; one more thing; (?:a )?quick (?:one|question|q|ask|favou?r); urgent; important; no rush
-    no problem; no worries; of course; sounds good; going forward; if possible; if so; if not; if you can(?=,)
-    (?:when|whenever|if) you (?:get|have) (?:a|the) (?:chance|moment|minute|min|sec|second|time); when you can
-    at your (?:earliest )?convenience; if you haven't already; action(?: item| required| needed)?(?=:); todo
-    (?:a |friendly |gentle |quick |final )*reminder(?: that)?(?! to)
+    agreed; noted; ah; oh; hmm+; ha(?:ha)*; lol; ugh+; well; so; and; but; or; also; then; now; plus; just; anyway
+    actually; btw; fyi; ps; p\.s\.; sorry; apologies; otherwise; meanwhile; meantime; in the meantime; separately
+    finally; lastly; first; firstly; second; secondly; additionally; in addition; however; therefore; ideally; again
+    as discussed; as agreed; by the way; one more thing; (?:a )?quick (?:one|question|q|ask|favou?r); urgent
+    important; no rush; no problem; no worries; of course; sounds good; going forward; if possible; if so; if not
+    if you can(?=,); (?:when|whenever|if) you (?:get|have) (?:a|the) (?:chance|moment|minute|min|sec|second|time)
+    when you can; at your (?:earliest )?convenience; if you haven't already; action(?: item| required| needed)?(?=:)
+    todo; (?:a |friendly |gentle |quick |final )*reminder(?: that)?(?! to)
     """
 )
 

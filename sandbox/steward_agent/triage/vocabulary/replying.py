@@ -7,6 +7,7 @@ HANDS_OVER = phrases(
     r"""
     attached; attaching; enclosed; here(?:'s| is| are| it is| you go| they are); as (?:promised|requested)
     (?:in|check) your inbox; https?://\S+; (?:it's|they're|it is|they are) (?:now )?(?:in|on) (?:the|your)
+    \w+'s (?:now )?(?:in|on) (?:the|your|his|her|their) (?:\w+ )?(?:file|folder|drive|desk|inbox|tray|post|wiki)
     """
 )
 FINISHED = phrases(
@@ -14,7 +15,8 @@ FINISHED = phrases(
     ^done; ^sorted; ^all set; all (?:done|set|sorted); taken care of; good to go; lgtm
     looks? (?:good|fine|great|right)
     (?:is|are|it's|that's|they're|been|now) (?:now |all )?(?:done|complete|finished|fixed|sorted|ready|live|resolved)
-    no (?:comments|changes|objections); (?:left|added|my) (?:\w+ ){0,3}(?:comments|notes|edits|feedback)
+    no (?:comments|changes|objections); (?:left|added|my) (?:\w+ ){0,3}(?:comments|notes|edits|feedback); done(?=\W*$)
+    ready (?:to|for) \w+; up and running; back up(?=\W*$); on (?:its|their) way
     """
 )
 DONE_MARKS = ("✅", "✔", ":white_check_mark:", ":heavy_check_mark:")
@@ -31,7 +33,8 @@ CALLED_OFF = phrases(
     never mind; no longer (?:need(?:ed)?|required|necessary); no need(?=\W*$|,| to| for| any| now); scratch that
     (?:ignore|disregard) (?:that|this|my (?:last|previous|earlier)); (?:found|sorted|solved|fixed|did) it(?: myself)?
     figured it out; (?:don't|do not) (?:need|worry about|bother with) (?:it|that|this|them|the); not needed
-    cancel that
+    cancel that; scrap that; ignore me; forget (?:it|that|i asked); all sorted; (?:has|have) been cancell?ed
+    problem solved
     """
 )
 DECLINES = phrases(
@@ -76,7 +79,7 @@ PLEASANTRY = phrases(
 UNDONE = phrases(
     r"""
     not; never; nothing; yet to; \w+n't; will; \w+'ll; going to; once; when; until; if; should; would; to be; almost
-    nearly; half; partly; need; needs; tried; started
+    nearly; half; partly; need; needs; tried; started; no(?! problem| worries| need| longer); nobody
     """
 )
 """Before a word of completion, these say that it has not happened."""
@@ -88,7 +91,7 @@ BEFORE_A_DEED = phrases(
 )
 """Words that may stand between the start of a clause and the verb that reports something done."""
 
-ONLY_A_STEP = word_set("ask chase do look plan remind request start try work")
+ONLY_A_STEP = word_set("ask chase do find get look plan remind request start try work")
 """Having done one of these is progress, not delivery, unless it is the very thing that was wanted."""
 
 FOR_NOW = phrases("today; right now; yet; until; before; this (?:morning|afternoon|week); at the moment; but")

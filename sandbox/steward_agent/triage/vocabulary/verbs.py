@@ -57,6 +57,7 @@ IRREGULAR_PAST = {
     "buy": "bought",
     "do": "did",
     "find": "found",
+    "get": "got",
     "give": "gave",
     "make": "made",
     "meet": "met",
