@@ -46,7 +46,7 @@ def _make_base(settings, folder):
     need(shutil.which("mmdebstrap"), "mmdebstrap is not installed")
     archive = folder / "base.tar"
     sources = sorted(Path("/etc/apt/sources.list.d").glob("*.sources"))
-    command = ["mmdebstrap", "--quiet", "--variant=minbase", "--include=python3,python3-venv", "bookworm", archive]
+    command = ["mmdebstrap", "--quiet", "--variant=minbase", "--include=python3", "bookworm", archive]
     subprocess.run([*command, *sources], check=True)
     ask_podman(settings, "import", str(archive), BASE, seconds=600)
     archive.unlink()

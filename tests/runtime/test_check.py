@@ -24,7 +24,7 @@ LOOSENINGS = {
     "user": ({"user": AS_OWNER}, {"user"}),
     "network": ({"network": ["--network=host"]}, {"network"}),
     "root": ({"root": []}, {"writes"}),
-    "scratch": ({"scratch": ["--tmpfs=/tmp:mode=1777", "--ipc=private"], "root": ["--read-only"]}, {"writes"}),
+    "scratch": ({"scratch": ["--tmpfs=/tmp:mode=1777", "--tmpfs=/dev/shm:mode=1777"]}, {"writes"}),
     "capabilities": ({"capabilities": []}, {"capabilities"}),
     "privileges": ({"privileges": []}, {"privileges"}),
     "seccomp": ({"seccomp": []}, {"seccomp"}),
@@ -64,7 +64,7 @@ def test_every_protection_has_a_loosening():
 
 @pytest.mark.parametrize("protection", LOOSENINGS)
 def test_loosening_a_protection_fails_the_check(podman_home, loosen, protection):
-    if protection in describe_host(podman_home.settings).ignored_limits:
+    if protection in ("memory", "pids") and protection in describe_host(podman_home.settings).ignored_limits:
         pytest.skip(f"Podman cannot limit {protection} here")
     groups, failing = LOOSENINGS[protection]
     loosen(**groups)

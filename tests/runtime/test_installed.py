@@ -39,12 +39,13 @@ class OrdinaryUser:
         self.account = pwd.getpwuid(os.getuid())
         self.python, self.switch = sys.executable, {}
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("STEWARD_")}
+        self.settings = podman_settings(rootless=True)
         libraries = sysconfig.get_path("platlib")
         if os.getuid() == 0:
             self._leave_root()
             if self.run("test", "-r", libraries, check=False).returncode:
                 libraries = shutil.copytree(libraries, folder / "libraries")
-        self.environment |= as_environment(podman_settings(rootless=True)) | {
+        self.environment |= as_environment(self.settings) | {
             "STEWARD_HOME": str(folder / "home"),
             "STEWARD_NOW": NOW.isoformat(),
             "STEWARD_EMBEDDINGS": "off",
@@ -57,6 +58,7 @@ class OrdinaryUser:
         self.account = pwd.getpwnam(ROOTLESS_USER)
         self.switch = {"user": self.account.pw_uid, "group": self.account.pw_gid, "extra_groups": []}
         os.chown(self.folder, self.account.pw_uid, self.account.pw_gid)
+        self.settings["podman_flags"] += " --storage-driver overlay"  # Debian's default, vfs, copies each layer whole.
         self.python = f"/usr/bin/python3.{sys.version_info.minor}"  # Root's own may be under /root.
         need(Path(self.python).exists(), f"{self.python} is not installed")
         self.environment = {name: value for name, value in self.environment.items() if not name.startswith("XDG_")}
@@ -73,7 +75,7 @@ class OrdinaryUser:
         return self.run(self.python, "-m", "steward", *arguments)
 
     def podman(self, *arguments, **options):
-        return self.run(*podman_command(Settings(**podman_settings(rootless=True))), *arguments, **options)
+        return self.run(*podman_command(Settings(**self.settings)), *arguments, **options)
 
 
 @pytest.fixture

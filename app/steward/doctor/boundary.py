@@ -42,6 +42,9 @@ def judge_podman(host: PodmanHost, *, for_openshell: bool) -> Iterator[Finding]:
         yield Finding("podman", "warning", f"{name} runs as root.", "Run Steward as an ordinary user.")
     else:
         yield Finding("podman", "ok", f"{name}, rootless.")
+    if host.storage_driver == "vfs":
+        fix = 'Run `podman system reset`, which deletes all images, and set driver = "overlay" in storage.conf.'
+        yield Finding("storage", "warning", "Podman's vfs driver copies the whole image at each start.", fix)
     if host.ignored_limits:
         yield Finding(
             "limits", "warning", f"Podman ignores these limits: {', '.join(host.ignored_limits)}.", LIMITS_FIX

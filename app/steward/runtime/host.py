@@ -15,6 +15,7 @@ class PodmanHost:
     version: tuple[int, ...]
     rootless: bool
     seccomp: bool
+    storage_driver: str
     ignored_limits: tuple[str, ...]
     """Of `memory` and `pids`, those that it cannot apply."""
 
@@ -32,5 +33,6 @@ def read_info(text: str) -> PodmanHost:
         version=tuple(map(int, re.findall(r"\d+", info["version"]["Version"])[:3])),
         rootless=rootless,
         seccomp=host["security"]["seccompEnabled"],
+        storage_driver=info["store"]["graphDriverName"],
         ignored_limits=tuple(each for each in ("memory", "pids") if each not in controllers),
     )
