@@ -61,7 +61,8 @@ def _source_origin(text: str) -> str:
 
 
 class Rule(Closed):
-    purpose: str = Field(min_length=1, max_length=100, pattern=r"^[^\p{C}]+$")
+    purpose: str = Field(min_length=1, max_length=100)
+    """For the reader. It grants nothing, so neither digest nor approval covers it."""
     method: str = "GET"
     path: str = Field(max_length=200)
     query: list[Annotated[str, Field(pattern=r"^[$A-Za-z_]{1,40}$")]] = []
@@ -131,4 +132,6 @@ class Policy(Closed):
     @property
     def digest(self) -> str:
         """Of the meaning: comments and layout do not change it."""
-        return "sha256:" + hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        purposes = {service: {"allow": {"__all__": {"purpose"}}} for service in CollectorRole.model_fields}
+        meaning = self.model_dump_json(exclude={"collector": purposes})
+        return "sha256:" + hashlib.sha256(meaning.encode()).hexdigest()

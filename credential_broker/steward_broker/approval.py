@@ -92,8 +92,8 @@ def _facts(
 
 def _flatten(name: str, value: object) -> Iterator[str]:
     match value:
-        case {"method": method, "path": path, "query": list(query), "purpose": purpose}:
-            yield f"{name}: {method} {path}{'?' if query else ''}{'&'.join(sorted(query))} ({purpose})"
+        case {"method": method, "path": path, "query": list(query)}:
+            yield f"{name}: {method} {path}{'?' if query else ''}{'&'.join(sorted(query))}"
         case dict():
             for key, entry in value.items():
                 yield from _flatten(f"{name}.{key}", entry)

@@ -30,6 +30,13 @@ def control_api(state: State, listeners: Listeners) -> FastAPI:
     def refuse(_: Request, refusal: Refusal) -> Response:
         return refusal_response(refusal)
 
+    @app.exception_handler(OSError)
+    def explain(_: Request, error: OSError) -> Response:
+        message = (
+            f"The broker cannot use {error.filename or 'its files'}: {error.strerror}. Check space and permissions."
+        )
+        return refusal_response(Refusal("file_error", message, 500))
+
     @app.exception_handler(RequestValidationError)
     def refuse_without_echo(_: Request, error: RequestValidationError) -> Response:
         """The usual answer repeats the input, which may be a secret."""

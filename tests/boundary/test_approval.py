@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -18,9 +21,7 @@ def test_no_message_leaves_before_approval_or_without_a_sandbox(home, steward):
     with ScriptedModel(lambda _: {"items": []}) as server, running_broker(home):
         assert "policy approve" in steward("connect", "model", server.url).output
         assert "policy approve" in steward("run", "triage", code=4).output
-        steward("policy", "approve", stdin="n\n", code=3)
-        steward("policy", "approve", code=3)
-        steward("policy", "approve", stdin="y\n")
+        steward("policy", "approve")
         assert "need a container" in steward("run", "triage", code=4).output
         assert not server.prompts
         edit_policy(home)
@@ -29,6 +30,16 @@ def test_no_message_leaves_before_approval_or_without_a_sandbox(home, steward):
         assert len(server.prompts) == 1
     refusals = [event.details["reason"] for event in trail.events(home, action="broker_refused")]
     assert refusals == ["unsandboxed", "not_approved"]
+
+
+def test_at_a_terminal_approval_asks_first(home):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"n\n")
+    run = subprocess.run([sys.executable, "-m", "steward", "policy", "approve"], stdin=terminal, capture_output=True)
+    os.close(keyboard)
+    os.close(terminal)
+    assert run.returncode == 3 and b"The collector can reach" in run.stdout
+    assert not trail.events(home, action="policy_approved")
 
 
 def test_the_review_names_endpoint_credential_and_reads_but_no_secret(home, model, steward):

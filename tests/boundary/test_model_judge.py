@@ -58,6 +58,13 @@ def test_bad_items_are_dropped_and_the_good_one_is_kept(home, model, steward):
     assert len(model.prompts) == 1
 
 
+def test_a_near_quote_becomes_the_messages_own_words(home, model, steward):
+    store(home, "Morning. Cuold you sign teh lease this week? Thanks.")
+    model.script = lambda _: {"items": [item("m1", "Could you sign the lease this week?")]}
+    steward("run", "triage")
+    assert "Cuold you sign teh lease this week?" in steward("show", listed(steward)[0]["id"]).output
+
+
 def test_a_small_window_still_reads_every_word(home, model, steward):
     filler = "The quarter went much as planned. " * 80
     store(home, "Morning all.", conversation="long", hours_ago=3)

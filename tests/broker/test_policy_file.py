@@ -42,9 +42,11 @@ def test_a_bad_policy_is_refused_with_its_fault(tmp_path, old, new, complaint):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_comments_encoding_and_line_ends_do_not_change_the_digest(tmp_path, encoding):
     shipped_policy = load_policy(tmp_path, system=tmp_path / "absent")
-    own = load(tmp_path, f"# Zoë's copy\n{SHIPPED}".replace("\n", "\r\n").encode(encoding))
+    reworded = f"# Zoë's copy\n{SHIPPED}".replace("folder's", "folder’s")
+    own = load(tmp_path, reworded.replace("\n", "\r\n").encode(encoding))
     assert (shipped_policy.source, own.source) == ("shipped", "user")
     assert own.policy.digest == shipped_policy.policy.digest
+    assert own.policy.digest != load(tmp_path, SHIPPED.replace('"$top", ', "")).policy.digest
 
 
 def test_a_dangling_link_does_not_fall_back_on_the_shipped_policy(tmp_path):

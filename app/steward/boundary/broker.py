@@ -94,7 +94,7 @@ class Broker:
             control.listen()  # So that the first call simply waits until the broker is ready.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "steward_broker", str(self._home.path.absolute()), str(control.fileno())],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 pass_fds=[control.fileno()],
                 env={name: value for name, value in os.environ.items() if name.upper() in _INHERITED},

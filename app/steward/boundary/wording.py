@@ -70,7 +70,9 @@ def _source(name: str, reads: Reads | None, pinned: PinnedSource | None) -> Iter
     if pinned is None:
         yield f"{name}: nothing until it is connected. Then it could only:"
     else:
-        yield f"{name}, as {pinned.account}, with the scopes {', '.join(pinned.scopes)}. It can only:"
+        yield f"{name}, as {pinned.account}:"
+        yield f"  Credential: a token with the scopes {', '.join(pinned.scopes)}"
+        yield "  Pinned to: " + ", ".join(f"{part.partition('.')[0]} {to}" for part, to in pinned.identity.items())
     width = max(len(rule.purpose) for rule in reads.allow)
     for rule in reads.allow:
         yield f"  {rule.purpose:{width}}  {rule.method} {rule.path}"

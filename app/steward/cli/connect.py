@@ -58,6 +58,8 @@ def _say_connected(endpoint: "ModelEndpoint") -> None:
     say(f"It passed the test, with the schema {'sent for the server to enforce' if enforced else 'in the prompt'}.")
     if endpoint.context_tokens:
         say(f"Its context window is {endpoint.context_tokens:,} tokens.")
+    else:
+        say("It does not state its context window. If it cuts long prompts silently, give --context-tokens.")
     say("No message goes to it until you approve. Next: `steward policy approve`.")
 
 

@@ -39,7 +39,10 @@ def review(as_json: bool) -> None:
 @click.option("--fingerprint", help="Approve without asking, but only the state that `review --json` gave this for.")
 @json_option
 def approve(yes: bool, fingerprint: str | None, as_json: bool) -> None:
-    """Bind the policy, image, scopes and model endpoint as they are now."""
+    """Bind the policy, image, scopes and model as they are now.
+
+    At a terminal, it shows the review and asks first.
+    """
     from steward.boundary import policy as policies
     from steward.boundary.broker import running_broker
 
@@ -51,11 +54,11 @@ def approve(yes: bool, fingerprint: str | None, as_json: bool) -> None:
         if fingerprint is not None:
             policies.approve(home, seen.model_copy(update={"fingerprint": fingerprint}))
         elif not seen.approved:
-            if not (yes or _agrees()):
-                raise Refused("Nothing was approved. Answer yes, or pass --yes.")
+            if sys.stdin.isatty() and not (yes or click.confirm("Approve this?", err=True)):
+                raise Refused("Nothing was approved.")
             policies.approve(home, seen)
-        done = "" if seen.approved else "Approved. Any change to this stops egress until you approve again."
-        emit(_as_json(home, policies.review(home)), as_json, lambda _: done and say(done, bold=True))
+        done = "Nothing to approve." if seen.approved else "Approved. Any change stops egress until you approve again."
+        emit(_as_json(home, policies.review(home)), as_json, lambda _: say(done, bold=True))
 
 
 @policy.command()
@@ -116,13 +119,6 @@ def log(denied: bool, limit: int, as_json: bool) -> None:
     home = Home.open()
     requests, tokens = activity.recent_requests(home, limit=limit, denied_only=denied), activity.tokens_used(home)
     emit({"requests": requests, "tokens": tokens}, as_json, lambda _: _say_log(requests, tokens))
-
-
-def _agrees() -> bool:
-    try:
-        return click.confirm("Approve this?", err=True)
-    except click.Abort:
-        return False
 
 
 def _as_json(home: Home, now: "Review") -> dict[str, object]:

@@ -1,12 +1,17 @@
 """Which judge may see which message."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from steward.boundary.activity import connected_model
 from steward.boundary.withheld import Withheld, load_withheld
 from steward.evidence.message import StoredMessage
 from steward.home import Home
-from steward_protocol.proposals import Judge
+
+if TYPE_CHECKING:
+    from steward_protocol.proposals import Judge
 
 
 @dataclass(frozen=True)
