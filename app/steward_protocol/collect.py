@@ -17,8 +17,6 @@ Fault = Literal["refused", "not_allowed", "rate_limited", "unreachable", "too_la
 
 class CollectBatch(Closed):
     read: Read
-    wait_seconds: float = 0
-    """How long the service asked to be left alone."""
 
 
 class Page(Closed):

@@ -35,8 +35,12 @@ class Entra(Loopback):
         base = f"{self.url}/{tenant}/oauth2/v2.0"
         match call.method, endpoint:
             case "GET", "v2.0/.well-known/openid-configuration":
-                names = {"authorization": "authorize", "token": "token", "device_authorization": "devicecode"}
-                return Reply({f"{name}_endpoint": f"{base}/{path}" for name, path in names.items()})
+                secure = base.replace("http:", "https:")  # msal takes no other. The broker maps it back on loopback.
+                for_msal = {
+                    "token_endpoint": f"{secure}/token",
+                    "device_authorization_endpoint": f"{secure}/devicecode",
+                }
+                return Reply({"authorization_endpoint": f"{base}/authorize", **for_msal})
             case "GET", "oauth2/v2.0/authorize":
                 return self._authorize(call.arguments)
             case "POST", "oauth2/v2.0/devicecode":

@@ -33,7 +33,7 @@ class Graph(Loopback):
         self.empty_pages = 0  # Before each delta's first entries.
         self.shows_soft_deleted = True
         self.link = lambda folder: f"{self.url}/v1.0/me/mailfolders('{folder}')/messages/delta"
-        self._changes = []  # (folder, message id, entry); an entry of None stands for the whole message.
+        self.changes = []  # (folder, message id, entry); an entry of None stands for the whole message.
         self._tokens = {}
         self._numbers = itertools.count(1)
 
@@ -67,7 +67,7 @@ class Graph(Loopback):
 
     def report(self, message, entry=None):
         """Put a message, or the given entry for it, into its folder's next delta."""
-        self._changes.append((message["parentFolderId"], message["id"], entry))
+        self.changes.append((message["parentFolderId"], message["id"], entry))
 
     def report_removed(self, message):
         self.report(message, {"id": message["id"], "@removed": {"reason": "deleted"}})
@@ -136,7 +136,7 @@ class Graph(Loopback):
         query, seen, entries, empties = self._tokens[token] if token else (call.arguments, None, None, 0)
         if entries is None:
             entries = self._everything(folder, query) if seen is None else self._since(folder, query, seen)
-            seen, empties = len(self._changes), self.empty_pages
+            seen, empties = len(self.changes), self.empty_pages
         size = 0 if empties else self._size(call)
         more = bool(empties or entries[size:])
         token = f"t{next(self._numbers)}"
@@ -155,7 +155,7 @@ class Graph(Loopback):
     def _since(self, folder, query, seen):
         return [
             entry or _selected(self.messages[name], query["$select"])
-            for where, name, entry in self._changes[seen:]
+            for where, name, entry in self.changes[seen:]
             if where == folder and (entry or name in self.messages)
         ]
 

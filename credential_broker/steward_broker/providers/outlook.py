@@ -7,7 +7,7 @@ from steward_broker.providers import entra
 from steward_broker.providers.pins import Pinned, store_renewed
 from steward_broker.providers.refusals import CredentialRefused
 from steward_broker.providers.session import Answer, Permit, own_limits, seconds_to_wait
-from steward_broker.providers.targets import graph_url
+from steward_broker.providers.targets import graph_urls
 from steward_broker.state import State
 from steward_broker.upstream import fetch
 from steward_protocol.pins import Identity
@@ -36,8 +36,8 @@ class OutlookSession:
         return self._refresh(pinned).identity
 
     def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> Answer:
-        url = graph_url(untrusted_read.target, pinned.profile.api, pinned.pin.identity)
-        limits = permit("GET", url)
+        url, as_listed = graph_urls(untrusted_read.target, pinned.profile.api, pinned.pin.identity)
+        limits = permit("GET", as_listed)
         verified = self._verified
         if verified is None or verified.pin != pinned.pin.digest or time.time() >= verified.renew_at:
             verified = self._refresh(pinned)

@@ -1,4 +1,4 @@
-"""Signing in to Outlook, in two steps so that the core can show the owner where to go in between."""
+"""Signing in to Outlook, in steps, so that the core can show the owner where to go."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from steward_broker.providers.refusals import CredentialRefused
 from steward_broker.providers.session import own_limits
 from steward_broker.refusal import Refusal
 from steward_broker.state import State
-from steward_protocol.pins import SIGN_IN_SECONDS, Invitation, OutlookSignIn, Pin
+from steward_protocol.pins import SIGN_IN_SECONDS, Identity, Invitation, OutlookSignIn, Pin
 
 _ADVICE = {
     "AADSTS65001": "An administrator must grant consent for Mail.Read; see docs/connecting.md.",
@@ -29,6 +29,7 @@ class SignIn:
         self._state, self._request, self._profile = state, request, profile
         self._limits = own_limits(state, profile)
         self._receiver: Any = None
+        self._verified: Identity | None = None
         with entra.explaining_msal():
             self._app = entra.application(profile, self._limits, request.client, request.tenant)
             self._flow = self._device_flow() if request.device_code else self._browser_flow()
@@ -36,8 +37,8 @@ class SignIn:
             url=self._flow.get("auth_uri") or self._flow["verification_uri"], user_code=self._flow.get("user_code")
         )
 
-    def finish(self) -> Pin:
-        """Wait for the owner, verify what they were given, and pin it."""
+    def wait(self) -> None:
+        """Wait for the owner, and verify what they were given."""
         with entra.explaining_msal():
             result = self._from_browser() if self._receiver else self._app.acquire_token_by_device_flow(self._flow)
         if "access_token" not in result:
@@ -47,8 +48,13 @@ class SignIn:
             raise CredentialRefused("other_client", f"it was issued to the app {identity.client}", identity)
         if self._request.tenant_is_id and identity.tenant != self._request.tenant:
             raise CredentialRefused("other_tenant", f"it belongs to the tenant {identity.tenant}", identity)
+        self._verified = identity
+
+    def pin(self) -> Pin:
+        if self._verified is None:
+            raise Refusal("not_signed_in", "Nobody has signed in yet. Run `steward connect outlook`.", 409)
         secret = self._app.token_cache.serialize()
-        return make_pin(self._state, self._request.profile, self._profile, identity, secret)
+        return make_pin(self._state, self._request.profile, self._profile, self._verified, secret)
 
     def _device_flow(self) -> Any:
         flow = self._app.initiate_device_flow(self._profile.required_scopes)

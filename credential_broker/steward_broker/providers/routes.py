@@ -22,14 +22,6 @@ if TYPE_CHECKING:
     from steward_broker.providers.outlook_sign_in import SignIn
     from steward_broker.providers.sources import Sources
 
-_HOW_TO_REVOKE = {
-    "outlook": "Microsoft still honours the grant. To revoke it, open Enterprise applications in the Entra admin "
-    "center, choose the app, and revoke its permissions or delete it. For a personal account, use "
-    "https://account.live.com/consent/Manage.",
-    "slack": "Slack still honours the token, and Steward makes no call that changes anything there. To revoke it, open "
-    "the app at https://api.slack.com/apps, then OAuth & Permissions, then Revoke Tokens.",
-}
-
 
 def collector_routes(state: State) -> APIRouter:
     routes = APIRouter()
@@ -50,13 +42,17 @@ def control_routes(state: State) -> APIRouter:
         from steward_broker.providers.outlook_sign_in import SignIn
 
         with _explained("outlook"):
-            signing_in.append(SignIn(state, request, load_profile(request.profile, "outlook")))
+            signing_in[:] = [SignIn(state, request, load_profile(request.profile, "outlook"))]
         return signing_in[-1].invitation
+
+    @routes.post("/sources/outlook/sign-in")
+    def wait_for_sign_in() -> None:
+        with _explained("outlook"):
+            signing_in[-1].wait()
 
     @routes.post("/sources/outlook/pin")
     def pin_outlook() -> Pin:
-        with _explained("outlook"):
-            return signing_in.pop().finish()
+        return signing_in.pop().pin()
 
     @routes.post("/sources/slack/pin")
     def pin_slack(request: SlackSignIn) -> Pin:
@@ -83,6 +79,14 @@ def control_routes(state: State) -> APIRouter:
     def take_refusal(source: Source) -> Verdict:
         return _sources(state).take_refusal(source)
 
+    @routes.delete("/sources/{source}")
+    def disconnect(source: Source) -> bool:
+        return remove_pin(state, source)
+
+    @routes.get("/signatures/key")
+    def public_key() -> str:
+        return load_signer(state).key
+
     @routes.post("/signatures/checkpoint")
     def sign_checkpoint(checkpoint: Checkpoint) -> Signed:
         return load_signer(state).sign("checkpoint", checkpoint.model_dump_json())
@@ -92,11 +96,6 @@ def control_routes(state: State) -> APIRouter:
         return load_signer(state).sign("digest", request.digest)
 
     return routes
-
-
-def disconnect_source(state: State, source: Source) -> str | None:
-    """Remove the secret and the pin. Returns how to revoke the grant, or None when there was none."""
-    return _HOW_TO_REVOKE[source] if remove_pin(state, source) else None
 
 
 def _sources(state: State) -> "Sources":

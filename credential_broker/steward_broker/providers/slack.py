@@ -122,6 +122,8 @@ class SlackSession:
 
 
 def sign_in(state: State, name: str, profile: Profile, given: SlackSecret) -> Pin:
+    if given.token.removeprefix("xoxe.").startswith("xoxb-"):
+        raise CredentialRefused("bot_token", "it is a bot's token, not yours")
     reply = call(profile.api, given.token, _own(state, profile), "auth.test", {})
     identity = _identity(reply, given, profile)
     secret = _Secret(**given.model_dump(), expires_at=time.time() + reply.data.get("expires_in", 0))

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, unquote
 from steward_broker.refusal import Refusal
 from steward_protocol.pins import Identity
 
-_MAILBOX = re.compile(r"/(?:me|users/([^/]+)|users\('([^/']+)'\))/.+", re.IGNORECASE)
+_MAILBOX = re.compile(r"/(?:me|users/([^/?]+)|users\((?:'|%27)([^/?']+)(?:'|%27)\))(/.+)", re.IGNORECASE)
 _RANGE = {"channel", "cursor", "oldest", "latest", "inclusive"}
 _SLACK_ARGUMENTS = {
     "conversations.history": _RANGE,
@@ -20,19 +20,16 @@ _SLACK_ARGUMENTS = {
 DIRECT_TYPES = "im,mpim"
 
 
-def graph_url(target: str, api: str, pinned: Identity) -> str:
-    """Where to send a read. A link from Graph is opaque, so it is checked and then passed on as it is."""
+def graph_urls(target: str, api: str, pinned: Identity) -> tuple[str, str]:
+    """Where to send a read, and the same under `/me`, as the policy lists it. Graph's links are passed on unchanged."""
     url = api + target if target.startswith("/") else target
     if not url.lower().startswith(f"{api.lower()}/"):
         raise Refusal("foreign_link")
-    path = unquote(url[len(api) :].partition("?")[0])
-    if not url.isprintable() or "\\" in path or {".", ".."} & set(path.split("/")):
-        raise Refusal("unlisted_call")
-    mailbox = _MAILBOX.fullmatch(path)
+    mailbox = _MAILBOX.fullmatch(url[len(api) :])
     own = {each.lower() for each in (pinned.user, pinned.mailbox, pinned.name)}
-    if not mailbox or (mailbox[1] or mailbox[2] or pinned.user).lower() not in own:
+    if not mailbox or unquote(mailbox[1] or mailbox[2] or pinned.user).lower() not in own:
         raise Refusal("other_mailbox")
-    return url
+    return url, f"{api}/me{mailbox[3]}"
 
 
 def slack_call(target: str) -> tuple[str, dict[str, str]]:

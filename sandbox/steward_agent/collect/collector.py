@@ -1,7 +1,6 @@
 """Fetch one page and hand it on unchanged: any change would break its receipt."""
 
 import functools
-import time
 
 import httpx
 
@@ -22,7 +21,6 @@ _BY_STATUS: dict[int, Fault] = {403: "not_allowed", 429: "rate_limited"}
 
 
 def propose(batch: CollectBatch) -> CollectProposal:
-    time.sleep(batch.wait_seconds)
     try:
         response = _broker().post("/v1/read", json=batch.read.model_dump(mode="json"))
     except httpx.TransportError as error:

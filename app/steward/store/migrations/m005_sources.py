@@ -25,6 +25,7 @@ _TABLES = (
         lane TEXT NOT NULL,            -- the reads that share a rate limit
         run INTEGER NOT NULL,
         step TEXT NOT NULL,            -- JSON
+        what TEXT NOT NULL,            -- the step in words
         tries INTEGER NOT NULL DEFAULT 0,
         tried_at REAL,
         reason TEXT,
@@ -59,7 +60,7 @@ _TABLES = (
     """arrivals (
         message INTEGER NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
         receipt INTEGER NOT NULL REFERENCES receipts (id),
-        change TEXT NOT NULL,          -- arrived, edited or deleted
+        change TEXT NOT NULL,          -- arrived, confirmed, edited, deleted or restored
         PRIMARY KEY (message, receipt, change)
     )""",
 )

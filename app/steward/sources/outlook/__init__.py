@@ -1,0 +1,1 @@
+"""What to read next from Outlook, and what each answer means."""

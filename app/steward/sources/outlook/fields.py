@@ -1,0 +1,96 @@
+"""From Graph's form of a mail to a message, by way of the headers that a file would have had."""
+
+from collections.abc import Iterator
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from steward.evidence.mail.fields import Mail, mail_message
+from steward.evidence.mail.headers import Headers
+from steward.evidence.mail.html import html_to_text
+from steward.evidence.message import Message
+
+SELECT = (
+    "internetMessageId,parentFolderId,subject,body,from,sender,toRecipients,ccRecipients,bccRecipients,"
+    "receivedDateTime,sentDateTime,isDraft,internetMessageHeaders"
+)
+_RECIPIENTS = ("to", "cc", "bcc")
+
+
+class _Graph(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, frozen=True)
+
+
+class _Address(_Graph):
+    name: str | None = None
+    address: str | None = None
+
+
+class _Recipient(_Graph):
+    email_address: _Address | None = None
+
+
+class _Body(_Graph):
+    content_type: str | None = None
+    content: str | None = None
+
+
+class _Header(_Graph):
+    name: str
+    value: str | None = None
+
+
+class GraphMail(_Graph):
+    """An entry that lacks a field with no default here is only part of a mail."""
+
+    body: _Body | None
+    received_date_time: AwareDatetime
+    subject: str | None = None
+    kind: str = Field("", alias="@odata.type")
+    internet_message_id: str | None = None
+    sent_date_time: AwareDatetime | None = None
+    author: _Recipient | None = Field(None, alias="from")
+    sender: _Recipient | None = None
+    to_recipients: list[_Recipient] | None = None
+    cc_recipients: list[_Recipient] | None = None
+    bcc_recipients: list[_Recipient] | None = None
+    internet_message_headers: list[_Header] | None = None
+    is_draft: bool | None = None
+
+
+def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool) -> Message:
+    body = mail.body or _Body()
+    text = html_to_text(body.content or "") if (body.content_type or "").lower() == "html" else body.content or ""
+    fields = Mail(
+        headers=Headers(_headers(mail)),
+        body=text.replace("\r\n", "\n"),
+        folder="sent" if sent else "received",
+        arrived=mail.received_date_time,
+        automatic=mail.kind.endswith("eventMessageResponse"),
+    )
+    return mail_message(fields, identities, origin="outlook", collected=True)
+
+
+def _headers(mail: GraphMail) -> Iterator[tuple[str, str]]:
+    """The first of a name counts. Graph's fields come before the raw headers, but for the date, which has the zone."""
+    raw = [(each.name.lower(), each.value or "") for each in mail.internet_message_headers or ()]
+    if mail.internet_message_id:
+        yield "message-id", mail.internet_message_id
+    yield "subject", mail.subject or ""
+    # Exchange gives some colleagues an X.500 name. Then a raw header may have the address.
+    if "@" in (author := _listed([mail.author])) or "from" not in dict(raw):
+        yield "from", author if mail.author else _listed([mail.sender])
+    for name, people in zip(_RECIPIENTS, (mail.to_recipients, mail.cc_recipients, mail.bcc_recipients), strict=True):
+        yield name, _listed([*(people or ())])
+    yield from (header for header in raw if header[0] not in _RECIPIENTS)
+    yield "date", (mail.sent_date_time or mail.received_date_time).isoformat()
+    yield "received", mail.received_date_time.isoformat()
+
+
+def _listed(people: list[_Recipient | None]) -> str:
+    return ", ".join(_written(each.email_address) for each in people if each and each.email_address)
+
+
+def _written(person: _Address) -> str:
+    name = (person.name or "")[:200].replace("\\", "").replace('"', "")
+    return f'"{name}" <{person.address}>' if person.address else f'"{name}"'

@@ -1,0 +1,1 @@
+"""What to read next from Slack, and what each answer means."""

@@ -1,0 +1,68 @@
+"""What a step works with while it takes a page."""
+
+from steward.clock import DAY
+from steward.evidence import intake, messages
+from steward.evidence.exclusions import load_exclusions
+from steward.evidence.message import Message, StoredMessage
+from steward.home import Home
+from steward.owner.identity import load_owner
+from steward.sources import receipts
+from steward.sources.cursors import Cursors
+from steward.sources.freshness import source_states
+from steward.sources.queue import Queue
+from steward.sources.steps import Step
+from steward_protocol.pins import Pin
+
+
+class Sync:
+    """One run of one source."""
+
+    def __init__(self, home: Home, pin: Pin) -> None:
+        self.home, self.pin = home, pin
+        self.queue, self.cursors = Queue(home, pin.source), Cursors(home, pin.source)
+        self.identities = load_owner(home).identities | ({pin.identity.user} if pin.source == "slack" else set())
+        self.exclusions = load_exclusions(home)
+        self.now = home.now().timestamp()
+        synced_at = next(each.synced_at for each in source_states(home) if each.name == pin.source)
+        backfill = max(0, self.now - home.settings.backfill_days * DAY)
+        self.floor = int(min(backfill, synced_at.timestamp() if synced_at else backfill))
+        """How far back a folder or conversation is read when it is first seen."""
+        self.run = self.queue.begin_run()
+        self.planning_for = self.run
+        """The run that the page in hand was planned for. What follows from the page belongs to it too."""
+        self.changes: list[tuple[int, receipts.Change]] = []
+        """What the page in hand has done to the evidence."""
+
+    def plan(self, step: Step) -> None:
+        # Graph limits a mailbox as a whole, and Slack each method by itself.
+        lane = step.target().partition("?")[0] if self.pin.source == "slack" else "mailbox"
+        what = step.what()
+        self.queue.add(
+            key=step.key(), stage=step.stage(), lane=lane, run=self.planning_for, step=step.dump(), what=what
+        )
+
+    def store(self, message: Message) -> int | None:
+        """The message's row id, or None when it is excluded."""
+        before = self._held(message)
+        if intake.add(self.home, message, self.exclusions) == "excluded" or not (after := self._held(message)):
+            return None
+        if before is None:
+            self.changes.append((after.id, "arrived"))
+        elif (before.text, before.rest, before.state) != (after.text, after.rest, after.state):
+            self.changes.append((after.id, "edited"))
+        elif after.state == "present" and not receipts.has_arrived(self.home, after.id):
+            self.changes.append((after.id, "confirmed"))
+        return after.id
+
+    def restore(self, message: Message) -> None:
+        """For a mail that a fresh read has found outside Deleted Items again."""
+        if intake.revive(self.home, message) and (held := self._held(message)):
+            self.changes.append((held.id, "restored"))
+
+    def erase(self, message_id: int) -> None:
+        if intake.erase(self.home, [message_id], "deleted"):
+            self.changes.append((message_id, "deleted"))
+
+    def _held(self, message: Message) -> StoredMessage | None:
+        ref = intake.ref_of(self.home, message)
+        return messages.find(self.home, ref) if ref else None
