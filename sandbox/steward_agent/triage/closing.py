@@ -79,7 +79,10 @@ def _settling(matter: Matter, turn: Turn, *, is_meant: bool, is_reply: bool) -> 
         return None
     if matter.anchor.kind != "promise" and (refusal := first(replies.declines)):
         return refusal
-    return first(lambda each: replies.delivers(each, matter.verb) and not _is_about_something_else(each, matter, turn))
+    strictly = replies.has_more_to_do(turn)
+    return first(
+        lambda each: replies.delivers(each, matter.task, strictly=strictly) and not _is_other_news(each, matter, turn)
+    )
 
 
 def _is_still_to_come(matter: Matter, turn: Turn) -> bool:
@@ -93,7 +96,7 @@ def _is_still_to_come(matter: Matter, turn: Turn) -> bool:
     )
 
 
-def _is_about_something_else(sentence: Sentence, matter: Matter, turn: Turn) -> bool:
+def _is_other_news(sentence: Sentence, matter: Matter, turn: Turn) -> bool:
     """In chat, a report that names other things and none of this matter's is other news."""
     named = things(sentence.point) - turn.roll.known
     shares = matter.things & topic(turn.message.text) or topic(matter.verb) & topic(sentence.text)

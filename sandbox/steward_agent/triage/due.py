@@ -12,10 +12,10 @@ def due_of(words: str, sentence: Sentence, turn: Turn, kind: Kind) -> Deadline |
     """`words` are the part of `sentence` that asks or promises."""
     message = turn.message
     own = deadline_in(_before_any_reason(words), message.at)
-    if kind == "promise":
-        lead = sentence.clauses[0].text.partition(words)[0] if sentence.clauses else ""
-        return own or (deadline_in(lead, message.at) if len(lead.split()) <= 6 else None)
-    if own and own.firm:
+    lead = sentence.point.partition(words)[0]
+    if not own and len(lead.split()) <= 6 and (kind == "promise" or lead.lower().startswith("when ")):
+        own = deadline_in(lead, message.at)
+    if kind == "promise" or (own and own.firm):
         return own
     asked = {act.sentence for act in turn.askings}
     promised = {act.sentence for act in turn.promises}

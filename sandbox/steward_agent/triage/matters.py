@@ -30,14 +30,18 @@ class Matter:
         acts = self.raiser.promises if self.anchor.kind == "promise" else self.raiser.askings
         return next((act for act in acts if self.quote in act.sentence.quote or act.sentence.quote in self.quote), None)
 
-    @cached_property
+    @property
+    def task(self) -> str:
+        return self.act.words if self.act else self.quote
+
+    @property
     def verb(self) -> str:
-        return first_word(self.act.words) if self.act else ""
+        return first_word(self.task)
 
     @cached_property
     def things(self) -> frozenset[str]:
         """What it concerns. When its own words name nothing, the rest of its message does."""
-        own = things(self.act.words if self.act else self.quote) - self.raiser.roll.known
+        own = things(self.task) - self.raiser.roll.known
         return own or things(self.raiser.message.text) - self.raiser.roll.known
 
     @cached_property

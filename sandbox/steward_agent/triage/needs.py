@@ -133,6 +133,11 @@ def _decision_awaited(clause: Clause) -> Task:
     return ("decide on it", Force.HINTED) if needing.AWAITS_A_DECISION.search(clause.text) else None
 
 
+def _bare_nudge(clause: Clause) -> Task:
+    """It joins what it chases. When that was never seen, it is the only sign that something is owed."""
+    return ("reply about it", Force.HINTED) if not clause.before and needing.A_BARE_NUDGE.match(clause.text) else None
+
+
 def _lowered(text: str) -> str:
     return text if text[1:2].isupper() else text[:1].lower() + text[1:]
 
@@ -150,4 +155,5 @@ INDIRECT_WAYS: tuple[Callable[[Clause], Task], ...] = (
     _thing_due,
     _wish_to_know,
     _decision_awaited,
+    _bare_nudge,
 )

@@ -42,7 +42,7 @@ def _undertaking(clause: Clause) -> str | None:
         return task if is_firm else None
     if (found := promising.ELLIPTIC_WILL.match(text)) and not text.endswith("?") and not _has_another_subject(clause):
         return _after(found) if first_word(_after(found)) in VERBS | {"let"} else None
-    if found := promising.I_CAN.match(text):
+    if (found := promising.I_CAN.match(text)) and not _has_another_subject(clause):
         return _after(found) if sets_a_deadline(text) and not text.endswith("?") else None
     if found := promising.YOU_WILL_HAVE.match(text):
         return f"send {_after(found)}" if names_a_time(text) or "owe" in found[0] else None

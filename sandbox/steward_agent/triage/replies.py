@@ -2,7 +2,7 @@
 
 import re
 
-from steward_agent.language.words import words
+from steward_agent.language.words import stem, words
 from steward_agent.triage.acts import first_word
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.conversation import Turn
@@ -13,15 +13,15 @@ from steward_agent.triage.vocabulary.verbs import SENDING_VERBS
 _END_OF_CLAUSE = re.compile(r"[,;—–]| - | but ")
 
 
-def delivers(sentence: Sentence, verb: str) -> bool:
-    """Whether it hands something over or reports work done. `verb` is what was to be done."""
+def delivers(sentence: Sentence, task: str, *, strictly: bool) -> bool:
+    """Whether it hands something over or reports work done. `strictly`: other work than the task itself does not count."""
     if sentence.has_question_mark:
         return False
     if any(mark in sentence.text for mark in replying.DONE_MARKS) or replying.FINISHED.match(sentence.text):
         return True
-    if verb in replying.CONTACT_VERBS and _affirms(replying.RELAYS_WORD, sentence.text):
+    if first_word(task) in replying.CONTACT_VERBS and _affirms(replying.RELAYS_WORD, sentence.text):
         return True
-    return any(_reports_completion(clause, verb) for clause in sentence.clauses)
+    return any(_reports_completion(clause, task, strictly=strictly) for clause in sentence.clauses)
 
 
 def hands_over(sentence: Sentence) -> bool:
@@ -30,6 +30,10 @@ def hands_over(sentence: Sentence) -> bool:
 
 def is_unfinished(sentence: Sentence) -> bool:
     return bool(replying.UNFINISHED.search(sentence.text))
+
+
+def has_more_to_do(turn: Turn) -> bool:
+    return bool(turn.promises) or any(map(_puts_off, turn.sentences))
 
 
 def declines(sentence: Sentence) -> bool:
@@ -68,20 +72,27 @@ def _says_something(sentence: Sentence, turn: Turn) -> bool:
     return bool(said) and bool(sentence.clauses)
 
 
-def _reports_completion(clause: Clause, verb: str) -> bool:
+def _reports_completion(clause: Clause, task: str, *, strictly: bool) -> bool:
     text = _END_OF_CLAUSE.split(clause.text)[0]
     if clause.before.endswith(" and ") and replying.UNDONE.search(clause.before):
         return False
     if _affirms(replying.HANDS_OVER, text) or _affirms(replying.FINISHED, text):
         return True
-    said = words(text)
-    for position, word in enumerate(said):
+    return _reports_a_deed(words(text), task, strictly=strictly)
+
+
+def _reports_a_deed(said: list[str], task: str, *, strictly: bool) -> bool:
+    """A verb in the past: the task's own, or else any that the writer has done and that is more than a step."""
+    for position, word in enumerate(said[:6]):
         if replying.UNDONE.fullmatch(word):
             return False
         done = base_of_past(word)
-        is_the_writers_deed = all(replying.BEFORE_A_DEED.fullmatch(each) for each in said[:position])
-        if done and ((done == verb and position < 6) or (is_the_writers_deed and done not in replying.ONLY_A_STEP)):
+        if done == first_word(task) and word != "got":  # "Got it" only acknowledges.
             return True
+        if all(replying.BEFORE_A_DEED.fullmatch(each) for each in said[:position]):
+            is_in_the_task = word.endswith("ed") and stem(word) in map(stem, words(task))
+            if is_in_the_task or (done and not strictly and done not in replying.ONLY_A_STEP):
+                return True
     return False
 
 

@@ -24,6 +24,7 @@ from steward_agent.triage.vocabulary.wording import REASON
 _CONTINUES_ANOTHER_VERB = re.compile(r"'ll\b|'d\b|\b(?:will|would|can|could|should|to|let's|let me|i|we|they)\b", re.I)
 _SETS_THE_TIME = re.compile(r"(?:once|when|after|before|as soon as|if)\b[^,]*, (?:just |then )?$", re.I)
 _STARTS_A_CLAUSE = word_set("and as because but i if it once so that they we what when whether which who you")
+_SAYS_IT_IS_ATTACHED = re.compile(r"\S+ attached(?:\W*$|\W | (?:for|as|and|below|here|with|to)\b)", re.I)
 _FRESH_START = re.compile(r"(?:[;—–]| -|^[^:]{0,30}:) ?(?:(?:just|so|and|but|also|then) )*$", re.I)
 
 
@@ -58,7 +59,8 @@ def _please(clause: Clause) -> Task:
         return None
     task = from_the_verb(clause.text[found.end() :])
     verb = first_word(task)
-    if verb in VERBS or asking.LET_ME_KNOW.match(task) or (found.start() == 0 and verb and verb not in STOP_WORDS):
+    leads_an_order = found.start() == 0 or first_word(task.partition(" ")[2]) in OBJECT_OPENERS
+    if verb in VERBS or asking.LET_ME_KNOW.match(task) or (leads_an_order and verb and verb not in STOP_WORDS):
         return (task, Force.EXPLICIT) if len(words(task)) > 1 or verb != "do" else None
     if found.start() == 0:
         return _reminder(Clause(task, "", clause.called))
@@ -122,7 +124,7 @@ def _opens_with_an_order(task: str) -> bool:
         return False
     if following[0] in OBJECT_OPENERS | {"sure"} or following[0].startswith("@"):
         return True
-    if _has_its_own_verb(following):
+    if _has_its_own_verb(following) or _SAYS_IT_IS_ATTACHED.match(task):
         return False
     is_a_noun_by_number = len(following) > 2 and following[1][:1].isdigit() and following[2] == "with"
     return verb in PLAIN_VERBS or following[0] in PARTICLES | {"attached"} or is_a_noun_by_number

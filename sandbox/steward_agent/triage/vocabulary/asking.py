@@ -146,6 +146,7 @@ RHETORICAL = phrases(
     ^(?:any )?(?:other |further )?questions; need (?:help|anything); kidding; jk; lol; is it (?:just me|friday yet)
     (?:anything|how) (?:else )?(?:i can|can i) (?:do|help); sound familiar; ever wonder(?:ed)?
     (?:crazy|wild|funny|nice|great|amazing|typical|cool),? (?:right|huh|eh|isn't it); remember (?:when|that time)
+    ^(?:that|it) was (?:so |great |good )?\w+, (?:wasn't it|right|eh)
     """
 )
 THINKS_ALOUD = phrases("maybe; perhaps; you mean; the; i wonder; i guess; i think; i thought; really; seriously; wait")

@@ -26,7 +26,7 @@ WANTING = phrases(
     """
     needs?; requires?; want; like; love; welcome; value; appreciate; grateful; helpful; great; good; useful; awaits?
     awaiting; waiting; pending; look(?:ing)? forward; let's have; could (?:use|do with); ready; over to you; seeking
-    (?:can|could|may) (?:i|we) (?:have|get); request(?:ing)?; blocked on
+    (?:can|could|may) (?:i|we) (?:have|get); request(?:ing)?; blocked on; with you
     """
 )
 IS_REQUIRED = phrases(
@@ -44,7 +44,7 @@ PRESENTS_A_THING = phrases("needs; requires; awaits; is; are")
 PRESENTING_WORDS = phrases(
     """
     please; find; see; i've; i have; i am; i'm; attach(?:ed|ing); enclos(?:ed|ing); sending; sharing; here's; here; is
-    are; now; still; ready; waiting(?: for| on)?; awaiting; pending; needs; requires; awaits; over to you
+    are; now; still; ready; waiting(?: for| on)?; awaiting; pending; needs; requires; awaits; over to you; with you
     """
 )
 
@@ -54,6 +54,8 @@ ASKS_FOR_A_THING = phrases(
     |it) b[ye])
     look(?:ing)? forward to receiving; you (?:still )?owe (?:me|us)
     (?:would|i'd|we'd) (?:really |greatly )?(?:appreciate|be grateful for)(?= (?:your|a|an|any|some)\b)
+    grateful to (?:have|receive); (?:can|could|may) (?:i|we) have(?= (?:it|them)\b)
+    (?:outstanding|still needed|missing) from you:?
     """
 )
 HAS_NOT_COME = phrases(
@@ -61,7 +63,7 @@ HAS_NOT_COME = phrases(
     (?:(?:i|we)(?:'m|'re| am| are) )?(?:still )?(?:waiting (?:on|for)|awaiting|missing)(?= your
     | \w+ (?:\w+ ){0,4}from you)
     (?:i|we)(?:'m|'re| am| are) still (?:waiting (?:on|for)|awaiting); (?:i|we) still need
-    (?:i|we) (?:still )?(?:haven't|have not)(?: yet)? received
+    (?:i|we) (?:still )?(?:haven't|have not)(?: yet)? received; (?:i|we) (?:have|are) yet to receive
     """
 )
 COUNTS_ON_THE_READER = phrases(
@@ -101,3 +103,8 @@ PAPERWORK = phrases(
 WANTED_BACK = phrases("(?:back )?(?:to|with) (?:me|us)(?= by| before| no later); (?:should|must) reach (?:me|us)")
 WRITES_TO_REQUEST = phrases("(?:writing|would like|i'd like|wish) to (?:request|ask for|apply for)")
 WANTS_AN_OPINION = phrases("(?:keen|curious|love|like|want|interested|eager) to (?:hear|know|see) what you think")
+A_BARE_NUDGE = phrases(
+    """
+    (?:a )?(?:gentle |quick |friendly )?(?:nudge|bump(?:ing)?)(?: on| up)? this(?! (?:with|morning|afternoon|week))
+    """
+)

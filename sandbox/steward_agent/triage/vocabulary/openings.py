@@ -44,7 +44,7 @@ FILLER = phrases(
     important; no rush; no problem; no worries; of course; sounds good; going forward; if possible; if so; if not
     if you can(?=,); (?:when|whenever|if) you (?:get|have) (?:a|the) (?:chance|moment|minute|min|sec|second|time)
     when you can; at your (?:earliest )?convenience; if you haven't already; action(?: item| required| needed)?(?=:)
-    todo; (?:a |friendly |gentle |quick |final )*reminder(?: that)?(?! to)
+    todo; (?:a |friendly |gentle |quick |final )*reminder(?: that)?(?! to); do (?:me|us) a favou?r
     """
 )
 

@@ -7,7 +7,7 @@ I_WILL = phrases(
 )
 WE_WILL = phrases("we'll; we will; we shall; we(?:'re| are) going to")
 ELLIPTIC_WILL = phrases("will; let me; going to")
-I_CAN = phrases("i can; i should be able to; i could")
+I_CAN = phrases(r"i can; i should be able to; i could; (?:i )?should(?= have (?!\w+ed\b|been|sent|done|got|had))")
 YOU_WILL_HAVE = phrases("you(?:'ll| will| should) (?:have|get|receive); (?:you can )?expect; i (?:still )?owe you")
 TAKES_IT_ON = phrases("leave (?:it|that|this) (?:with|to) me; i'm on it")
 

@@ -16,7 +16,7 @@ FINISHED = phrases(
     looks? (?:good|fine|great|right)
     (?:is|are|it's|that's|they're|been|now) (?:now |all )?(?:done|complete|finished|fixed|sorted|ready|live|resolved)
     no (?:comments|changes|objections); (?:left|added|my) (?:\w+ ){0,3}(?:comments|notes|edits|feedback); done(?=\W*$)
-    ready (?:to|for) \w+; up and running; back up(?=\W*$); on (?:its|their) way
+    ready (?:to|for) \w+; up and running; back up(?=\W*$); on (?:its|their) way; (?:went|gone) out
     """
 )
 DONE_MARKS = ("✅", "✔", ":white_check_mark:", ":heavy_check_mark:")
@@ -73,7 +73,7 @@ PLEASANTRY = phrases(
     understood; no (?:problem|worries); of course; sounds good; (?:good|great) (?:question|point)
     sorry(?: for \w+(?: \w+){0,3})?; hi; hello; hey; dear; (?:good )?(?:morning|afternoon)
     (?:best|kind|warm) (?:regards|wishes); regards; best; sincerely; hmm+; ha(?:ha)*; lol; ugh+; oh; ah; wow
-    hope (?:you|all|this)(?: \w+){0,5}; apologies(?: for \w+(?: \w+){0,3})?
+    hope (?:you|all|this)(?: \w+){0,5}; apologies(?: for \w+(?: \w+){0,3})?; ouch; oof; yikes
     """
 )
 UNDONE = phrases(
@@ -86,17 +86,24 @@ UNDONE = phrases(
 
 BEFORE_A_DEED = phrases(
     """
-    i; we; i've; we've; have; has; just; already; now; all; also; both; finally; it's; that's; they're; it; been
+    i; we; i've; we've; have; has; just; already; now; all; also; both; finally; it's; that's; they're; it; been; this
+    that; they; was; were; re
     """
 )
 """Words that may stand between the start of a clause and the verb that reports something done."""
 
-ONLY_A_STEP = word_set("ask chase do find get look plan remind request start try work")
+ONLY_A_STEP = word_set(
+    """acknowledge ask call chase check contact discuss do find get look plan remind request ring speak start talk try
+    work"""
+)
 """Having done one of these is progress, not delivery, unless it is the very thing that was wanted."""
 
 FOR_NOW = phrases("today; right now; yet; until; before; this (?:morning|afternoon|week); at the moment; but")
 UNFINISHED = phrases(
-    r"not yet; still (?:working|waiting|need to|to (?:come|do)); (?:haven't|have not) \w+; to follow; in progress"
+    r"""
+    not yet; still (?:working|waiting|need to|to (?:come|do)); (?:haven't|have not) \w+; to follow; in progress
+    (?:on|to) my (?:to-?do )?list
+    """
 )
 
 CONTACT_VERBS = word_set("ask call chase check contact email message phone ping ring speak talk text")

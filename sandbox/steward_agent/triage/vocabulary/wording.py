@@ -9,13 +9,14 @@ COURTESY = phrases(
     please; kindly; thanks; thank you; for me; from you; asap; as soon as (?:possible|you can); if possible
     real quick; at your (?:earliest )?convenience; at the (?:latest|earliest); right away; urgently; at some point
     shortly; now(?=\W*$|,); (?:later|after|(?:before |by )?then)(?=\W*$); first thing; on my desk; by then
+    immediately; lol
     """
 )
 ASIDE = phrases(
     """
     so(?! (?:far|much|many)); because; since; but; otherwise; or (?:else|i|we|you'll); once; when; whenever; if
     unless; while; as soon as; (?:before|after|until) (?:i|we|you|they|he|she|it); in order to
-    and (?:i|we|you)(?:'ll| will| can); as (?:i|we); i'll
+    and (?:i|we|you)(?:'ll| will| can); as (?:i|we); i'll; to avoid
     """
 )
 """These start a reason or a condition."""
