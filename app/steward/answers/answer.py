@@ -28,6 +28,6 @@ class Answer:
     searches: int = 0
     """How many further searches the judge had."""
     withheld: int = 0
-    """How many of the messages found were kept from the model by the policy."""
+    """How many of the messages found were kept from the model, being bulk or withheld."""
     error: str | None = None
     """Why the question could not be put or answered, such as an outage. That is never an abstention."""

@@ -1,5 +1,6 @@
 """Finding the evidence for a question: search hits, their neighbours, and the history of the claims that they made."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain, zip_longest
@@ -24,6 +25,7 @@ _LEADING_HITS = {"builtin": 20, "model": 5}
 _TURNS_BEFORE = {"builtin": 4, "model": 1}
 _LONGEST_TEXT = {"builtin": MAX_TEXT, "model": 500}
 _LONGEST_SUBJECT = 200
+_LONGEST_SIGNATURE = 300
 _CLAIMS_OF_A_KEY = 6
 
 
@@ -96,7 +98,7 @@ class Gatherer:
         return [claim for history in by_key.values() for claim in history[-_CLAIMS_OF_A_KEY:]]
 
     def _cut(self, message: StoredMessage, query: str) -> BatchMessage:
-        text = excerpt(message.text, query, _LONGEST_TEXT[self.judge])
+        text = excerpt(message.text + _more_of(message) * (self.judge == "builtin"), query, _LONGEST_TEXT[self.judge])
         cut = {"text": text, "subject": message.subject[:_LONGEST_SUBJECT], "parent": None}
         return batch_message(message, pending=False).model_copy(update=cut)
 
@@ -112,6 +114,16 @@ class Gatherer:
             text=correction.text[: _LONGEST_TEXT[self.judge]],
             pending=False,
         )
+
+
+def _more_of(message: StoredMessage) -> str:
+    """What a mail forwards, or its signature. Never quoted history, whose old values would pass for new ones.
+
+    A model is shown neither, since a forwarded mail may be from someone who is withheld.
+    """
+    is_forward = re.match(r"fwd?:", message.subject, re.IGNORECASE)
+    is_signature = len(message.rest) <= _LONGEST_SIGNATURE and not re.search(r"(?im)^(?:>|from:)|:$", message.rest)
+    return f"\n\n{message.rest}" if message.rest and (is_forward or is_signature) else ""
 
 
 def _recalled(claim: Claim, said: list[Claim], shown: dict[int, StoredMessage]) -> Recalled:

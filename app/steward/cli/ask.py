@@ -10,6 +10,7 @@ from steward.answers.answer import Answer, Cited
 from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.clock import parse_instant
 from steward.home import Home
+from steward.wording import count
 
 _SOURCES_SHOWN = 8
 
@@ -45,7 +46,7 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
 
 
 def _lines() -> Iterator[str]:
-    for line in click.get_binary_stream("stdin"):
+    for line in sys.stdin.buffer:
         yield line.decode("utf-8-sig", errors="replace")
 
 
@@ -60,5 +61,6 @@ def _show(answer: Answer) -> None:
             say(f"    “{one_line(cited.quote, 110)}”", dim=True)
     if len(shown) > _SOURCES_SHOWN:
         say(f"  and {len(shown) - _SOURCES_SHOWN} more, which --json lists", dim=True)
-    if answer.withheld:
-        say(f"Your policy kept {answer.withheld} of the messages found from the model. --judge builtin reads them all.")
+    if answer.abstained and answer.withheld:
+        unseen = count(answer.withheld, "bulk or withheld message")
+        say(f"The model was not shown {unseen}. `--judge builtin` reads everything.")

@@ -4,12 +4,14 @@ from steward_agent.answer import events, lookup
 from steward_agent.answer.evidence import read_evidence
 from steward_agent.answer.question import Question, read_question
 from steward_agent.answer.ranking import Ranking
+from steward_agent.answer.terms import is_code, tokens
 from steward_protocol.answers import MAX_CITATIONS, MAX_QUESTION, AnswerBatch, AnswerProposal, Search
 
 
 def propose(batch: AnswerBatch) -> AnswerProposal:
     question = read_question(batch.question, batch.today)
-    return _answer(question, batch).model_copy(update={"searches": _searches(question, batch)})
+    so_far = _answer(question, batch)
+    return so_far.model_copy(update={"searches": _searches(question, batch, so_far)})
 
 
 def _answer(question: Question, batch: AnswerBatch) -> AnswerProposal:
@@ -34,10 +36,13 @@ def _answer(question: Question, batch: AnswerBatch) -> AnswerProposal:
             return lookup.look_up(rankings[0])
 
 
-def _searches(question: Question, batch: AnswerBatch) -> list[Search]:
-    """Once, a search for each thing asked about, without the words that only frame the question."""
+def _searches(question: Question, batch: AnswerBatch, so_far: AnswerProposal) -> list[Search]:
+    """Once: each thing asked about, without the words that only frame it, and the code that it turns out to have."""
     if batch.searched:
         return []
     queries = [topic.query for topic in question.parts or (question.topic,)]
+    if not question.parts and (question.which != "best" or question.form == "history"):
+        codes = [token.word for each in so_far.citations for token in tokens(each.quote) if is_code(token.word)]
+        queries.append(" ".join(code for code in dict.fromkeys(codes) if code.lower() not in batch.question.lower()))
     shared = (" ".join(queries[turn :: batch.searches_left]).strip() for turn in range(batch.searches_left))
     return [Search(query=query[:MAX_QUESTION], until=question.until) for query in shared if query]

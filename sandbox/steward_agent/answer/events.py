@@ -11,6 +11,7 @@ from steward_agent.answer.values import show_day
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
 _WHOLE = 0.95
+_AS_CLEAR = 0.98
 _MOST = 0.7
 _MOST_STEPS = 6
 _UNSUPPORTED = "Nothing in the messages supports that."
@@ -135,7 +136,7 @@ def _report_of(ranking: Ranking) -> Candidate | None:
         return None
     best = max(each.fit.score for each in found)
     report = min(
-        (each for each in found if each.fit.score >= _WHOLE * best), key=lambda each: each.statement.message.at
+        (each for each in found if each.fit.score >= _AS_CLEAR * best), key=lambda each: each.statement.message.at
     )
     if timeline.day_of_event(report) > report.statement.day:
         return timeline.latest(timeline.restatements(ranking, report))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from steward_agent.answer import statements as levels
-from steward_agent.answer.statements import GREETING, Statement
+from steward_agent.answer.statements import CHANGE, GREETING, Statement
 from steward_agent.answer.terms import term_of, terms
 from steward_agent.language.sentences import sentences
 from steward_agent.language.words import STOP_WORDS, word_set, words
@@ -77,7 +77,8 @@ def _statements(message: BatchMessage, turns: list[list[Statement]], courtesies:
     for place, text in enumerate(texts):
         near = frozenset().union(*held[max(0, place - 1) : place + 2])
         beside = {term: max(levels.BESIDE, around.get(term, 0)) for term in near}
-        reach = around | beside | dict.fromkeys(held[place], 1.0)
+        implied = {term_of("move"): levels.SUBJECT} if CHANGE.search(text) else {}
+        reach = around | beside | implied | dict.fromkeys(held[place], 1.0)
         statements.append(Statement(message, text, place, held[place], reach, asked))
     return statements
 

@@ -2,7 +2,7 @@
 
 from steward_agent.answer import timeline, wording
 from steward_agent.answer.ranking import Candidate, Ranking
-from steward_agent.answer.values import Value
+from steward_agent.answer.values import NAMES, Value
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
 ENOUGH_SUPPORT = 0.55
@@ -56,14 +56,12 @@ def _can_answer(ranking: Ranking, candidate: Candidate) -> bool:
     question, levels, core = ranking.question, candidate.fit.levels, ranking.matcher.core
     if question.past and not ranking.bears_out_premise(candidate):
         return False
-    if "person" in question.wanted or (question.past and "date" in question.wanted):
+    if set(question.wanted) & set(NAMES) or (question.past and "date" in question.wanted):
         return True  # Who wrote it, or when, may be the answer.
     if question.wanted:
         return any(each.values for each in ranking.of_message(candidate))
     head = ranking.topic.head.intersection(core)
-    names_its_kind = not head or any(levels[term] for term in head)
-    has_code = any(value.kind == "code" for value in candidate.values)
-    return names_its_kind or has_code or sum(levels[term] > 0 for term in core) >= 3
+    return not head or any(levels[term] for term in head) or sum(levels[term] > 0 for term in core) >= 3
 
 
 def abstention(ranking: Ranking, opening: str = "The messages do not say.") -> AnswerProposal:
@@ -78,7 +76,7 @@ def abstention(ranking: Ranking, opening: str = "The messages do not say.") -> A
 def _lead(ranking: Ranking, answer: Candidate, anchor: Candidate) -> str:
     """The value by itself, when it is plain which one is meant."""
     question, value = ranking.question, timeline.main_value(ranking, answer)
-    if value is None or value.kind in {"person", "code"} or (value.kind == "date" and not value.day):
+    if value is None or value.kind in {*NAMES, "code"} or (value.kind == "date" and not value.day):
         return ""
     if not question.wanted and (question.which == "best" or (value.kind == "quantity" and answer is anchor)):
         return ""
@@ -110,11 +108,11 @@ def _passage(ranking: Ranking, answer: Candidate) -> list[Candidate]:
         brings_value = lacks_value and any(not value.passing for value in other.values)
         goes_on = step == 1 and (question.asks_reason or (lacks_value and not question.wanted))
         return (
-            sum(weights[term] * (2 if term in ranking.topic.head else 1) for term in terms) / sum(weights.values())
+            sum(2 if term in ranking.topic.head else 1 for term in terms) / len(weights)
             + (0.5 if question.wanted else 0.15) * brings_value
-            + 0.16 * (goes_on and not other.statement.is_unreal)
+            + (0.5 if question.asks_reason else 0.16) * (goes_on and not other.statement.is_unreal)
             - (other.statement.place < 0 and not brings_value)
-            - 0.15 * (not lacks_value)
+            - (0 if lacks_value else 0.1 if question.which == "best" else 0.3)
             - 0.1 * other.statement.asks
             - 0.01 * abs(step)
         )

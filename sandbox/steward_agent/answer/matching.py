@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from string import digits
 
 from steward_agent.answer.evidence import Evidence
-from steward_agent.answer.statements import SUBJECT, Statement
+from steward_agent.answer.statements import SAME_MESSAGE, SUBJECT, Statement
 from steward_agent.answer.terms import Token, alike, outcome_of, terms
 from steward_agent.answer.topic import Term, Topic
 from steward_agent.answer.vocabulary import IRREGULAR
+from steward_agent.language.words import words
 
 _ALIKE = 0.85
 _SHORTEST_CLIPPING = 5
@@ -30,6 +32,8 @@ class Fit:
     """The weighted share of the topic that is found at all."""
     phrasing: float
     """The share of the topic's word pairs that the statement repeats."""
+    echo: float
+    """The same for its very words, small ones included."""
     lacks_name: bool
     lacks_code: bool
     is_about_another: bool
@@ -39,7 +43,7 @@ class Fit:
     @property
     def score(self) -> float:
         doubts = 0.6 * self.lacks_name + self.is_about_another + 2 * self.lacks_code
-        return float((0.7 * self.cover + 0.3 * self.support**2 + 0.15 * self.phrasing) * 0.75**doubts)
+        return float((0.7 * self.cover + 0.3 * self.support**2 + 0.1 * self.phrasing + 0.15 * self.echo) * 0.75**doubts)
 
 
 class Matcher:
@@ -54,14 +58,16 @@ class Matcher:
         self._known = {term for statement in evidence.statements for term in statement.reach}
         self._forms = {term.text: self._forms_of(term) for term in topic.terms}
         self._ours = {form for forms in self._forms.values() for form in forms}
+        self._series = {term.text.rstrip(digits) for term in topic.terms if term.role == "code"}
+        self._wording = set(pairwise(words(topic.text)))
         self._names = evidence.names.intersection(self._forms)
         self.weights = {term.text: self._weight(term, len(by_message)) for term in topic.terms}
         self.firm = [term.text for term in topic.terms if term.role != "frame"]
         proper = evidence.people | self._names
         plain = [term for term in topic.terms if term.role in {"word", "code"}]
         self.core = [term.text for term in plain if term.text not in proper] or self.firm
-        words = {term.text for term in plain if term.role == "word"} - proper
-        self._compounds = [(term.before, term.text) for term in plain if {term.before, term.text} <= words]
+        common = {term.text for term in plain if term.role == "word"} - proper
+        self._compounds = [(term.before, term.text) for term in plain if {term.before, term.text} <= common]
         self.fits = [self._fit(each) for each in evidence.statements if not self._ours.isdisjoint(each.reach)]
 
     def mean(self, levels: dict[str, float], of: Iterable[str]) -> float:
@@ -89,6 +95,8 @@ class Matcher:
             level = max(statement.reach.get(form, 0) * worth for form, worth in self._forms[term.text].items())
             if term.role == "surname" and term.text in self._known:
                 level = max(level, 0.9 * levels.get(term.before, 0))
+            if term.text in self._topic.head and self._has_new_code(statement):
+                level = max(level, SAME_MESSAGE)  # "Which invoice?" is answered by "INV-204".
             levels[term.text] = level
         codes = [levels[term.text] for term in self._topic.terms if term.role == "code"]
         names = [levels[term.text] for term in self._topic.terms if term.role == "name"]
@@ -101,11 +109,16 @@ class Matcher:
             core=self.mean(levels, self.core),
             support=self.mean({term: level > 0 for term, level in levels.items()}, self.firm),
             phrasing=len(self._topic.pairs & statement.pairs) / max(len(self._topic.pairs), 2),
+            echo=len(self._wording.intersection(pairwise(words(statement.text)))) / max(len(self._wording), 3),
             lacks_name=not all(names) and not has_code,
             lacks_code=bool(codes) and not any(codes),
             is_about_another=names_another or (not has_code and self._has_other_half(statement, levels)),
             names_another=names_another,
         )
+
+    def _has_new_code(self, statement: Statement) -> bool:
+        """A code of a series that the topic does not name."""
+        return any(code.rstrip(digits) not in self._series for code in statement.codes)
 
     def _names_another(self, statement: Statement, levels: dict[str, float]) -> bool:
         """Whether its own words, or else its subject, name another place or project and none of the topic's."""

@@ -57,7 +57,7 @@ _SAYING = r"(?:sa(?:id|ys)|told|asked|wrote|mentioned|suggested|proposed|reporte
 _SPEAKER = _pattern(rf"\bwho (?:\w+ )?{_SAYING}\b|\bwhose (?:idea|suggestion|proposal)\b")
 _HEAD = _pattern(
     rf"\b(?:what|which|how (?:many|much))(?:'s| {_AUXILIARY} (?:the|our|my)| (?!{_AUXILIARY}\b))"
-    rf"(?P<head>(?: ?(?!(?:{_AUXILIARY}|of|for|on|in|at|to|into|that)\b)[\w'-]+\b){{1,7}})"
+    rf"(?P<head>(?: ?(?!(?:{_AUXILIARY}|of|for|on|in|at|to|into|that|\w+ed (?:the|a|an|[A-Z]\w*-\d+))\b)[\w'-]+\b){{1,7}})"
 )
 _WANTED_BY_OPENING: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
     (_pattern(r"\bwhat time\b"), ("time",)),
@@ -68,10 +68,14 @@ _WANTED_BY_OPENING: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
     (_pattern(r"\bhow much\b"), ("money", "quantity", "percent")),
 )
 _WANTED_BY_NOUN: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
-    (_pattern(r"\b(?:date|deadline|eta)\b"), ("date",)),
+    (_pattern(r"\b(?:date|deadline|eta)\b"), ("date", "time")),
+    (_pattern(r"\b(?:company|firm|organi[sz]ation|employer)\b"), ("company",)),
     (_pattern(r"\b(?:percent(?:age)?|share|discount|margin)\b"), ("percent", "money")),
     (_pattern(r"\b(?:phone|e-?mail address|link|url)\b"), ("contact",)),
-    (_pattern(r"\b(?:price|cost|fee|rate|premium|salary|rent|budget)\b"), ("money", "percent", "quantity")),
+    (
+        _pattern(r"\b(?:price|cost|fee|rate|premium|salary|rent|budget|fine|penalty|deposit|refund)\b"),
+        ("money", "percent", "quantity"),
+    ),
     (_pattern(r"\b(?:amount|total|volume|quantity|count|headcount|size|weight)\b"), ("quantity", "money")),
     (_pattern(r"\b(?:number|no|reference|code|id)\b"), ("code", "quantity", "contact")),
 )
@@ -179,5 +183,5 @@ def _wanted(asked: str, head: str) -> tuple[Kind, ...]:
     for pattern, kinds in _WANTED_BY_OPENING:
         if pattern.search(asked):
             return kinds
-    ending = " ".join(re.findall(r"\w+", asked)[-1:])
+    ending = " ".join(re.findall(r"\w+", asked)[-1:]) if head else ""
     return next((kinds for text in (head, ending) for pattern, kinds in _WANTED_BY_NOUN if pattern.search(text)), ())

@@ -10,11 +10,11 @@ from steward_agent.answer.question import Question
 from steward_agent.answer.statements import NEGATED, Statement
 from steward_agent.answer.terms import alike, outcome_of, terms
 from steward_agent.answer.topic import Topic
-from steward_agent.answer.values import Value
+from steward_agent.answer.values import NAMES, Value
 
 _FIRST_PERSON = re.compile(r"\b(?:i|we|me|my)\b", re.IGNORECASE)
 _REASON = re.compile(r"\b(?:because|since|due to|so|after|as|couldn['’]t|can['’]t|reason)\b|[,—–] | - ", re.IGNORECASE)
-_FULL_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b")
+_FULL_NAME = re.compile(r"\b([A-Z][a-z]+) [A-Z][a-z]+\b")
 _WORDS_BEFORE_VERB = 4
 
 
@@ -94,14 +94,14 @@ class Ranking:
 
     def _values(self, statement: Statement) -> tuple[Value, ...]:
         wanted = self.question.wanted or ("money", "percent", "date", "quantity", "code")
-        found = self._names(statement) if wanted == ("person",) else statement.values
+        found = self._names(statement) if wanted[0] in NAMES else statement.values
         fresh = [
             replace(value, passing=True) if value.kind == "time" and "date" in wanted else value
             for value in found
             if value.kind in wanted and not self._is_in_question(value) and not self._counts_something_else(value)
         ]
-        if wanted == ("person",):
-            return tuple(fresh)
+        if wanted[0] in NAMES:
+            return tuple(sorted(fresh, key=lambda value: value.passing))
         anchors = [token.start for token in statement.tokens if token.term in self.matcher.weights] or [0]
         return tuple(
             sorted(
@@ -118,16 +118,17 @@ class Ranking:
         )
 
     def _names(self, statement: Statement) -> list[Value]:
-        known = [
+        """People whom the evidence knows, and capitalised words. A writer's address bears out a company's name."""
+        found = [
             Value("person", token.word, token.start, token.term)
             for token in statement.tokens
             if token.term in self.evidence.people and token.term in statement.own_terms
         ]
-        guessed = (
-            Value("person", each[0], each.start(), each[0], passing=True)
-            for each in _FULL_NAME.finditer(statement.text)
-        )
-        return [*known, *guessed]
+        domain = statement.message.sender.id.partition("@")[2]
+        for name in _FULL_NAME.finditer(statement.text) if statement.place >= 0 else ():
+            found.append(Value("person", name[0], name.start(), name[0], passing=True))
+            found.append(Value("company", name[0], name.start(), name[0], passing=name[1].lower() not in domain))
+        return found
 
     def _counts_something_else(self, value: Value) -> bool:
         if self.question.wanted != ("quantity",) or not (self.topic.head and value.unit):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from steward_agent.answer.terms import Token, outcome_of, pairs, terms, tokens
+from steward_agent.answer.terms import Token, is_code, outcome_of, pairs, terms, tokens
 from steward_agent.answer.values import Value, find_values
 from steward_agent.language.words import words
 from steward_protocol.messages import BatchMessage
@@ -27,6 +27,11 @@ NEGATED = re.compile(r"\b(?:not|no|never|nobody|nothing|none|yet to|waiting|awai
 _CLAUSE_BREAK = re.compile(r"[,;:—–]| - |\b(?:but|so|and)\b")
 _LOOKS_BACK = re.compile(r"\b(?:was|were|did|had|went|came|took|(?:pass|fail|sign|arriv|happen|finish|clos)ed)\b", re.I)
 _WENT = re.compile(r"\b(?:went|ran|took place|happened|was (?:a|held|great|good|fine|rough|smooth))\b", re.I)
+CHANGE = re.compile(
+    r"\b(?:now|new|instead|revised|updated?|correct(?:ion|ed)|actually|changed|moved|pushed|slipped|rescheduled"
+    r"|raised|cut|dropped|(?:up|down|back|forward) to|no longer|make (?:that|it)|tak(?:es|ing) over|took over)\b",
+    re.IGNORECASE,
+)
 _LOOKS_AHEAD = re.compile(r"\b(?:is|are|will|now|due|scheduled|booked|moved|pushed|for|to|by|until)\b|['’]ll\b", re.I)
 
 
@@ -74,6 +79,14 @@ class Statement:
     def gives_status(self) -> bool:
         """Whether it says that something has happened, or that it has not."""
         return bool(self.happened) or (not self.asks and bool(NEGATED.search(self.text) or "still" in words(self.text)))
+
+    @cached_property
+    def codes(self) -> frozenset[str]:
+        return frozenset(token.term for token in self.tokens if is_code(token.word))
+
+    @cached_property
+    def tells_change(self) -> bool:
+        return bool(CHANGE.search(self.text))
 
     @cached_property
     def tells_outcome(self) -> bool:

@@ -1,21 +1,16 @@
 """One matter through time: the statements that restate it, which of them replace others, and which disagree."""
 
-import re
 from dataclasses import replace
 from datetime import date
 
 from steward_agent.answer.ranking import Candidate, Ranking
+from steward_agent.answer.terms import terms
 from steward_agent.answer.values import Value
 
 _SAME_MATTER = 0.55
 _SAME_STATUS = 0.7
 _DISPUTE_DAYS = 7
 _RARE = 6
-_CHANGE = re.compile(
-    r"\b(?:now|new|instead|revised|updated?|correct(?:ion|ed)|actually|changed|moved|pushed|slipped|rescheduled"
-    r"|raised|cut|dropped|(?:up|down|back|forward) to|no longer|make (?:that|it)|tak(?:es|ing) over|took over)\b",
-    re.IGNORECASE,
-)
 
 
 def restatements(ranking: Ranking, anchor: Candidate) -> list[Candidate]:
@@ -27,7 +22,9 @@ def restatements(ranking: Ranking, anchor: Candidate) -> list[Candidate]:
         if ref in chosen or closeness < _SAME_MATTER:
             continue
         if value is None:
-            is_news = candidate.statement.gives_status or _CHANGE.search(candidate.statement.text)
+            is_news = (
+                candidate.statement.gives_status or candidate.statement.tells_change or _shares_codes(candidate, anchor)
+            )
             if is_news and closeness >= _SAME_STATUS and candidate.statement.place >= 0:
                 chosen[ref] = replace(candidate, values=())
         elif comparable := [each for each in candidate.values if _is_comparable(each, value, ranking, candidate)]:
@@ -64,7 +61,7 @@ def rival(ranking: Ranking, answer: Candidate) -> Candidate | None:
             and other.statement.message is not answer.statement.message
             and abs((other.statement.day - answer.statement.day).days) <= _DISPUTE_DAYS
             and _closeness(ranking, other, answer) >= _SAME_MATTER
-            and not _CHANGE.search(later.text)
+            and not later.tells_change
         ):
             return other
     return None
@@ -99,7 +96,14 @@ def _closeness(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> flo
     """
     fit, best, statement = candidate.fit, anchor.fit, candidate.statement
     if (
+        _shares_codes(candidate, anchor)
+        and not fit.lacks_code
+        and not any(fit.levels[term] == 0 for term in _attribute(ranking))
+    ):
+        return 1
+    if (
         statement.is_unreal
+        or _only_lists_it(ranking, candidate)
         or fit.lacks_code > best.lacks_code
         or fit.is_about_another > best.is_about_another
         or not any(fit.levels[term] >= 0.75 for term in ranking.matcher.core)
@@ -111,13 +115,29 @@ def _closeness(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> flo
     echoes = rare + sum(
         first not in ranking.evidence.names or second in ranking.matcher.core for first, second in pairs
     )
-    bonus = (
-        0.1 * min(echoes, 3) + 0.1 * bool(_CHANGE.search(statement.text)) - 0.15 * (fit.lacks_name > best.lacks_name)
-    )
+    bonus = 0.1 * min(echoes, 3) + 0.1 * statement.tells_change - 0.15 * (fit.lacks_name > best.lacks_name)
     return (fit.cover / best.cover + fit.core / (best.core or 1)) / 2 + bonus
 
 
+def _shares_codes(candidate: Candidate, anchor: Candidate) -> bool:
+    """Once a thing has a code, people use the code alone."""
+    codes = anchor.statement.codes
+    return bool(codes) and codes == candidate.statement.codes and not candidate.statement.asks
+
+
+def _attribute(ranking: Ranking) -> list[str]:
+    """With a code in the question, its other words say which side of that thing is meant."""
+    has_code = any(term.role == "code" for term in ranking.topic.terms)
+    return ranking.matcher.core if has_code else []
+
+
+def _only_lists_it(ranking: Ranking, candidate: Candidate) -> bool:
+    opening, _, listing = candidate.statement.text.partition(": ")
+    in_opening = terms(f"{opening} {candidate.statement.message.subject}").intersection(ranking.matcher.core)
+    return listing.count(",") >= 2 and not in_opening
+
+
 def _is_comparable(value: Value, to: Value, ranking: Ranking, holder: Candidate) -> bool:
-    if value.kind != to.kind or (value.passing > to.passing and not _CHANGE.search(holder.statement.text)):
+    if value.kind != to.kind or (value.passing > to.passing and not holder.statement.tells_change):
         return False
     return value.unit in {to.unit, ""} or value.unit in ranking.matcher.weights

@@ -11,7 +11,9 @@ from steward_agent.language.calendar import Direction
 from steward_agent.language.dates import DateMention, find_dates
 from steward_agent.language.words import STOP_WORDS
 
-Kind = Literal["date", "money", "percent", "time", "quantity", "code", "contact", "person"]
+Kind = Literal["date", "money", "percent", "time", "quantity", "code", "contact", "person", "company"]
+NAMES: tuple[Kind, ...] = ("person", "company")
+"""These are found with the evidence's help, not by `find_values`."""
 
 _NUMBER = r"\d{1,12}(?:[,.]\d{1,3}){0,5}"
 _COUNT = rf"(?:{_NUMBER}|{'|'.join(sorted(NUMBERS))})"

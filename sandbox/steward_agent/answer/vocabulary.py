@@ -79,7 +79,9 @@ FRAME = word_set(
     time name detail information kind type reason cause outcome result happen say tell give mention identify cite
     report note state describe refer list know remind exactly immediately specifically regarding according many long
     often go come make take put use set supposed expect schedule book plan end originally initially first earlier
-    previously actually finally recent recently right true correct thing one ask suggest propose big far old back"""
+    previously actually finally recent recently right true correct thing one ask suggest propose big far old back
+    decide decision provide specify indicate confirm associate relate involve reference work document item company
+    firm organization problem"""
 )
 
 NUMBERS = word_set(

@@ -143,8 +143,8 @@ def test_words_that_the_owner_corrected_are_not_quoted():
 def test_it_searches_once_for_each_event_and_within_the_time_frame():
     events = answer("Which came first, the proofs or the stocktake?", searches_left=3)
     assert [search.query for search in events.searches] == ["proofs", "stocktake"]
-    dated = answer("As of 2027-02-01, what was the status of the cover?", searches_left=3)
-    assert dated.searches == [Search(query="cover", until=date(2027, 2, 1))]
+    dated = answer("As of 2027-02-01, what was the status of the maps invoice?", searches_left=3)
+    assert dated.searches == [Search(query=query, until=date(2027, 2, 1)) for query in ("maps invoice", "INV-2014")]
     assert answer("When is the party?", searches_left=2, searched=["party"]).searches == []
 
 
