@@ -6,9 +6,11 @@ from steward.ledger import linking
 from steward.memory import catalogue, claims, corrections, settling
 from steward.memory.catalogue import Entry
 from steward.memory.pages import revisions
+from steward.memory.pages.composing import compose
 from steward.memory.pages.edits import NOTES, Edits, closest, find_edits
 from steward.memory.pages.lines import claim_line
-from steward.memory.pages.markdown import inert
+from steward.memory.pages.markdown import inert, page_text
+from steward.memory.pages.material import Material
 from steward.memory.pages.page import CLAIM_SECTIONS
 from steward.memory.pages.parsing import Parsed, fingerprint, parse, plain
 from steward.memory.pages.revisions import Revision
@@ -18,6 +20,8 @@ from steward.owner import priorities
 def read_back(home: Home, page: Entry, text: str) -> int:
     """Apply the edits in a page's text, in the caller's transaction. Returns how many changed anything."""
     parsed = parse(text)
+    if parsed.notes is None and page_text(next(compose(Material(home), [page]))).startswith(text):
+        return 0  # The file was only cut short.
     known = revisions.of_page(home, page.id)
     named = [revision for revision in known if revision.name == parsed.revision]
     edits = find_edits(parsed, [revision.lines for revision in named or known], exact=bool(named))

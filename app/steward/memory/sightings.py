@@ -99,6 +99,9 @@ def _in_text(text: str) -> Iterator[Sighting]:
             yield Sighting(folded(name), "called", name)
         elif " " in name or not opens_a_sentence:
             yield Sighting(folded(name), "text", name)
+            if opens_a_sentence and name.count(" ") > 1:
+                rest = name.partition(" ")[2]
+                yield Sighting(folded(rest), "text", rest)
 
 
 def _renamings(text: str) -> Iterator[Sighting]:

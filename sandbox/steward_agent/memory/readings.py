@@ -89,7 +89,8 @@ _BLOCKS = _cue(
 )
 _PROGRESSED = _cue(
     r"passed|passes|closed(?: out)?|resolved|unblocked|resumed|shipped|launched|went live|deployed|granted"
-    r"|(?:is|are|now|back) (?:live|on track)|(?P<routine>(?:is|are|now) (?:complete|done|fixed|signed)|completed|issued"
+    r"|no longer (?:blocked|on hold)|(?:is|are|now|back) (?:live|on track)"
+    r"|(?P<routine>(?:is|are|now) (?:complete|done|fixed|signed)|completed|issued"
     r"|(?:is|are|was|were|been) delivered|released|submitted|accepted)|(?P<arrived>came through|went through)"
 )
 _NOT_YET = _cue(r"not|never|\w+n't|no|be|get|gets|getting|to|once|when|until|before|after|need|needs|almost|nearly")

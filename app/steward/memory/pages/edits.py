@@ -38,13 +38,15 @@ def find_edits(parsed: Parsed, written: Sequence[Written], *, exact: bool) -> Ed
     by_fingerprint = {line: marker for marker, line in ever if marker not in (TITLE, NOTES)}
     edits = Edits()
     read = [(block, block.statement) for block in parsed.blocks]
+    # A file with no Notes heading may have been cut short, so its last line is never taken for a correction.
+    cut = parsed.blocks[-1] if parsed.blocks and parsed.notes is None else None
     seen = {block.marker for block, text in read if (block.marker, fingerprint(text)) in ever}
     for block, text in read:
         if fingerprint(text) in by_fingerprint and (block.marker is None or (block.marker, fingerprint(text)) in ever):
             seen.add(block.marker or by_fingerprint[fingerprint(text)])
         elif block.marker and block.marker not in markers and not exact:
             continue
-        elif len(text) > MAX_LINE or (block.marker or "").startswith("x"):
+        elif len(text) > MAX_LINE or (block.marker or "").startswith("x") or block is cut:
             seen.add(block.marker)
             edits.loose.append(block)
         elif block.marker and block.marker in markers and block.marker not in seen:
@@ -62,9 +64,9 @@ def find_edits(parsed: Parsed, written: Sequence[Written], *, exact: bool) -> Ed
         present = seen | markers_in("\n".join([parsed.notes or "", *("\n".join(each.typed) for each in parsed.blocks)]))
         order = [marker for marker in written[0] if marker not in (TITLE, NOTES)]
         while parsed.notes is None and order and order[-1] not in present:
-            order.pop()  # The file may have been cut short.
+            order.pop()
         edits.deleted += [marker for marker in order if marker not in present and not marker.startswith("x")]
-    if parsed.title and written and (TITLE, fingerprint(parsed.title)) not in ever:
+    if parsed.title and parsed.blocks and written and (TITLE, fingerprint(parsed.title)) not in ever:
         edits.title = parsed.title
     return edits
 

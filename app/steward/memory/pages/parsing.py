@@ -1,5 +1,6 @@
 """Reading a page as an editor left it: rewrapped, re-indented, with other bullets, emphasis or quotation marks."""
 
+import itertools
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -172,7 +173,7 @@ def _read_notes(parsed: Parsed, lines: list[str]) -> None:
         else:
             notes += part
         number = end
-    parsed.notes = "\n".join(notes).strip("\n").rstrip()
+    parsed.notes = "\n".join(itertools.dropwhile(lambda line: not line.strip(), notes)).rstrip()
 
 
 def markers_in(text: str) -> set[str]:

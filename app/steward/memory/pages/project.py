@@ -1,6 +1,5 @@
 """A project's page, and the glossary."""
 
-
 from steward.memory.catalogue import Entry
 from steward.memory.pages.lines import claim_sections, first_items, left_out, related_lines
 from steward.memory.pages.material import Material

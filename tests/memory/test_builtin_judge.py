@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from steward_agent.memory.builtin import propose
+from steward_protocol.memory import MemoryBatch, Subject
+from steward_protocol.messages import BatchMessage, Party
+from steward_protocol.quotes import holds_quote
+from tests.world import NOW
+
+BEN = Party(id="ben@firm.example", name="Ben Ito")
+
+
+def claims_in(text, subject="Atlas", **fields):
+    batch = MemoryBatch(
+        owner=Party(id="ada@firm.example", name="Ada Byrne", is_owner=True),
+        messages=[BatchMessage(ref="mail:1", at=NOW, venue="mail", sender=BEN, subject=subject, text=text, **fields)],
+        projects=[Subject(id=1, names=["Atlas"]), Subject(id=2, names=["Juniper"])],
+        people=[Subject(id=7, names=["Ben Ito"], party=BEN.id), Subject(id=8, names=["cara"])],
+    )
+    return propose(batch).verdicts[0].claims
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "topic", "value"),
+    [
+        ("The beta launch is scheduled for 14 April.", "date", "beta launch", "2027-04-14"),
+        ("atlas cutover's the 22nd now, legal needed longer", "date", "cutover", "2027-03-22"),
+        ("We moved the design review from 2 April to 9 April.", "date", "design review", "2027-04-09"),
+        ("The audit has been pushed to May 3.", "date", "audit", "2027-05-03"),
+        ("Go-live slipped to 2027-06-01 because of the vendor.", "date", "Go-live", "2027-06-01"),
+        ("The lease expires on 30 June.", "date", "lease expires", "2027-06-30"),
+        ("Code freeze will be on April 2nd.", "date", "Code freeze", "2027-04-02"),
+        ("Launch is now 12 May, not 5 May.", "date", "Launch", "2027-05-12"),
+        ("The hosting budget is €42,000.", "amount", "hosting budget", "€42,000"),
+        ("The budget went up from $40k to $55k.", "amount", "budget", "$55k"),
+        ("The contractor rate is now £650 a day.", "amount", "contractor rate", "£650 a day"),
+        ("The venue deposit comes to $2,500.", "amount", "venue deposit", "$2,500"),
+        ("We decided to drop the Android client.", "decision", "drop", ""),
+        ("We're going with Postgres for the event store.", "decision", "Postgres", ""),
+        ("The pricing page was approved yesterday.", "decision", "pricing page", "approved"),
+        ("Cara approved the travel budget.", "decision", "travel budget", "approved"),
+        ("The data migration is blocked on the firewall change.", "blocker", "data migration", "blocked"),
+        ("Still waiting on the security questionnaire.", "blocker", "security questionnaire", ""),
+        ("INC-204 is resolved.", "status", "INC-204", "resolved"),
+        ("The migration is no longer blocked.", "status", "migration", "no longer blocked"),
+        ("The load test passed.", "status", "load test", "passed"),
+        ("Cara is taking over vendor onboarding from Monday.", "role", "vendor onboarding", "Cara"),
+        ("Cara is the new tech lead.", "role", "tech lead", "Cara"),
+        ("ARR stands for annual recurring revenue.", "term", "ARR", ""),
+        ("Each team files a launch readiness review (LRR) first.", "term", "LRR", ""),
+        ("See you there.\n\nBen Ito\nHead of Finance", "role", "role", "Head of Finance"),
+        ("I'll be away from 12 April.", "date", "time off in April", "2027-04-12"),
+    ],
+)
+def test_a_lasting_statement_is_quoted(text, kind, topic, value):
+    (claim,) = claims_in(text)
+    assert (claim.kind, claim.value) == (kind, value)
+    assert topic in claim.topic
+    assert holds_quote(text, claim.quote)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Is the beta launch scheduled for 14 April?",
+        "If legal agrees, the launch is 14 April.",
+        "The launch might slip to 14 April.",
+        "The launch is not scheduled for 14 April.",
+        "The launch was scheduled for 14 April.",
+        "The pricing page hasn't been looked at, let alone approved.",
+        "The pricing page needs to be approved.",
+        "The pricing page is not approved.",
+        "Please get the contract signed off.",
+        "Lunch is $14.",
+        "lunch is tomorrow, it's at 12",
+        "I passed the cafe on my way in.",
+        "My laptop battery is at 15%.",
+        "Looks like a blocked drain in the kitchen.",
+    ],
+)
+def test_questions_guesses_denials_and_chatter_leave_nothing(text):
+    assert claims_in(text) == []
+
+
+def test_scheduled_is_not_happened():
+    assert claims_in("The pilot is booked for 1 March.")[0].planned
+    assert not claims_in("The pilot took place on 1 March.")[0].planned
+
+
+def test_a_sentence_goes_to_the_project_that_it_names_rather_than_the_subject():
+    first, second = claims_in("The Juniper demo is booked for 2 April. The pilot is booked for 9 April.")
+    assert [(first.project, first.topic), (second.project, second.topic)] == [(2, "demo"), (1, "pilot")]
+
+
+def test_bulk_mail_leaves_nothing():
+    assert claims_in("The beta launch is scheduled for 14 April.", bulk=True) == []
+
+
+PIECES = ["the", "Atlas", "launch", "is", "'s", "moved to", "2 April", "$9,000", "approved", "Cara", "leads", "INC-1"]
+
+
+@given(
+    st.lists(
+        st.sampled_from([*PIECES, ", ", " - ", "\n", "(AB)", "İ", "_", "12 seats"]) | st.text(max_size=4), max_size=25
+    )
+)
+def test_any_text_gives_only_claims_that_quote_it(pieces):
+    text = " ".join(pieces)
+    assert all(holds_quote(f"Atlas\n{text}", claim.quote) for claim in claims_in(text))
