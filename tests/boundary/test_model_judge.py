@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
+
 from steward.boundary.connecting import connect_model
 from steward.proposals.progress import count_pending, set_aside
-from tests.standins.model import Raw, new_messages
+from tests.containers import image, podman_home  # noqa: F401
+from tests.standins.model import Raw, ScriptedModel, new_messages
 from tests.world import ME, store
 
 
@@ -114,3 +117,13 @@ def test_bulk_and_withheld_messages_reach_no_model_and_the_rest_is_on_record(hom
     assert [(each["ref"], each["endpoint"], each["purpose"]) for each in sent] == [(allowed.ref, model.url, "triage")]
     assert "No record" in steward("policy", "sent", secret.ref).output
     assert "allowed" in steward("policy", "log").output
+
+
+@pytest.mark.podman
+def test_the_shipped_policy_runs_the_model_judge_in_the_container(podman_home, steward):  # noqa: F811
+    asked = store(podman_home, "Could you sign the lease?")
+    with ScriptedModel(asks) as server:
+        steward("connect", "model", server.url)
+        assert "Sandbox: podman, image sha256:" in steward("policy", "approve").output
+        steward("run", "triage")
+    assert len(server.prompts) == 1 and [each["sources"] for each in listed(steward)] == [[asked.ref]]
