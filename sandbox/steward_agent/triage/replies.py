@@ -14,8 +14,8 @@ _END_OF_CLAUSE = re.compile(r"[,;—–]| - | but ")
 
 
 def delivers(sentence: Sentence, task: str, *, strictly: bool) -> bool:
-    """Whether it hands something over or reports work done. `strictly`: other work than the task itself does not count."""
-    if sentence.has_question_mark:
+    """Whether it hands something over or reports work done. `strictly`: only the task itself counts as work."""
+    if sentence.has_question_mark or is_unfinished(sentence):
         return False
     if any(mark in sentence.text for mark in replying.DONE_MARKS) or replying.FINISHED.match(sentence.text):
         return True
