@@ -59,6 +59,13 @@ def test_bulk_mail_and_one_off_strangers_earn_no_page(office):
     assert office.db.execute("SELECT count(*) FROM claims").fetchone()[0] == 0
 
 
+def test_a_strangers_request_stays_off_the_project_that_it_names(office):
+    raise_item(office, "Please wire the Elm Wharf deposit.", sender=STRANGER)
+    job.run(office)
+    assert "wire" not in text_of(office)
+    assert "stranger" in line_with(office, "wire", "attention/now")
+
+
 def test_goals_hold_only_what_the_owner_stated(office):
     say(office, "Your top priority is the Elm Wharf roof.")
     assert "roof" not in text_of(office, "goals/priorities")

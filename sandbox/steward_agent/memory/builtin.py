@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from steward_agent.language.sentences import sentences
 from steward_agent.language.words import words
 from steward_agent.memory import terms
-from steward_agent.memory.readings import Clause, Reading, absence, readings
+from steward_agent.memory.amounts import read_amount
+from steward_agent.memory.clause import Clause, Reading
+from steward_agent.memory.dates import read_absence, read_date
+from steward_agent.memory.states import read_role, read_state
 from steward_agent.memory.topics import IDENTIFIER, object_of
 from steward_protocol.memory import MAX_CLAIMS, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim, Subject
 from steward_protocol.messages import BatchMessage
@@ -95,7 +98,7 @@ def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) ->
                 continue
             named = projects.named_in(text) or projects.named_in(sentence) or around
             project = min(named) if len(named) == 1 else None
-            for reading in readings(Clause(projects.blanked(text), message.at, people, heading)):
+            for reading in _readings(Clause(projects.blanked(text), message.at, people, heading)):
                 if project or _stands_alone(reading):
                     yield ProposedClaim(
                         kind=reading.kind,
@@ -106,6 +109,13 @@ def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) ->
                         planned=reading.planned,
                         revises=bool(_REVISES.search(text)),
                     )
+
+
+def _readings(clause: Clause) -> Iterator[Reading]:
+    """At most a role or a state, a date and an amount. The day on which something was decided is no milestone."""
+    state = read_role(clause) or read_state(clause)
+    dated = read_date(clause) if not state or state.kind == "blocker" else None
+    return filter(None, (state, dated, read_amount(clause)))
 
 
 def _stands_alone(reading: Reading) -> bool:
@@ -143,7 +153,7 @@ def _about_sender(message: BatchMessage, batch: MemoryBatch) -> Iterator[Propose
     if role := terms.own_role(message.text, message.sender.name):
         yield ProposedClaim(kind="role", topic="role", value=role[0], quote=role[1], person=sender.id, revises=True)
     for sentence in sentences(message.text):
-        if len(sentence) <= _LONGEST_QUOTE and (away := absence(Clause(sentence, message.at, (), ""))):
+        if len(sentence) <= _LONGEST_QUOTE and (away := read_absence(Clause(sentence, message.at, (), ""))):
             yield ProposedClaim(
                 kind="date", topic=away.topic, value=away.value, quote=sentence, person=sender.id, planned=True
             )

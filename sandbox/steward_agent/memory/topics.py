@@ -10,6 +10,9 @@ IDENTIFIER = re.compile(
     r"(?<![\w/-])(?!(?:mid|pre|post|top|sub|level|day|week|covid|utf|under|over)-)[a-z]{2,6}-\d{1,6}(?![\w-])", re.I
 )
 _TOKEN = re.compile(r"(?<!_['’])[^\W_]+(?:[-&'’][^\W_]+)*|[,;:()]")
+_OF_WHAT = re.compile(
+    r"(?:the )?(?P<aspect>deadline|date|budget|cost|price|fee) (?:for|of) (?P<thing>.+)", re.IGNORECASE
+)
 _MOST_WORDS = 4
 
 _VERBS = word_set("""
@@ -22,7 +25,7 @@ _PADDING = word_set("""
     otherwise since like rather instead separately meanwhile anyway apparently basically luckily thankfully happily
     monday tuesday wednesday thursday friday saturday sunday""")
 _VAGUE = word_set("""
-    one ones thing things everything nothing everyone nobody both rest stuff time price cost total date deadline
+    one ones thing things everything nothing everyone nobody both rest stuff time price cost total date
     response reply answer email mail message note call
     way guy guys crew team people lot bit part work plan day days end""")
 _PRONOUNS = word_set("i we you he she it they that this there who which what")
@@ -53,6 +56,8 @@ def subject_of(before: str, people: Collection[str]) -> str:
         start -= 1
     if start and _base(tokens[start - 1]).split("'")[0] in _PRONOUNS - {"that", "this"}:
         return ""
+    if whose := _OF_WHAT.fullmatch(" ".join(tokens[start:])):
+        return f"{object_of(whose['thing'], people)} {whose['aspect'].lower()}".strip()[-MAX_TOPIC:]
     # In "the lab confirms the sample passed", an article after a plain word starts the real subject.
     for at in range(len(tokens) - 1, start, -1):
         if _base(tokens[at]) in ("the", "a", "our") and _is_content(tokens[at - 1]):

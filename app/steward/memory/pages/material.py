@@ -65,9 +65,12 @@ class Material:
         """The open items of each person and project, by page."""
         grouped = defaultdict(list)
         for item in self.items:
-            subject = self.raised_in[item.id].subject if item.id in self.raised_in else ""
-            for project in self.projects_in(f"{item.title} {item.quote}") or self.projects_in(subject):
-                grouped[project.page].append(item)
+            raised = self.raised_in.get(item.id)
+            # Naming a project does not earn a stranger's request a place on its page.
+            if raised is None or self.source(raised).trust != "stranger":
+                subject = raised.subject if raised else ""
+                for project in self.projects_in(f"{item.title} {item.quote}") or self.projects_in(subject):
+                    grouped[project.page].append(item)
             if person := self.people.get(item.counterparty or ""):
                 grouped[person.name].append(item)
         return grouped
@@ -78,14 +81,17 @@ class Material:
         counts = Counter[tuple[str, str]]()
         for sender, project, written in self.home.db.execute(
             "SELECT sender, pages.name, count(DISTINCT message) FROM project_names JOIN sightings USING (name) "
-            "JOIN pages ON pages.id = page JOIN messages ON messages.id = message GROUP BY 1, 2 ORDER BY 1, 2"
+            "JOIN pages ON pages.id = page JOIN messages ON messages.id = message WHERE NOT dmarc_failed "
+            "GROUP BY 1, 2 ORDER BY 1, 2"
         ):
-            if sender in self.people:
+            if sender in self.people and sender in self.known:
                 counts[self.people[sender].name, project] += written
         related = defaultdict(list)
         for (person, project), written in counts.most_common():
             related[person].append((project, written))
-            related[project].append((person, written))
+            # Until two identities of one name are linked, the busier one stands for the name.
+            if all(self.entries[other].title != self.entries[person].title for other, _ in related[project]):
+                related[project].append((person, written))
         return related
 
     @cached_property

@@ -1,0 +1,71 @@
+"""Prices, budgets and running counts."""
+
+import re
+
+from steward_agent.language.dates import find_dates
+from steward_agent.memory.clause import COPULA, FORMER, Clause, Reading, about, phrases
+from steward_agent.memory.topics import object_of
+from steward_protocol.memory import MAX_TOPIC
+
+MONEY = re.compile(
+    r"(?:(?:[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|CAD|AUD) ?)\d(?:,?\d){0,14}(?:\.\d{1,2})?"
+    r"(?: ?(?:k|m|bn|million|billion|thousand)\b)?|\b\d(?:,?\d){0,14}(?:\.\d{1,2})?k? ?(?:USD|EUR|GBP|euros|dollars)\b)"
+    r"(?P<rate>(?: an? | per |/)(?:hour|day|week|month|year|seat|unit)\b)?|\b\d{1,3}(?:\.\d{1,2})?%",
+    re.IGNORECASE,
+)
+_QUANTITY = re.compile(r"(?<![\w:./$€£-])\d(?:,?\d){0,11}(?:\.\d{1,3})?(?= (?!min|o'clock)[a-z]{3})", re.IGNORECASE)
+_MEASURES = re.compile(
+    r"(?:\b(?:is|are|(?:comes?|came) (?:in )?(?:to|at)|(?:sits|stands|capped|priced|quoted|set|approved) at|reads"
+    r"|totals|costs|(?:went|goes|gone|rose|dropped|fell|increased|raised|cut|reduced|revised)(?: up| down)?"
+    r"(?: from \S+)? to)|['’]s|:)(?: now| still| at| about| around| down to| up to){0,3} $",
+    re.IGNORECASE,
+)
+_FIGURES = phrases(r"budget|contingency|margin|rate|discount|fee|premium|deposit|retainer|surcharge|overrun|headcount")
+_LEAST_MONEY = 500
+
+
+def read_amount(clause: Clause) -> Reading | None:
+    text = clause.text
+    figures = [*MONEY.finditer(text), *_QUANTITY.finditer(text)]
+    dates = [range(each.start, each.end) for each in find_dates(text, clause.at)] if figures else []
+    for found in figures:
+        before, after = text[: found.start()], text[found.end() :]
+        if FORMER.search(before) or _is_petty(found[0]) or any(found.start() in each for each in dates):
+            continue
+        if found.re is MONEY:
+            if topic := _what_is_priced(clause, found, before, after):
+                return Reading("amount", topic, found[0])
+        elif (unit := object_of(after, ())) and after.startswith(f" {unit}"):
+            topic = _what_is_counted(clause, before, after.removeprefix(f" {unit}"))
+            if topic:
+                return Reading("amount", topic, " ".join([found[0], *unit.split()[:2]]))
+    return None
+
+
+def _what_is_priced(clause: Clause, found: re.Match[str], before: str, after: str) -> str:
+    cue = _MEASURES.search(before) or (COPULA.search(before) if found["rate"] else None)
+    topic = about(clause, before[: cue.start()]) if cue else ""
+    following = object_of(after, clause.people)
+    if not topic and (
+        named := re.search(r"\b(?:an?|the) ((?:[\w-]+ ){0,2}(?:price|cost|fee|budget|rate)) of $", before)
+    ):
+        topic = named[1][-MAX_TOPIC:]
+    if not topic and _FIGURES.search(following) and after.startswith(f" {following}"):
+        topic = following
+    if found[0].endswith("%"):
+        return topic if _FIGURES.search(topic) else ""
+    return topic or (clause.heading if re.search(r"\b(?:offer|can do|agreed)\b", before) else "")
+
+
+def _what_is_counted(clause: Clause, before: str, after: str) -> str:
+    """Most numbers are chatter, so a count needs a well-named subject, or to be a running total."""
+    cue = _MEASURES.search(before)
+    topic = about(clause, before[: cue.start()]) if cue else ""
+    if cue and not topic and cue[0].endswith((" down to ", " up to ")) and (where := re.match(r" (?:on|in) ", after)):
+        return object_of(after[where.end() :], clause.people)
+    return topic if " " in topic or _FIGURES.search(topic) else ""
+
+
+def _is_petty(amount: str) -> bool:
+    plain_sum = re.fullmatch(r"[$€£]([\d,]+)(?:\.\d+)?", amount)
+    return plain_sum is not None and int(plain_sum[1].replace(",", "")) < _LEAST_MONEY

@@ -1,0 +1,41 @@
+"""A clause, and what a rule reads in it. A rule that is unsure reads nothing."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from steward_agent.memory.topics import identifiers, subject_of
+from steward_protocol.memory import ClaimKind
+
+THE_PROJECT = re.compile(r"(?:the )?_(?: project)?(?:['’]s| is| was| has)?(?: now| still| been)* ?", re.IGNORECASE)
+WHOLE_PROJECT = "whole project"
+FORMER = re.compile(r"\b(?:from|was|were|not|instead of|than|originally)(?: on)?(?: the)? $", re.IGNORECASE)
+COPULA = re.compile(r" (?:is|are) |['’]s ", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    """With the names of projects blanked, so that they do not end up in a topic."""
+    at: datetime
+    people: Collection[str]
+    """The words of people's names, in lower case."""
+    heading: str
+    """What the mail's subject is about."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    kind: ClaimKind
+    topic: str
+    value: str = ""
+    planned: bool = False
+
+
+def phrases(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])".replace("'", "['’]"), re.IGNORECASE)
+
+
+def about(clause: Clause, before: str) -> str:
+    return identifiers(before) or subject_of(before, clause.people)

@@ -1,0 +1,71 @@
+"""Days on which something is planned, or happened."""
+
+import re
+from datetime import datetime, timedelta
+
+from steward_agent.language.dates import DateMention, find_dates
+from steward_agent.memory.clause import FORMER, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, about, phrases
+from steward_agent.memory.topics import object_of
+from steward_protocol.memory import MAX_TOPIC
+
+_SCHEDULES = phrases(
+    r"(?:re)?scheduled|booked|planned|set for|slated|pencill?ed|due|expected|target(?:ed|ing)|down for"
+    r"|confirmed(?= for| \w+ for)"
+    r"|locked(?: in)?|mov(?:ed|es|ing)|push(?:ed|ing)|slip(?:ped|s|ping)|postponed|delayed|brought forward"
+    r"|pulled (?:in|forward)|ships?|launch(?:es|(?<=ll launch))|lands|arrives|goes live|kicks off|takes place"
+    r"|(?P<end>starts|begins|ends|expires|renews|opens|closes)"
+)
+_LINKS_A_DATE = re.compile(r"(?:\b(?:is|are|will be)|['’]s|:)(?: now| still)?(?: on)?(?: the)? $", re.IGNORECASE)
+_OFFERS_A_DATE = re.compile(r"\b(?:with|offered|confirmed|gave us)(?: the)? $", re.IGNORECASE)
+_HAPPENED = phrases(r"took place|happened|was held|went live|launched|shipped|opened|started|finished")
+_DENIED = re.compile(r"(?:n['’]t|\bnot|\bno longer|\b(?:was|were)(?! (?:moved|pushed))) (?:\w+ )?$", re.IGNORECASE)
+_WE = re.compile(r"(?:I|we)(?:['’]ve| have| are|['’]re|['’]ll| will)? ", re.IGNORECASE)
+_AWAY = phrases(
+    r"(?:i'm|i am|i'll be|i will be) (?:away|out|off|on (?:leave|holiday|vacation))|step away|time off|days off"
+    r"|out of (?:the )?office|taking (?:a few days|leave|a week)"
+)
+
+
+def read_date(clause: Clause) -> Reading | None:
+    happened = _HAPPENED.search(clause.text)
+    for mention in find_dates(clause.text, clause.at, "past" if happened else "future"):
+        before, after = clause.text[: mention.start], clause.text[mention.end :]
+        if _is_a_fixed_day(mention, clause.at) and not FORMER.search(before):
+            topic = _what_is_dated(clause, before, after)
+            if topic:
+                return Reading("date", topic[:MAX_TOPIC], mention.first.isoformat(), planned=not happened)
+    return None
+
+
+def read_absence(clause: Clause) -> Reading | None:
+    """When the writer will be away."""
+    if _AWAY.search(clause.text):
+        for mention in find_dates(clause.text, clause.at):
+            if any(map(str.isdigit, mention.text)) and not mention.ambiguous and mention.first > clause.at.date():
+                return Reading("date", f"time off in {mention.first:%B}", mention.first.isoformat(), planned=True)
+    return None
+
+
+def _what_is_dated(clause: Clause, before: str, after: str) -> str:
+    cue = _SCHEDULES.search(before) or _HAPPENED.search(before) or _LINKS_A_DATE.search(before)
+    if cue is None:
+        offered = _OFFERS_A_DATE.search(before) and after.startswith(" for ")
+        return object_of(after.removeprefix(" for "), clause.people) if offered else ""
+    subject, between = before[: cue.start()], before[cue.end() :]
+    if _DENIED.search(subject) and not re.match(r"mov|push|resched|postp|delay|brought", cue[0]):
+        return ""
+    if re.match(r" (?:(?:the|an?|our) [^\W\d]+ |\w+ for $)", between) or _WE.fullmatch(subject):
+        return object_of(between, clause.people)
+    # When a thing starts and when it ends are two facts.
+    topic, end = about(clause, subject), cue.groupdict().get("end")
+    if THE_PROJECT.fullmatch(subject):
+        topic = "launch" if re.match(r"launch|ship|goes live|went live", cue[0], re.IGNORECASE) else WHOLE_PROJECT
+    return f"{topic} {end}" if topic and end else topic
+
+
+def _is_a_fixed_day(mention: DateMention, at: datetime) -> bool:
+    """ "Friday" and "tomorrow" are for the list of obligations. They would be stale here within the week."""
+    named = mention.explicit or any(character.isdigit() for character in mention.text)
+    return (
+        named and mention.first == mention.last and not mention.ambiguous and mention.first > at.date() - timedelta(400)
+    )

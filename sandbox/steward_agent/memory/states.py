@@ -1,0 +1,100 @@
+"""Decisions, blockers, progress, and who is in charge."""
+
+import re
+
+from steward_agent.memory.amounts import MONEY
+from steward_agent.memory.clause import COPULA, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, phrases
+from steward_agent.memory.topics import identifiers, object_of, subject_of
+from steward_protocol.memory import MAX_TOPIC, ClaimKind
+
+_DECIDED = phrases(
+    r"approved|authori[sz]ed|rejected|declined|signed off|cancell?ed|awarded|green-?lit|vetoed|turned down|called off"
+)
+_DECIDES = phrases(
+    r"(?:we|i)(?:'ve| have)? (?:decided|agreed|chosen|chose|settled)(?: (?:not to|to|on|that|against))?"
+    r"|(?:we|i)(?:'re|'m| are| am|'ll| will) (?:going|go|sticking|stick) with"
+    r"|let's go with|(?:final )?decision(?: is|:)"
+    r"|(?:i am |i'm |^)(?:approving|authori[sz]ing|rejecting)|(?:we|i) (?:approved?|authori[sz]ed?|rejected|cancell?ed)"
+    r"|(?:we're|we are) [a-z]+ing(?=.{1,80} (?:rather than|instead of))"
+)
+_BLOCKED = phrases(
+    r"(?<!\ba )(?<!the )(?:blocked|stalled|halted|suspended|failed)|on hold|held up|(?:is|are|has|have) stopped|fails"
+    r"|still (?:outstanding|pending|open|waiting|missing|sitting|under review|in review)"
+    r"|(?:is|are) (?:overdue|at risk|failing)"
+    r"|(?:hasn't|haven't|has not|have not) (?:yet )?been (?:issued|approved|signed|delivered|received|released|paid)"
+)
+_BLOCKS = phrases(
+    r"still (?:waiting|blocked) (?:on|for)|(?:still nothing|no word|no news|nothing yet) (?:yet )?(?:on|about)"
+    r"|blocker(?: is|:)|(?:can't|cannot) (?:proceed|start|ship|continue|launch)"
+    r"(?: without| until|(?= the .{1,60} (?:without|until) ))"
+    r"|(?:we're|we are|i'm|i am) blocked (?:on|by)|(?:we're|we are) waiting on \w+ for(?= the)"
+)
+_PROGRESSED = phrases(
+    r"pass(?:ed|es)(?! (?:away|by|on the way|it|\w+ly\b))|closed(?: out)?(?! (?:on \w+day|for|today|tomorrow|until))"
+    r"|(?:is|are|now) complete|completed|(?:was|been) signed"
+    r"|resolved|unblocked|resumed|shipped|launched|went live|deployed|granted"
+    r"|no longer (?:blocked|on hold)|(?:is|are|now|back) (?:live|on track)"
+    r"|(?P<routine>(?:is|are|now) (?:done|fixed|signed)|issued"
+    r"|(?:is|are|was|were|been) delivered|released|submitted|accepted)|(?P<arrived>came through|went through)"
+)
+_NOT_YET = phrases(r"not|never|\w+n't|no|be|get|gets|getting|to|once|when|until|before|after|need|needs|almost|nearly")
+_ITS_OBJECT = re.compile(r"(?: on)?(?= (?:the|our|a) )| on\b", re.IGNORECASE)
+_TAKES_CHARGE = (
+    r"(?: is|['’]s| will be)(?: now)? (?:leading|managing|owning|heading|covering|taking over|responsible for"
+    r"|in charge of|(?:the|our)(?: new)?(?= (?:\w+ ){0,2}(?:lead|owner|manager|contact|sponsor|architect)\b))"
+    r"|(?: now| will)? (?:owns?|leads?|manages?|heads?|takes? over)| (?:has taken|took) over"
+    r"|(?: has| has got|['’]s got)(?= _ )"
+)
+_ROLE = re.compile(rf"(?<![\w-])(?P<who>[^\W\d_]+)(?:{_TAKES_CHARGE}) ", re.IGNORECASE)
+_END_OF_DUTY = re.compile(r"[,.;]| (?:from|as of|starting|until|now|while|for|on)\b")
+
+
+def read_state(clause: Clause) -> Reading | None:
+    text = clause.text
+    by_object: dict[ClaimKind, re.Pattern[str]] = {"decision": _DECIDES, "blocker": _BLOCKS}
+    for kind, cue in by_object.items():
+        if found := cue.search(text):
+            after = text[found.end() :]
+            # "Keep the old API" and "drop the old API" decide one matter, so the verb is no part of its name.
+            verb_first = found[0].endswith(" to") or re.match(r" [a-z]+ing ", after)
+            without_verb = _object(clause, after.lstrip().partition(" ")[2]) if verb_first else ""
+            if topic := without_verb or _object(clause, after):
+                return Reading(kind, topic)
+    by_subject: dict[ClaimKind, re.Pattern[str]] = {"blocker": _BLOCKED, "decision": _DECIDED, "status": _PROGRESSED}
+    for kind, cue in by_subject.items():
+        found = cue.search(text)
+        if found and not _NOT_YET.search(text[: found.start()]) and (topic := _what_changed(clause, kind, found)):
+            return Reading(kind, topic, found[0])
+    return None
+
+
+def read_role(clause: Clause) -> Reading | None:
+    found = _ROLE.search(clause.text)
+    if found is None or found["who"].lower() not in clause.people:
+        return None
+    after = clause.text[found.end() :]
+    duty = [word for word in _END_OF_DUTY.split(after)[0].split() if word.lower() not in ("_", "_'s", "the", "our")]
+    if len(duty) > 4 or not (duty or "_" in after):
+        return None
+    return Reading("role", " ".join(duty)[:MAX_TOPIC] or "lead", found["who"])
+
+
+def _object(clause: Clause, after: str) -> str:
+    return identifiers(after) or object_of(MONEY.sub("", after), clause.people)
+
+
+def _what_changed(clause: Clause, kind: ClaimKind, cue: re.Match[str]) -> str:
+    before, after = clause.text[: cue.start()], clause.text[cue.end() :]
+    if numbered := identifiers(before):
+        return numbered
+    if THE_PROJECT.fullmatch(before):
+        cause = re.match(r" (?:on|by|pending) ", after) if kind == "blocker" else None
+        return (cause and _object(clause, after[cause.end() :])) or WHOLE_PROJECT
+    if kind == "decision" and (active := _ITS_OBJECT.match(after)) and not COPULA.search(before):
+        decided = _object(clause, after[active.end() :])
+        return decided if " " in decided or identifiers(decided) else ""
+    if kind == "decision" and before.strip().lower() in clause.people:
+        return identifiers(after)
+    topic, groups = subject_of(before, clause.people), cue.groupdict()
+    # All sorts of small things arrive or get done, so those verbs need a subject that is well named.
+    return "" if groups.get("arrived") or (groups.get("routine") and " " not in topic) else topic
