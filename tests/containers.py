@@ -77,7 +77,9 @@ def podman_home(home, image, monkeypatch):
     for name, value in as_environment(settings).items():
         monkeypatch.setenv(name, value)
     built = Home.open()
-    # Saving a source file during a long run should not fail the tests that are left.
-    record_image(built, dataclasses.replace(image, contents=contents_digest(image_contents())))
+    # Saving a source file during a long run should not fail these tests as a stale image.
+    contents = image_contents()
+    monkeypatch.setattr("steward.runtime.selection.image_contents", lambda: contents)
+    record_image(built, dataclasses.replace(image, contents=contents_digest(contents)))
     yield built
     built.close()

@@ -11,12 +11,13 @@ from pathlib import Path
 import pytest
 
 from steward.audit import trail
-from steward.errors import StewardError
+from steward.errors import StewardError, Untrusted
 from steward.proposals import desk, session
 from steward.proposals.outcome import explain_outage
 from steward.proposals.session import work_through
 from steward.runtime.none import announce_once
 from tests.agents import DOUBLING, Numbers, script
+from tests.standins.model import edit_policy, model  # noqa: F401
 
 
 @pytest.fixture
@@ -76,6 +77,22 @@ def test_an_outage_ends_the_run_with_its_reason_and_costs_no_try(home, monkeypat
     outcome = work_through(home, work, "builtin")
     assert (outcome.outage, work.pending, work.failures) == ("daily_cap", [2, 3], [])
     assert "token cap" in explain_outage(outcome.outage)
+
+
+def test_drift_in_the_middle_of_a_run_is_raised_with_its_difference(home, model, monkeypatch):  # noqa: F811
+    model.script = lambda prompt: edit_policy(home, ("5_000_000", "6_000_000")) or {"number": 2}
+    change(home, model_concurrency=1)
+    script(
+        monkeypatch,
+        """
+        from steward_agent.inference import complete
+        judge_with(lambda number: complete("Double it.", str(number), Numbered).number)
+        """,
+    )
+    work = Numbers(2)
+    with pytest.raises(Untrusted, match=r"\+ policy.judge.inference.daily_tokens: 6000000"):
+        work_through(home, work, "model")
+    assert (work.pending, work.failures) == ([2], [])
 
 
 def test_a_batch_that_raises_is_tried_three_times_and_blocks_no_other(home, monkeypatch):

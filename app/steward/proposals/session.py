@@ -36,6 +36,10 @@ def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
             if runtime.name == "none":
                 announce_once()
             _run_shifts(home, desk, agent, runtime, broker)
+            if desk.outcome.outage == "denied":
+                # The agent's word proves nothing. If the cause is drift, asking again raises it with the difference.
+                with _broker_for(home, agent, runtime):
+                    pass
     desk.outcome.stopped = home.stopping.is_set()
     return desk.outcome
 

@@ -81,7 +81,8 @@ def plan_for(
 
 def files_for_review(policy: Policy, image: Image) -> dict[str, str]:
     """Every agent's files and commands, with example names and ports."""
-    files, script = {}, _COMMANDS_HEADER
+    files: dict[str, str] = {}
+    script = _COMMANDS_HEADER
     for agent in get_args(AgentName):
         plan = plan_for(agent, policy, image, f"steward-{agent}", _EXAMPLE_PORTS, ["-m", "steward_agent", agent, "1"])
         files |= plan.files
