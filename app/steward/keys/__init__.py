@@ -1,0 +1,1 @@
+"""Keys: who may use the local API and MCP, and for what."""
