@@ -94,6 +94,20 @@ def test_an_edit_is_kept_wherever_in_the_line_it_is_made(survey, change, kept):
     assert actions(survey, "claim_corrected") == 1
 
 
+def test_judging_again_keeps_the_ids_of_unchanged_claims(survey):
+    before = text_of(survey)
+    survey.db.execute("DELETE FROM progress")
+    assert job.run(survey).counts["claims"] == 0
+    assert text_of(survey) == before
+
+
+def test_an_edit_is_kept_when_its_claim_was_judged_away_meanwhile(survey):
+    edit(survey, "budget: $48,000", "budget: $49,000")
+    survey.db.execute("DELETE FROM claims WHERE kind = 'amount'")
+    job.run(survey)
+    assert "$49,000" in standing(survey)[-1]
+
+
 def test_a_claim_can_be_corrected_on_any_page_that_shows_it(survey):
     edit(survey, "planned for 16 Apr 2027", "planned for 23 Apr 2027", "people/ben-ito")
     job.run(survey)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from steward.memory.claims import STANDING, Claim
-from steward.memory.keys import alike, family, terms
+from steward.memory.keys import alike, terms
 
 MOST_OF_A_KIND = 12
 MOST_TERMS = 100
@@ -28,7 +28,7 @@ def aged(claims: Sequence[Claim], now: datetime) -> list[Claim]:
     standing.sort(key=lambda claim: (claim.trust != "stranger", last_heard[claim.id], claim.id), reverse=True)
     flagged: dict[int, Claim] = {}
     shown: Counter[str] = Counter()
-    outcomes = [each for each in standing if family(each.kind) == "state" and each.trust != "stranger"]
+    outcomes = [each for each in standing if each.kind == "status" and each.trust != "stranger"]
     for claim in standing:
         shelf = "stranger" if claim.trust == "stranger" else claim.kind
         full = shown[shelf] >= {"stranger": MOST_FROM_STRANGERS, "term": MOST_TERMS}.get(shelf, MOST_OF_A_KIND)

@@ -1,6 +1,7 @@
 """Reading the owner's edits to a page back into the rows."""
 
 from steward.errors import BadInput, NotFound, Refused
+from steward.evidence import messages
 from steward.home import Home
 from steward.ledger import linking
 from steward.memory import catalogue, claims, corrections, settling
@@ -34,7 +35,10 @@ def read_back(home: Home, page: Entry, text: str) -> int:
         try:
             applied += _correct(home, page, marker, wording, cited.get(marker))
         except NotFound:
-            continue  # Its message was erased meanwhile, and the line may hold that message's words.
+            # The claim went after the page was written. If its message was erased, the line may hold its words.
+            source = messages.by_id(home, [cited[marker]] if marker in cited else [])
+            if wording and source and source[0].state in ("present", "cleared"):
+                applied += corrections.add_claim(home, page, wording)
         except BadInput:
             loose.append(inert(wording))
     for block in edits.added:

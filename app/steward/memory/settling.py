@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from steward.home import Home
@@ -11,7 +12,9 @@ from steward.memory.catalogue import OTHER_MATTERS
 from steward.memory.claims import Claim
 from steward.memory.keys import assign_keys, reference_numbers
 from steward.memory.succession import in_order_said, succession
+from steward.memory.wording import folded, names
 
+_STATED = ("page", "kind", "topic", "value", "quote", "planned", "revises")
 _WORKED_OUT = ("key", "state", "valid_until", "replaced_by", "stale", "archived")
 
 
@@ -22,6 +25,32 @@ def store(home: Home, **columns: object) -> int:
         f"INSERT INTO claims ({', '.join(row)}) VALUES (:{', :'.join(row)}) RETURNING id", row
     ).fetchone()
     return int(claim)
+
+
+def store_for_message(home: Home, message: int, proposed: Sequence[Claim]) -> int:
+    """Replace what was claimed from a message. What is unchanged keeps its id, and what the owner corrected stays."""
+    anchored = {topic for (topic,) in home.db.execute("SELECT topic FROM claims WHERE anchor = ?", (message,))}
+    new = {_stated(claim): claim for claim in proposed}
+    corrected = []
+    for old in claims.select(home, "message = ?", (message,)):
+        unchanged = new.pop(_stated(old), None)
+        if old.state == "retracted" or old.topic in anchored:
+            corrected.append(old.quote)
+        elif not unchanged:
+            home.db.execute("DELETE FROM claims WHERE id = ?", (old.id,))
+    added = [claim for claim in new.values() if not any(_overlap(claim.quote, quote) for quote in corrected)]
+    for claim in added:
+        columns = {name: getattr(claim, name) for name in (*_STATED, "text", "message", "author", "trust")}
+        store(home, **columns, said_at=claim.said_at.timestamp())
+    return len(added)
+
+
+def _stated(claim: Claim) -> tuple[object, ...]:
+    return tuple(getattr(claim, name) for name in _STATED)
+
+
+def _overlap(first: str, second: str) -> bool:
+    return names(folded(first), folded(second)) or names(folded(second), folded(first))
 
 
 def update_trust(home: Home) -> None:

@@ -8,7 +8,8 @@ from steward.audit import trail
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
-from steward.memory import catalogue, claims, links, people, projects, settling
+from steward.memory import catalogue, links, people, projects, settling
+from steward.memory.claims import Claim, Trust
 from steward.memory.wording import folded, names, words
 from steward.owner.identity import load_owner
 from steward.proposals.backlog import Backlog
@@ -101,46 +102,40 @@ class MemoryWork:
                 cited(held, verdict.ref, claim.quote)
                 _check(claim, batch)
         proposed = {verdict.ref: verdict.claims for verdict in proposal.verdicts}
-        unchanged = set(messages.by_id(self._home, [each.id for each in stretch]))
-        stored = sum(self._store(each, proposed[each.ref]) for each in stretch if each in unchanged)
+        # A message may have been edited or erased while its batch was out.
+        now = {each.id: (each.state, each.text) for each in messages.by_id(self._home, [each.id for each in stretch])}
+        stored = sum(
+            self._store(each, proposed[each.ref]) for each in stretch if now[each.id] == ("present", each.text)
+        )
         if stored:
             trail.record(self._home, "claims_added", count=stored, judge=self._judge)
         self._backlog.finish(stretch)
         self.stored += stored
 
     def _store(self, message: StoredMessage, proposed: Sequence[ProposedClaim]) -> int:
-        """Replace what was claimed from this message before, but for the lines that the owner has corrected."""
-        self._home.db.execute(
-            "DELETE FROM claims WHERE message = ?1 AND state != 'retracted' AND NOT EXISTS (SELECT 1 FROM claims AS "
-            "correction WHERE correction.anchor = ?1 AND correction.topic = claims.topic)",
-            (message.id,),
-        )
-        corrected = [each.quote for each in claims.select(self._home, "message = ?", (message.id,))]
         known = message.sender in self._known and not message.dmarc_failed
-        trust = "owner" if message.own else "known" if known else "stranger"
-        stored = 0
-        for claim in dict.fromkeys(proposed):
-            quote = " ".join(claim.quote.split())
-            page = self._page_for(claim, stranger=trust == "stranger", sender=message.sender)
-            if page and not any(holds_quote(quote, each) or holds_quote(each, quote) for each in corrected):
-                stored += 1
-                settling.store(
-                    self._home,
-                    page=page,
-                    kind=claim.kind,
-                    topic=" ".join(claim.topic.split()),
-                    value=" ".join(claim.value.split()),
-                    text=quote,
-                    quote=quote,
-                    message=message.id,
-                    author=message.sender,
-                    said_at=message.at.timestamp(),
-                    trust=trust,
-                    # Nothing can have happened after the message that reports it.
-                    planned=claim.planned or (claim.kind == "date" and claim.value > message.at.date().isoformat()),
-                    revises=claim.revises,
-                )
-        return stored
+        trust: Trust = "owner" if message.own else "known" if known else "stranger"
+        placed = [
+            Claim(
+                id=0,
+                page=page,
+                kind=claim.kind,
+                topic=" ".join(claim.topic.split()),
+                value=" ".join(claim.value.split()),
+                text=" ".join(claim.quote.split()),
+                quote=" ".join(claim.quote.split()),
+                message=message.id,
+                author=message.sender,
+                said_at=message.at,
+                trust=trust,
+                # Nothing can have happened after the message that reports it.
+                planned=claim.planned or (claim.kind == "date" and claim.value > message.at.date().isoformat()),
+                revises=claim.revises,
+            )
+            for claim in proposed
+            if (page := self._page_for(claim, stranger=trust == "stranger", sender=message.sender))
+        ]
+        return settling.store_for_message(self._home, message.id, placed)
 
     def _page_for(self, claim: ProposedClaim, *, stranger: bool, sender: str) -> str | None:
         """A stranger is heard on a project that exists, and about themselves, and nowhere else."""
