@@ -24,6 +24,7 @@ from steward.home import Home
 from steward.ledger.listing import list_items
 from steward.owner import priorities
 from steward.owner.identity import declare_owner
+from steward.proposals.progress import set_aside
 from steward.settings import Settings
 from steward.triage import job
 from tests.standins.model import approve, edit_policy
@@ -76,11 +77,13 @@ def judge(home: Home, url: str) -> None:
     report = job.run(home)
     print(report.summary, *report.problems, f"({time.monotonic() - started:.0f} s)")
     items = list_items(home, True)
+    aside = {each.ref for each in set_aside(home)}
     right = 0
     for ref, (_, text, expected) in zip(refs, CASES, strict=True):
         found = [item for item in items if ref in item.sources]
-        right += [item.kind for item in found] == ([expected] if expected else [])
-        print(f"{text[:48]:48}  {expected or '-':8}", *(f"{item.kind} ({item.tier}): {item.title}" for item in found))
+        right += ref not in aside and [item.kind for item in found] == ([expected] if expected else [])
+        outcome = "; ".join(f"{item.kind} ({item.tier}): {item.title}" for item in found) or "nothing"
+        print(f"{text[:48]:48}  {expected or 'nothing':8}  {'set aside' if ref in aside else outcome}")
     requests = Counter(each.reason for each in activity.recent_requests(home, limit=10_000))
     print(f"Right: {right} of {len(CASES)}. Requests: {dict(requests)}. Tokens: {activity.tokens_used(home).today:,}.")
 

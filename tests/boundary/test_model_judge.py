@@ -61,6 +61,13 @@ def test_bad_items_are_dropped_and_the_good_one_is_kept(home, model, steward):
     assert len(model.prompts) == 1
 
 
+def test_an_answer_that_is_all_invention_does_not_look_like_a_quiet_day(home, model, steward):
+    store(home, "Could you sign the lease?")
+    model.script = lambda _: {"items": [item("m2", "...")]}
+    assert "Set aside" in steward("run", "triage").output
+    assert len(set_aside(home)) == 1
+
+
 def test_a_near_quote_becomes_the_messages_own_words(home, model, steward):
     store(home, "Morning. Cuold you sign teh lease this week? Thanks.")
     model.script = lambda _: {"items": [item("m1", "Could you sign the lease this week?")]}

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from steward_agent.language.sentences import sentences
+from steward_agent.link import Unanswerable
 from steward_agent.triage.model_view import View
 from steward_protocol.base import Citation
 from steward_protocol.messages import BatchMessage
@@ -99,6 +100,10 @@ class Findings:
         return [*self.batch.open_items, *raised]
 
     def take(self, view: View, untrusted: Answer) -> None:
+        """An answer with items, none of which quotes anything shown, fails: it must not pass for a quiet day."""
+        quotes = [each.quote for each in untrusted.items]
+        if quotes and not any(_found(message, quote) for quote in quotes for message in view.messages.values()):
+            raise Unanswerable
         for item in untrusted.items:
             self._take_item(view, item)
         for sequel in untrusted.follow_ups:
