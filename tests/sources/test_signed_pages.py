@@ -30,9 +30,10 @@ FORGE = """
 import hashlib
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 key, body = Ed25519PrivateKey.generate(), page["body"].replace("true words", "forged words")
-payload = json.dumps(json.loads(page["receipt"]["payload"]) | {"body_sha256": hashlib.sha256(body.encode()).hexdigest()})
+digest, public = hashlib.sha256(body.encode()).hexdigest(), key.public_key().public_bytes_raw().hex()
+payload = json.dumps(json.loads(page["receipt"]["payload"]) | {"body_sha256": digest})
 signature = key.sign(b"steward/receipt/v1\\n" + payload.encode()).hex()
-page = {"body": body, "receipt": {"payload": payload, "signature": signature, "key": key.public_key().public_bytes_raw().hex()}}
+page = {"body": body, "receipt": {"payload": payload, "signature": signature, "key": public}}
 """
 MISDEEDS = {
     "bad_signature": FORGE,

@@ -67,9 +67,10 @@ def test_replies_to_old_threads_edits_and_tombstones(services, slack, home):
     assert stored(home, reply).parent == stored(home, root).ref
     assert not slack.asked(f"ts={doomed['ts']}")
 
-    slack.post("later still", under=root, days_ago=-14)
     services.collect(later=timedelta(days=15))
-    assert "later still" in services.texts()
+    slack.post("to a root beyond the lookback", under=root, days_ago=-16)
+    slack.post("while Steward was off", under=plain, days_ago=-16)
+    assert services.collect(later=timedelta(days=90)).summary == "Slack: 2 new messages."
 
 
 def test_slack_thread_days_is_how_far_back_a_root_is_looked_for(services, slack):

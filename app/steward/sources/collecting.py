@@ -32,8 +32,7 @@ class _InTurn:
         if not due:
             return None
         reading, queued = min(due, key=lambda pair: (pair[0].pacing.seconds_left(pair[1].lane), pair[0].reads))
-        reading.pacing.wait(queued.lane)
-        return None if reading.pacing.seconds_left(queued.lane) else reading.offer(queued)
+        return reading.offer(queued) if reading.pacing.wait(queued.lane) else None
 
 
 def collect(home: Home) -> Report:

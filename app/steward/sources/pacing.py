@@ -46,7 +46,8 @@ class Pacing:
     def is_worth_waiting(self, lane: str) -> bool:
         return self.seconds_left(lane) <= max(0, min(LONGEST_WAIT_SECONDS, WAITS_IN_A_RUN_SECONDS - self._waited))
 
-    def wait(self, lane: str) -> None:
-        if seconds := self.seconds_left(lane):
-            self._waited += seconds
-            self._home.stopping.wait(seconds)
+    def wait(self, lane: str) -> bool:
+        """False when the home is told to stop meanwhile."""
+        seconds = self.seconds_left(lane)
+        self._waited += seconds
+        return not self._home.stopping.wait(seconds)

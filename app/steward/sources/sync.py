@@ -24,8 +24,8 @@ class Sync:
         self.exclusions = load_exclusions(home)
         self.now = home.now().timestamp()
         synced_at = next(each.synced_at for each in source_states(home) if each.name == pin.source)
-        backfill = max(0, self.now - home.settings.backfill_days * DAY)
-        self.floor = int(min(backfill, synced_at.timestamp() if synced_at else backfill))
+        self.unread_since = int(min(self.now, synced_at.timestamp()) if synced_at else self.now)
+        self.floor = max(0, min(int(self.now) - home.settings.backfill_days * DAY, self.unread_since))
         """How far back a folder or conversation is read when it is first seen."""
         self.run = self.queue.begin_run()
         self.planning_for = self.run

@@ -26,7 +26,7 @@ def follow(sync: Sync, channel: Channel) -> None:
     """Plan the next look at a conversation."""
     place = (channel.id, channel.name, channel.venue, "".join(channel.members[:1]))
     cursor = sync.cursors.get("conversation", channel.id)
-    lookback = max(0, int(sync.now) - sync.home.settings.slack_thread_days * DAY)
+    lookback = max(0, sync.unread_since - sync.home.settings.slack_thread_days * DAY)
     unfinished = [Step.load(each.step) for each in sync.queue.waiting(f"history:{channel.id}:")]
     if "floor" not in cursor or sync.floor < cursor["floor"]:  # New, or the owner has widened backfill_days.
         sync.cursors.update("conversation", channel.id, floor=sync.floor, newest=cursor.get("newest", str(sync.floor)))
@@ -48,6 +48,10 @@ class _InConversation(Step):
     name: str
     venue: Venue
     partner: str
+    oldest: str = ""
+    cursor: str = ""
+    reached: str = ""
+    """The furthest `ts` so far, from which to go on if the cursor expires."""
 
     def is_wanted(self, sync: Sync) -> bool:
         chosen = self.venue != "channel" or self.channel in sync.pin.channels
@@ -85,11 +89,7 @@ class _InConversation(Step):
 
 @dataclass(frozen=True)
 class History(_InConversation):
-    oldest: str
     latest: str = ""
-    cursor: str = ""
-    reached: str = ""
-    """The oldest `ts` so far, from which to go on if the cursor expires."""
 
     def key(self) -> str:
         return f"history:{self.channel}:{self.oldest}:{self.latest}:{self.cursor}"
@@ -124,15 +124,12 @@ class History(_InConversation):
         known = sync.cursors.get(f"thread:{self.channel}", root).get("latest", "0")
         # An edit to a reply shows nowhere in history. Most come soon after it is written.
         if Decimal(latest) > min(Decimal(known), Decimal(sync.now - DAY)):
-            sync.plan(Thread(self.channel, self.name, self.venue, self.partner, root))
+            sync.plan(Thread(self.channel, self.name, self.venue, self.partner, root=root))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Thread(_InConversation):
     root: str
-    oldest: str = ""
-    cursor: str = ""
-    reached: str = ""
 
     def key(self) -> str:
         return f"thread:{self.channel}:{self.root}"
