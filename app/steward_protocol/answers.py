@@ -1,6 +1,7 @@
 """Answers: a question and dated evidence in; an answer with citations, or an abstention, out."""
 
 from datetime import date
+from typing import Literal
 
 from pydantic import Field
 
@@ -12,6 +13,9 @@ MAX_ANSWER = 300
 MAX_SEARCHES = 3
 MAX_CITATIONS = 10
 
+Trust = Literal["correction", "stranger"]
+"""A `correction` is what the owner wrote in memory, shown as a message from them."""
+
 
 class Recalled(Closed):
     """A claim from memory. It orients a judge; only the message behind it, which is in the batch, can be cited."""
@@ -21,8 +25,6 @@ class Recalled(Closed):
     since: date
     until: date | None = None
     """When another claim replaced it."""
-    overruled: str = ""
-    """The words of its message, if the owner has since corrected them. The correction is among the messages."""
 
 
 class AnswerBatch(Closed):
@@ -31,12 +33,16 @@ class AnswerBatch(Closed):
     today: date
     """The day that the question is asked as of. No evidence is later."""
     messages: list[BatchMessage]
-    """Oldest first. What the owner wrote to correct memory is here too, as a message from them."""
+    """Oldest first. Words that the owner has corrected or deleted in memory are cut out."""
+    trust: dict[Ref, Trust] = {}
+    """For each message that is not simply from the owner or someone known to them."""
     conversations: list[list[Ref]] = []
     """Runs of messages that followed one another directly."""
     ranking: list[Ref] = []
     """The messages that searches found, best first. The others are their neighbours."""
     claims: list[Recalled] = []
+    projects: list[str] = []
+    """Names that memory knows. For the built-in judge only."""
     searched: list[str] = []
     searches_left: int = 0
 

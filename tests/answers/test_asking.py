@@ -10,7 +10,7 @@ from steward.answers.asking import ask, ask_each
 from steward.evidence import intake
 from steward.memory import claims, corrections, notebook
 from steward.proposals import session
-from tests.world import store
+from tests.world import ME, store
 
 DAY = 24
 
@@ -19,7 +19,7 @@ DAY = 24
 def moved(home):
     first = store(home, "The roof survey is on 18 March.", subject="Roof survey", hours_ago=20 * DAY)
     second = store(home, "The roof survey has moved to 25 March.", hours_ago=5 * DAY)
-    store(home, "The scaffold costs £900 per week.", subject="Scaffold")
+    store(home, "The scaffold costs £900 per week.", subject="Scaffold", sender=ME, to=["ben@firm.example"])
     return first, second
 
 
@@ -68,16 +68,50 @@ def test_a_forgotten_message_answers_nothing(home, moved):
     assert ask(home, "When is the roof survey?").sources == (moved[0].ref,)
 
 
-def test_the_owners_correction_beats_the_mail_that_it_corrects(steward, home, moved):
+def test_a_stranger_or_a_forged_sender_cannot_move_a_date(home, moved):
+    store(home, "The roof survey has moved to 2 April.", sender="mallory@elsewhere.example")
+    store(home, "The roof survey has moved to 3 April.", dmarc_failed=True)
+    answer = ask(home, "When is the roof survey?").answer
+    assert answer.startswith("25 Mar 2027")
+    assert answer.endswith("A stranger later said otherwise.")
+
+
+@pytest.fixture
+def remembered(steward, home):
+    mail = store(home, "The roof survey is scheduled for 25 March.", sender=ME, to=["ben@firm.example"])
     steward("run", "memory")
-    (claim,) = (each for each in claims.current(home) if each.message == moved[1].id)
+    (claim,) = (each for each in claims.current(home) if each.message == mail.id)
+    return claim
+
+
+def test_the_owners_correction_beats_the_mail_that_it_corrects(steward, home, remembered):
     with notebook.correcting(home):
-        corrections.correct(home, claim.id, "It is really on 30 March.")
+        corrections.correct(home, remembered.id, "It is really on 30 March.")
     answers = []
-    ask_each(home, ["When is the roof survey?", "What date was the roof survey moved to?"], answers.append)
+    ask_each(home, ["When is the roof survey?", "What date was the roof survey scheduled for?"], answers.append)
     for answer in answers:
         assert answer.answer.startswith("30 Mar 2027")
         assert "30 March" in steward("get", answer.sources[0]).stdout
+
+
+def test_a_deleted_claim_does_not_come_back_through_its_message(home, remembered):
+    with notebook.correcting(home):
+        corrections.retract(home, remembered.id)
+    answer = ask(home, "When is the roof survey?")
+    assert answer.abstained
+    assert "25 Mar" not in answer.answer
+
+
+def test_forwarded_text_and_signatures_are_evidence_but_quoted_history_is_not(home):
+    store(home, "See below.", subject="Fwd: Lift", rest="From: Dov\n\nThe lift service costs £300.")
+    store(home, "Hello.", sender="eva.roth@larch.example", rest="Eva Roth\nLarch Surveys")
+    store(home, "Noted.", subject="Re: Gate", rest="On Monday, Dov wrote:\n> The gate code is 4471.")
+    answers = []
+    questions = ["What does the lift service cost?", "Which company is Eva with?", "What is the gate code?"]
+    ask_each(home, questions, answers.append)
+    assert answers[0].answer.startswith("£300")
+    assert "Larch Surveys" in answers[1].answer
+    assert answers[2].abstained
 
 
 def test_an_empty_store_abstains(home):

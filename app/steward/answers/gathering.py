@@ -1,21 +1,25 @@
 """Finding the evidence for a question: search hits, their neighbours, and the history of the claims that they made."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, zip_longest
+from typing import TypeVar
 
+from steward.answers.overruling import overruled_quotes, without
 from steward.answers.packing import excerpt
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
-from steward.memory import claims, wording
+from steward.memory import claims, projects, wording
 from steward.memory.claims import Claim
+from steward.owner.known import known_parties
 from steward.proposals.batches import batch_message
 from steward.proposals.routing import Routing
 from steward.recall.filters import Filters
 from steward.recall.searcher import Searcher
-from steward_protocol.answers import Recalled
+from steward_protocol.answers import Recalled, Trust
 from steward_protocol.messages import MAX_TEXT, BatchMessage, Party
 from steward_protocol.proposals import Judge
 
@@ -29,16 +33,20 @@ _LONGEST_SIGNATURE = 300
 _CLAIMS_OF_A_KEY = 6
 
 
-@dataclass
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
 class Found:
     """What one search brought, most useful first."""
 
-    messages: list[BatchMessage] = field(default_factory=list)
-    hits: list[str] = field(default_factory=list)
-    runs: list[list[str]] = field(default_factory=list)
-    claims: list[Recalled] = field(default_factory=list)
-    row_ids: dict[str, int] = field(default_factory=dict)
-    withheld: set[str] = field(default_factory=set)
+    messages: list[BatchMessage]
+    hits: list[str]
+    runs: list[list[str]]
+    claims: list[Recalled]
+    trust: dict[str, Trust]
+    row_ids: dict[str, int]
+    withheld: set[str]
 
 
 @dataclass(frozen=True)
@@ -50,40 +58,50 @@ class Gatherer:
     owner: Party
 
     def search(self, query: str, as_of: datetime | None) -> Found:
-        found = Found()
         matches = self.searcher.search(query, Filters(as_of=as_of), limit=_HITS)
         stored = {each.id: each for each in messages.by_id(self.home, [hit.message for hit in matches if hit.message])}
-        hits = [message for hit in matches if (message := stored.get(hit.message or 0)) and message.state == "present"]
-        found.withheld = {hit.ref for hit in hits if not self._may_show(hit, as_of)}
-        hits = [hit for hit in hits if hit.ref not in found.withheld]
+        present = [each for hit in matches if (each := stored.get(hit.message or 0)) and each.state == "present"]
+        hits = [hit for hit in present if self._may_show(hit, as_of)]
         leading = hits[: _LEADING_HITS[self.judge]]
         runs = [self._run(hit, as_of) for hit in leading]
         said = self._claims(leading, as_of)
         said += [claims.get(self.home, hit.claim) for hit in matches if hit.claim and not hit.message]
         behind = messages.by_id(self.home, {row for claim in said if (row := claim.message or claim.anchor)})
         shown = {message.id: message for message in reversed(behind) if self._may_show(message, as_of)}
-        context = _in_turn(list(shown.values()), list(chain(*runs)), hits[len(leading) :])
-        for message in (*leading, *context):
-            if message.ref not in found.row_ids:
-                found.row_ids[message.ref] = message.id
-                found.messages.append(self._cut(message, query))
-        corrections = [each for each in said if each.is_correction and self._may_show_correction(each, shown)]
-        found.messages[:0] = map(self._as_message, corrections)
-        held = {message.ref for message in found.messages}
-        found.hits = [hit.ref for hit in matches if hit.ref in held]
-        found.runs = [[message.ref for message in run] for run in runs]
-        found.claims = [_recalled(each, said, shown) for each in said if each.message in shown]
-        return found
+        context = in_turn(shown.values(), chain(*runs), hits[len(leading) :])
+        chosen = {message.id: message for message in (*leading, *context)}
+        overruled = overruled_quotes(self.home, list(chosen), as_of)
+        corrections = [self._as_message(each) for each in said if self._is_correction_to_show(each, shown)]
+        held = [*corrections, *(self._cut(each, query, overruled.get(each.id, [])) for each in chosen.values())]
+        refs = {message.ref for message in held}
+        trust: dict[str, Trust] = dict.fromkeys(self._from_strangers(chosen.values()), "stranger")
+        return Found(
+            messages=held,
+            hits=[hit.ref for hit in matches if hit.ref in refs],
+            runs=[[message.ref for message in run] for run in runs],
+            claims=[_recalled(each, said, shown) for each in said if each.message in shown.keys() - overruled.keys()],
+            trust=trust | {each.ref: "correction" for each in corrections},
+            row_ids={message.ref: message.id for message in chosen.values()},
+            withheld={hit.ref for hit in present} - refs,
+        )
+
+    def project_names(self) -> list[str]:
+        """None for a model, since a name may have been learned from a message that it may not see."""
+        known = projects.list_projects(self.home) if self.judge == "builtin" else []
+        return [project.name for project in known]
 
     def _may_show(self, message: StoredMessage, as_of: datetime | None) -> bool:
         in_time = as_of is None or message.at <= as_of
         return message.state == "present" and in_time and self.routing.may_see(self.judge, message)
 
-    def _may_show_correction(self, correction: Claim, shown: dict[int, StoredMessage]) -> bool:
-        """It may repeat the message that it corrects, or be about someone who is withheld."""
-        if self.judge == "builtin":
-            return True
-        return correction.anchor in shown if correction.anchor else not correction.page.startswith("people/")
+    def _is_correction_to_show(self, claim: Claim, shown: dict[int, StoredMessage]) -> bool:
+        """A correction may repeat the message that it corrects, or be about someone who is withheld."""
+        is_safe = claim.anchor in shown if claim.anchor else not claim.page.startswith("people/")
+        return claim.is_correction and (self.judge == "builtin" or is_safe)
+
+    def _from_strangers(self, found: Iterable[StoredMessage]) -> list[str]:
+        known = known_parties(self.home)
+        return [each.ref for each in found if not each.own and (each.dmarc_failed or each.sender not in known)]
 
     def _run(self, hit: StoredMessage, as_of: datetime | None) -> list[StoredMessage]:
         before = 1 if hit.venue == "mail" else _TURNS_BEFORE[self.judge]
@@ -97,9 +115,12 @@ class Gatherer:
                 by_key.setdefault((claim.page, claim.key), []).append(claim)
         return [claim for history in by_key.values() for claim in history[-_CLAIMS_OF_A_KEY:]]
 
-    def _cut(self, message: StoredMessage, query: str) -> BatchMessage:
-        text = excerpt(message.text + _more_of(message) * (self.judge == "builtin"), query, _LONGEST_TEXT[self.judge])
-        cut = {"text": text, "subject": message.subject[:_LONGEST_SUBJECT], "parent": None}
+    def _cut(self, message: StoredMessage, query: str, overruled: list[str]) -> BatchMessage:
+        whole = message.text + _more_of(message) * (self.judge == "builtin")
+        cut = {
+            "text": excerpt(without(whole, overruled), query, _LONGEST_TEXT[self.judge]),
+            "subject": without(message.subject, overruled)[:_LONGEST_SUBJECT],
+        }
         return batch_message(message, pending=False).model_copy(update=cut)
 
     def _as_message(self, correction: Claim) -> BatchMessage:
@@ -128,16 +149,15 @@ def _more_of(message: StoredMessage) -> str:
 
 def _recalled(claim: Claim, said: list[Claim], shown: dict[int, StoredMessage]) -> Recalled:
     """When a claim was replaced is derived from its successor, so that is told only if the successor is shown."""
-    later = [each for each in said if (each.page, each.key) == (claim.page, claim.key) and each.said_at > claim.said_at]
-    replaced = any(each.id == claim.replaced_by and (each.message or each.anchor) in shown for each in later)
+    replaced = any(each.id == claim.replaced_by and (each.message or each.anchor) in shown for each in said)
     return Recalled(
         text=f"{claim.topic}: {'planned for ' * (claim.planned and claim.kind == 'date')}{claim.value}".rstrip(": "),
         ref=claim.ref or "",
         since=claim.said_at.date(),
         until=claim.valid_until.date() if claim.valid_until and replaced else None,
-        overruled=claim.quote if any(each.is_correction for each in later) else "",
     )
 
 
-def _in_turn(*lists: list[StoredMessage]) -> list[StoredMessage]:
-    return [each for each in chain(*zip_longest(*lists)) if each]
+def in_turn(*lists: Iterable[T]) -> list[T]:
+    """The first of each, then the second of each, and so on."""
+    return [each for each in chain(*zip_longest(*lists)) if each is not None]

@@ -1,12 +1,11 @@
 """One question on its way to an answer: rounds of evidence and proposal, within a budget."""
 
 from datetime import datetime, time
-from itertools import chain, zip_longest
 from typing import Any
 
 from steward.answers.answer import NOTHING_FOUND, Answer, Cited
 from steward.answers.budget import Budget
-from steward.answers.gathering import Gatherer
+from steward.answers.gathering import Gatherer, in_turn
 from steward.answers.packing import Packed, pack
 from steward.proposals.batches import cited
 from steward.proposals.work import Offer, Refusal
@@ -55,15 +54,17 @@ class Inquiry:
         packed = self._pack()
         if not packed.messages:
             return None
-        rankings = chain(*zip_longest(*(found.hits for found in reversed(self._found))))
+        rankings = in_turn(*(found.hits for found in reversed(self._found)))
         batch = AnswerBatch(
             owner=self._gatherer.owner,
             question=self._question,
             today=(self._as_of or self._gatherer.home.now()).date(),
             messages=sorted(packed.messages.values(), key=lambda message: (message.at, message.ref)),
+            trust={ref: trust for found in self._found for ref, trust in found.trust.items() if ref in packed.messages},
             conversations=[run for found in self._found for run in found.runs if packed.messages.keys() >= set(run)],
             ranking=[ref for ref in dict.fromkeys(rankings) if ref in packed.messages],
             claims=packed.claims,
+            projects=self._gatherer.project_names(),
             searched=[search.query for search in self._searched],
             searches_left=self._budget.searches_left(self._question, packed.size),
         )
@@ -78,10 +79,10 @@ class Inquiry:
 
     def _pack(self) -> Packed:
         """What the judge has cited comes first, then what it has not yet seen, then the rest."""
-        in_turn = [each for each in chain(*zip_longest(*(found.messages for found in reversed(self._found)))) if each]
-        in_turn.sort(key=lambda message: (message.ref not in self.answer.sources, message.ref in self._shown))
+        messages = in_turn(*(found.messages for found in reversed(self._found)))
+        messages.sort(key=lambda message: (message.ref not in self.answer.sources, message.ref in self._shown))
         claims = dict.fromkeys(claim for found in self._found for claim in found.claims)
-        return pack(in_turn, claims, self._budget.room(self._question))
+        return pack(messages, claims, self._budget.room(self._question))
 
     def _apply(self, batch: AnswerBatch, packed: Packed, untrusted: dict[str, Any]) -> None:
         proposal = AnswerProposal.model_validate(untrusted)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from steward_protocol.answers import Recalled
 from steward_protocol.messages import BatchMessage
 
-_HEADING = 30
+_HEADING = 32
 """What a message's number, date and punctuation take."""
 _WORD = re.compile(r"\w{3,}")
 _PIECE = re.compile(r"[^.!?\n]{1,200}[.!?\s]{0,20}|[.!?\n]{1,20}")
@@ -34,7 +34,7 @@ def pack(messages: Iterable[BatchMessage], claims: Iterable[Recalled], room: int
             held[message.ref] = message
             size += cost
     kept = []
-    for claim in sorted(claims, key=lambda each: not each.overruled):
+    for claim in claims:
         if claim.ref in held and size + _claim_size(claim) <= room:
             kept.append(claim)
             size += _claim_size(claim)

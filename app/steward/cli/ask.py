@@ -38,7 +38,7 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
         if answer.error:
             errors.append(answer.error)
             warn(f"Error: {answer.error}")
-        emit(answer, as_json, lambda each: (_show(each), say()))
+        emit(answer, as_json, _show)
 
     asking.ask_each(home, _lines(), deliver, as_of=limit, judge=judge)
     if errors:

@@ -51,7 +51,7 @@ def yes_or_no(ranking: Ranking) -> AnswerProposal:
     ]
     if not reports:
         return abstention(ranking)
-    last = max(reports, key=lambda each: (each.statement.message.at, each.score))
+    last = _last_word(reports)
     asked, said = outcome_of(topic.outcome), last.statement
     denied = said.happened & opposite_of(topic.outcome) or (said.is_denial and said.own_terms & asked)
     lead = "No: " if denied else "Yes: " if said.happened & asked else ""
@@ -64,12 +64,13 @@ def outcome(ranking: Ranking, today: date) -> AnswerProposal:
     about_it = [each for each in about_it if not each.fit.lacks_name and not each.fit.lacks_code]
     dated = [(each, value.day) for each in about_it for value in each.values[:1] if value.day and not value.passing]
     plans = [(each, day) for each, day in dated if day > each.statement.day and each.fit.cover >= 0.6]
+    plans = [pair for pair in plans if pair[0].statement.trust != "stranger"] or plans
     plan, day = max(plans, key=lambda pair: (pair[0].statement.message.at, pair[0].score), default=(None, date.min))
     reports = [each for each in about_it if each.statement.tells_outcome and each.fit.cover >= 0.6]
     reports = [each for each in reports if each.statement.day >= day or (plan and _is_later(each, plan))]
     if reports:
         good = [each for each in reports if each.score >= 0.85 * reports[0].score]
-        last = max(good, key=lambda each: (each.statement.day, each.score))
+        last = _last_word(good)
         return wording.proposal(wording.quoted([last], MAX_ANSWER), [last])
     if plan is None:
         return abstention(ranking, "The messages do not say how it went.")
@@ -82,9 +83,11 @@ def history(ranking: Ranking) -> AnswerProposal:
     anchor = best_supported(ranking)
     if anchor is None:
         return abstention(ranking)
-    steps = timeline.changes(timeline.restatements(ranking, anchor))[-_MOST_STEPS:]
-    if len(steps) > 1 and timeline.main_value(ranking, anchor):
-        shown = [f"{wording.show_value(each.values[0])} (said {show_day(each.statement.day)})" for each in steps]
+    steps = timeline.changes(timeline.heeded(timeline.restatements(ranking, anchor)))[-_MOST_STEPS:]
+    if len(steps) > 1 and (fullest := timeline.main_value(ranking, anchor)):
+        shown = [
+            f"{wording.show_value(each.values[0], fullest)} (said {show_day(each.statement.day)})" for each in steps
+        ]
         return wording.proposal(", then ".join(shown) + ".", steps)
     steps = steps if len(steps) <= 3 else [steps[0], *steps[-2:]]
     return wording.proposal(
@@ -121,11 +124,15 @@ def each_in_turn(rankings: Sequence[Ranking]) -> AnswerProposal:
     return wording.proposal(" ".join(lines), cited, abstained=not cited)
 
 
-def _how_telling(ranking: Ranking, candidate: Candidate) -> tuple[bool, bool, bool, float]:
-    """For saying what a thing is, a sentence that names it in full beats a later one that does not."""
+def _last_word(reports: list[Candidate]) -> Candidate:
+    return timeline.heeded(sorted(reports, key=lambda each: (each.statement.message.at, each.score)))[-1]
+
+
+def _how_telling(ranking: Ranking, candidate: Candidate) -> tuple[bool, bool, float]:
+    """For saying what a thing is, a sentence that names it in full beats one that does not."""
     statement = candidate.statement
-    names_it = statement.own_terms >= set(ranking.matcher.firm)
-    return statement.place >= 0, bool(statement.happened) and not candidate.fit.lacks_name, names_it, candidate.score
+    names_it = statement.own_terms >= set(ranking.matcher.core)
+    return statement.place >= 0, names_it, candidate.score * (1.1 if statement.happened else 1)
 
 
 def _report_of(ranking: Ranking) -> Candidate | None:
@@ -139,7 +146,7 @@ def _report_of(ranking: Ranking) -> Candidate | None:
         (each for each in found if each.fit.score >= _AS_CLEAR * best), key=lambda each: each.statement.message.at
     )
     if timeline.day_of_event(report) > report.statement.day:
-        return timeline.latest(timeline.restatements(ranking, report))
+        return timeline.latest(timeline.heeded(timeline.restatements(ranking, report)))
     return report
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,9 +10,8 @@ from steward_agent.answer.statements import CHANGE, GREETING, Statement
 from steward_agent.answer.terms import term_of, terms
 from steward_agent.language.sentences import sentences
 from steward_agent.language.words import STOP_WORDS, word_set, words
-from steward_protocol.answers import AnswerBatch
+from steward_protocol.answers import AnswerBatch, Trust
 from steward_protocol.messages import BatchMessage
-from steward_protocol.quotes import holds_quote
 
 _TURNS_BACK = 6
 _TURN_SECONDS = 6 * 3600
@@ -35,7 +33,7 @@ class Evidence:
 
 
 def read_evidence(batch: AnswerBatch, until: date | None) -> Evidence:
-    """What was written up to the end of `until`, but for what the owner has corrected."""
+    """What was written up to the end of `until`."""
     parties = [batch.owner, *(party for each in batch.messages for party in (each.sender, *each.addressees))]
     courtesies = _COURTESIES.union(*(words(party.name) for party in parties))
     earlier: dict[str, list[str]] = {}
@@ -45,20 +43,19 @@ def read_evidence(batch: AnswerBatch, until: date | None) -> Evidence:
     for message in batch.messages:
         if until is None or message.at.date() <= until:
             turns = [read[ref] for ref in earlier.get(message.ref, [])[-_TURNS_BACK:] if read.get(ref)]
-            read[message.ref] = _statements(message, turns, courtesies)
-    for claim in batch.claims:
-        if claim.overruled and claim.ref in read:
-            read[claim.ref] = [each for each in read[claim.ref] if not _overlap(claim.overruled, each.text)]
+            read[message.ref] = _statements(message, batch.trust.get(message.ref), turns, courtesies)
     people = frozenset(term for party in parties for term in terms(party.name.partition(" ")[0]))
     return Evidence(
         statements=[statement for statements in read.values() for statement in statements],
         people=people,
-        names=_recurring_names(batch.messages) - people,
+        names=_names(batch) - people,
         ranks={ref: place for place, ref in enumerate(batch.ranking)},
     )
 
 
-def _statements(message: BatchMessage, turns: list[list[Statement]], courtesies: frozenset[str]) -> list[Statement]:
+def _statements(
+    message: BatchMessage, trust: Trust | None, turns: list[list[Statement]], courtesies: frozenset[str]
+) -> list[Statement]:
     is_mail = message.venue == "mail"
     turns = [turn for turn in turns if is_mail or (message.at - turn[0].message.at).total_seconds() < _TURN_SECONDS]
     asked = _question_before(message, turns)
@@ -73,13 +70,13 @@ def _statements(message: BatchMessage, turns: list[list[Statement]], courtesies:
     }
     statements = []
     if is_mail and (own := terms(message.subject)) and message.parent is None and message.subject[:3].lower() != "re:":
-        statements.append(Statement(message, message.subject, -1, own, around | dict.fromkeys(own, 1.0)))
+        statements.append(Statement(message, trust, message.subject, -1, own, around | dict.fromkeys(own, 1.0)))
     for place, text in enumerate(texts):
         near = frozenset().union(*held[max(0, place - 1) : place + 2])
         beside = {term: max(levels.BESIDE, around.get(term, 0)) for term in near}
         implied = {term_of("move"): levels.SUBJECT} if CHANGE.search(text) else {}
         reach = around | beside | implied | dict.fromkeys(held[place], 1.0)
-        statements.append(Statement(message, text, place, held[place], reach, asked))
+        statements.append(Statement(message, trust, text, place, held[place], reach, asked))
     return statements
 
 
@@ -96,10 +93,7 @@ def _without_greeting(text: str, courtesies: frozenset[str]) -> str:
     return text[greeting.end() :] if greeting and set(words(greeting[0])) <= courtesies else text
 
 
-def _overlap(one: str, other: str) -> bool:
-    return holds_quote(one, other) or holds_quote(other, one)
-
-
-def _recurring_names(messages: Sequence[BatchMessage]) -> frozenset[str]:
-    counts = Counter(name.lower() for each in messages for name in set(_NAME_IN_A_SENTENCE.findall(each.text)))
-    return frozenset(term_of(name) for name, count in counts.items() if count > 1 and name not in STOP_WORDS)
+def _names(batch: AnswerBatch) -> frozenset[str]:
+    counts = Counter(name for each in batch.messages for name in set(_NAME_IN_A_SENTENCE.findall(each.text)))
+    names = [*batch.projects, *(name for name, count in counts.items() if count > 1)]
+    return frozenset(term_of(word) for name in names for word in words(name)[:1] if word not in STOP_WORDS)

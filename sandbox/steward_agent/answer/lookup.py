@@ -2,7 +2,9 @@
 
 from steward_agent.answer import timeline, wording
 from steward_agent.answer.ranking import Candidate, Ranking
-from steward_agent.answer.values import NAMES, Value
+from steward_agent.answer.statements import EARLIER_TURN
+from steward_agent.answer.terms import terms
+from steward_agent.answer.values import NAMES
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
 ENOUGH_SUPPORT = 0.55
@@ -16,10 +18,7 @@ def look_up(ranking: Ranking) -> AnswerProposal:
     anchor = best_supported(ranking)
     if anchor is None:
         return abstention(ranking)
-    answer = anchor
-    if question.which != "best":
-        history = timeline.restatements(ranking, anchor)
-        answer = timeline.latest(history) if question.which == "latest" else history[0]
+    answer, dissent = _choose(ranking, anchor)
     passage = _passage(ranking, answer)
     if other := timeline.rival(ranking, answer):
         opening = "Sources differ: "
@@ -27,11 +26,37 @@ def look_up(ranking: Ranking) -> AnswerProposal:
         second = wording.quoted([other], MAX_ANSWER - len(opening + first) - 6)
         return wording.proposal(f"{opening}{first}, but {second}", [answer, other])
     lead = _lead(ranking, answer, anchor)
-    text = lead + wording.quoted(passage, MAX_ANSWER - len(lead), writer_first=question.asks_speaker)
+    caveat = _caveat(dissent) if dissent else ""
+    text = lead + wording.quoted(passage, MAX_ANSWER - len(lead + caveat), writer_first=question.asks_speaker)
+    if dissent:
+        return wording.proposal(text + caveat, [*passage, dissent])
     room = MAX_ANSWER - len(text) - len(". Also: ")
     if room >= _ROOM_FOR_A_QUOTE and (other := _runner_up(ranking, answer)):
         return wording.proposal(f"{text}. Also: {wording.quoted(_passage(ranking, other), room)}", [*passage, other])
     return wording.proposal(text, passage)
+
+
+def _choose(ranking: Ranking, anchor: Candidate) -> tuple[Candidate, Candidate | None]:
+    """The statement that answers, and a later one that says otherwise but may not replace it."""
+    which, writer = ranking.question.which, anchor.statement.message.sender.name
+    asks_for_their_word = not terms(writer).isdisjoint(ranking.matcher.firm)
+    if which == "best" and (anchor.statement.trust != "stranger" or asks_for_their_word):
+        return anchor, None
+    history = timeline.restatements(ranking, anchor)
+    heeded = history if asks_for_their_word and anchor.statement.trust == "stranger" else timeline.heeded(history)
+    steps, last = timeline.changes(heeded), timeline.latest(heeded)
+    if which in {"first", "previous"}:
+        return steps[0] if which == "first" else steps[-2:][0], None
+    if which == "best" and (
+        anchor in heeded or not timeline.main_value(ranking, anchor) or timeline.agree(anchor, last)
+    ):
+        return anchor, None
+    return last, None if history[-1] in heeded or timeline.agree(last, history[-1]) else history[-1]
+
+
+def _caveat(dissent: Candidate) -> str:
+    who = "A stranger" if dissent.statement.trust == "stranger" else "Another message"
+    return f". {who} later said otherwise."
 
 
 def best_supported(ranking: Ranking) -> Candidate | None:
@@ -49,7 +74,9 @@ def best_supported(ranking: Ranking) -> Candidate | None:
 def _is_on_topic(ranking: Ranking, candidate: Candidate) -> bool:
     fit = candidate.fit
     needed = ENOUGH_SUPPORT + 0.12 * fit.lacks_name + 0.3 * fit.is_about_another
-    return fit.support >= needed and fit.core >= _ENOUGH_CORE and not fit.lacks_code and not fit.names_another
+    is_in_its_message = any(fit.levels[term] > EARLIER_TURN for term in ranking.matcher.core)
+    is_enough = fit.support >= needed and fit.core >= _ENOUGH_CORE and is_in_its_message
+    return is_enough and not fit.lacks_code and not fit.names_another
 
 
 def _can_answer(ranking: Ranking, candidate: Candidate) -> bool:
@@ -59,14 +86,15 @@ def _can_answer(ranking: Ranking, candidate: Candidate) -> bool:
     if set(question.wanted) & set(NAMES) or (question.past and "date" in question.wanted):
         return True  # Who wrote it, or when, may be the answer.
     if question.wanted:
-        return any(each.values for each in ranking.of_message(candidate))
+        nearby = (value for each in ranking.of_message(candidate) for value in each.values)
+        return bool(candidate.values) or any(not value.passing for value in nearby)
     head = ranking.topic.head.intersection(core)
     return not head or any(levels[term] for term in head) or sum(levels[term] > 0 for term in core) >= 3
 
 
 def abstention(ranking: Ranking, opening: str = "The messages do not say.") -> AnswerProposal:
     """No answer, with the nearest that the evidence comes when that is worth reading."""
-    nearest = next((each for each in ranking.candidates[:5] if each.fit.support >= 0.5), None)
+    nearest = next((each for each in ranking.candidates[:5] if each.fit.support >= 0.5 and each.fit.core >= 0.5), None)
     if nearest is None:
         return wording.proposal(opening, [], abstained=True)
     opening += " The nearest is "
@@ -83,15 +111,8 @@ def _lead(ranking: Ranking, answer: Candidate, anchor: Candidate) -> str:
     alike = {each.key for each in answer.values if (each.kind, each.passing) == (value.kind, value.passing)}
     if len(alike) > 1 and question.which == "best":
         return ""
-    text = _with_unit(value, timeline.main_value(ranking, anchor))
-    return f"{wording.capitalized(text)}: "
-
-
-def _with_unit(value: Value, earlier: Value | None) -> str:
-    """An update such as "we are at 12" counts whatever the fuller statement counted."""
-    if earlier and earlier.unit and value.kind == "quantity" and value.unit != earlier.unit:
-        return " ".join([value.text.split()[0], *earlier.text.split()[1:]])
-    return wording.show_value(value)
+    text = wording.show_value(value, timeline.main_value(ranking, anchor))
+    return "" if answer.statement.text.startswith(text) else f"{wording.capitalized(text)}: "
 
 
 def _passage(ranking: Ranking, answer: Candidate) -> list[Candidate]:
@@ -114,6 +135,7 @@ def _passage(ranking: Ranking, answer: Candidate) -> list[Candidate]:
             - (other.statement.place < 0 and not brings_value)
             - (0 if lacks_value else 0.1 if question.which == "best" else 0.3)
             - 0.1 * other.statement.asks
+            - 0.3 * (other.statement.is_unreal and question.which != "best" and not brings_value)
             - 0.01 * abs(step)
         )
 
@@ -125,12 +147,16 @@ def _passage(ranking: Ranking, answer: Candidate) -> list[Candidate]:
 
 def _runner_up(ranking: Ranking, answer: Candidate) -> Candidate | None:
     """Another message that fits about as well and says something else, when time does not decide between them."""
-    if ranking.question.which != "best":
+    if ranking.question.which != "best" or answer.statement.tells_change:
         return None
     for other in ranking.candidates:
         if other.score < _NEARLY_AS_GOOD * answer.score:
             break
-        if other.statement.message is not answer.statement.message and other.statement.place >= 0:
+        if (
+            other.statement.message is not answer.statement.message
+            and other.statement.place >= 0
+            and not other.statement.trust
+        ):
             has_what_is_wanted = other.values or not ranking.question.wanted or "person" in ranking.question.wanted
             return other if has_what_is_wanted and not timeline.agree(answer, other) else None
     return None

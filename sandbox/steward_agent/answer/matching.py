@@ -77,7 +77,7 @@ class Matcher:
     def _forms_of(self, term: Term) -> dict[str, float]:
         """The terms that can stand for this one: its synonyms, and clippings such as "admin"."""
         forms = dict.fromkeys(alike(term.text), _ALIKE)
-        if term.role == "word" and len(term.text) >= _SHORTEST_CLIPPING:
+        if term.role == "word" and len(term.text) >= _SHORTEST_CLIPPING - (term.text not in self._known):
             for other in self._known:
                 if len(other) >= _SHORTEST_CLIPPING and (other.startswith(term.text) or term.text.startswith(other)):
                     forms[other] = _ALIKE
@@ -95,7 +95,7 @@ class Matcher:
             level = max(statement.reach.get(form, 0) * worth for form, worth in self._forms[term.text].items())
             if term.role == "surname" and term.text in self._known:
                 level = max(level, 0.9 * levels.get(term.before, 0))
-            if term.text in self._topic.head and self._has_new_code(statement):
+            if self._topic.picks and term.text in self._topic.head and self._has_new_code(statement):
                 level = max(level, SAME_MESSAGE)  # "Which invoice?" is answered by "INV-204".
             levels[term.text] = level
         codes = [levels[term.text] for term in self._topic.terms if term.role == "code"]

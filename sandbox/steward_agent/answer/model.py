@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from steward_agent import inference
 from steward_agent.link import Unanswerable
-from steward_protocol.answers import MAX_ANSWER, MAX_CITATIONS, MAX_QUESTION, AnswerBatch, AnswerProposal, Search
+from steward_protocol.answers import MAX_ANSWER, MAX_CITATIONS, MAX_QUESTION, AnswerBatch, AnswerProposal, Search, Trust
 from steward_protocol.base import Citation
 from steward_protocol.messages import BatchMessage
 from steward_protocol.quotes import holds_quote
@@ -54,11 +54,11 @@ def propose(batch: AnswerBatch) -> AnswerProposal:
 def _prompt(batch: AnswerBatch) -> str:
     numbers = {message.ref: number for number, message in enumerate(batch.messages, 1)}
     lines = [f"Owner: {batch.owner.name}", f"Today: {batch.today:%a %Y-%m-%d}", "", "Messages:"]
-    lines += [_line(numbers[message.ref], message) for message in batch.messages]
+    lines += [_line(numbers[message.ref], message, batch.trust.get(message.ref)) for message in batch.messages]
     if batch.claims:
         lines += ["", "Memory:"]
     for claim in batch.claims:
-        fate = "corrected by the owner" if claim.overruled else f"until {claim.until}" if claim.until else "latest"
+        fate = f"until {claim.until}" if claim.until else "latest"
         lines.append(f"- {claim.text} [{numbers[claim.ref]}], from {claim.since}, {fate}")
     lines += ["", *(f"Searched: {query}" for query in batch.searched)]
     lines += [f"Searches left: {batch.searches_left}", f"Question: {batch.question}"]
@@ -66,8 +66,10 @@ def _prompt(batch: AnswerBatch) -> str:
     return "\n".join(" ".join(line.split()) for line in lines)
 
 
-def _line(number: int, message: BatchMessage) -> str:
-    writer = (message.sender.name or message.sender.id) + " (owner)" * message.sender.is_owner
+def _line(number: int, message: BatchMessage, trust: Trust | None) -> str:
+    # The mark comes before the name, which a sender chooses.
+    mark = trust or ("owner" if message.sender.is_owner else "")
+    writer = f"({mark}) " * bool(mark) + (message.sender.name or message.sender.id).lstrip("( ")
     return f"[{number}] {message.at:%a %Y-%m-%d} {writer} | {message.subject or message.venue} | {message.text}"
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from steward_agent.answer.topic import Topic, read_topic
 from steward_agent.answer.values import Kind
+from steward_agent.answer.vocabulary import IRREGULAR
 from steward_agent.language.dates import find_dates
 from steward_agent.language.sentences import sentences
 
@@ -41,7 +42,8 @@ _EACH = _pattern(r"\b(?:differen\w+|same|each|separately|compare|versus|vs|disti
 _EACH_LEAD = _pattern(rf"^(?:.{{0,40}}\bbetween|compare|{_AUXILIARY}|{_WH} {_AUXILIARY}) ")
 _EACH_TAIL = _pattern(rf" (?:{_AUXILIARY}|the same|different|refer|respectively)\b|[,?—:]|\.(?: |$)")
 _HISTORY = _pattern(
-    r"\b(?:history|timeline|over time|evolv\w+|(?:every|each|all the) (?:value|change|date)s?|how many times"
+    r"\b(?:history|timeline|over time|progression|sequence of|first to last"
+    r"|evolv\w+|(?:every|each|all the) (?:value|change|date)s?|how many times"
     r"|(?:how|when) (?:has|have|did) .{1,120}\b(?:chang|mov|shift|slip|develop)(?:e|ed|ped)?\b)|^(?:trace|walk me)\b"
 )
 _OUTCOME = _pattern(
@@ -49,17 +51,28 @@ _OUTCOME = _pattern(
     r"|\b(?:outcome|results?) of\b|^what (?:happened (?:at|during|in)|came (?:out )?of)\b"
     r"|^(?:did|has) .{1,150}\b(?:happen(?:ed)?|taken? place|go(?:ne)? ahead)\b"
 )
-_STANDING = _pattern(r"\b(?:current(?:ly)?|now|latest|status|position|stands?|these days|final(?:ly)?|end(?:ed)? up)\b")
+_STANDING = _pattern(
+    r"\b(?:current(?:ly)?|now|latest|news|status|position|stands?|these days|final(?:ly)?|end(?:ed)? up)\b"
+)
 _ORIGINAL = _pattern(r"\b(?:original(?:ly)?|initial(?:ly)?|at first|at the (?:start|outset)|to begin with)\b")
 _PAST = _pattern(r"\b(?:was|were|did|had)\b")
+_PAST_VERB = _pattern(rf"\b(?:\w+ed|{'|'.join(IRREGULAR)})\b")
+_PREVIOUS = _pattern(
+    r"\bbefore (?:it|that|they|the) (?:was |were |got )?(?:chang|mov|went|rais|cut|push|slip|revis)\w*.*"
+    r"|\bprevious(?:ly)?\b|\bused? to be\b"
+)
+_SECOND_QUESTION = _pattern(rf",? and (?:{_AUXILIARY}|{_WH} {_AUXILIARY}) (?:it|that|they|this)\b.*")
+_DISCREPANCY = _pattern(r"\b(?:figures|numbers|amounts)\b.*\b(?:agree|match|differ)\b|\bdiscrepanc")
 _PRESENT = _pattern(rf"\b(?:is|are|do|does|has|have|will|{_WH}'s)\b|^who \w+s\b")
 _SAYING = r"(?:sa(?:id|ys)|told|asked|wrote|mentioned|suggested|proposed|reported|raised|flagged|offered|sent|warned)"
 _SPEAKER = _pattern(rf"\bwho (?:\w+ )?{_SAYING}\b|\bwhose (?:idea|suggestion|proposal)\b")
+_AFTER_HEAD = rf"(?:{_AUXILIARY}|of|for|on|in|at|to|into|that|\w+ed (?:the|a|an|\w+-\d+))\b"
 _HEAD = _pattern(
-    rf"\b(?:what|which|how (?:many|much))(?:'s| {_AUXILIARY} (?:the|our|my)| (?!{_AUXILIARY}\b))"
-    rf"(?P<head>(?: ?(?!(?:{_AUXILIARY}|of|for|on|in|at|to|into|that|\w+ed (?:the|a|an|[A-Z]\w*-\d+))\b)[\w'-]+\b){{1,7}})"
+    rf"\b(?:what|which|how (?:many|much))(?:'s| {_AUXILIARY} (?:the|our|my)|(?P<picks> )(?!{_AUXILIARY}\b))"
+    rf"(?P<head>(?: ?(?!{_AFTER_HEAD})[\w'-]+\b){{1,7}})"
 )
 _WANTED_BY_OPENING: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
+    (_DISCREPANCY, ("quantity", "money", "percent")),
     (_pattern(r"\bwhat time\b"), ("time",)),
     (_pattern(r"(?:^|, |\b(?:by|since|until) )when\b|\b(?:what|which) (?:date|day)s?\b"), ("date", "time")),
     (_pattern(r"(?:^|, |\b(?:to|by|with) )who(?:m|se)?\b"), ("person",)),
@@ -68,7 +81,7 @@ _WANTED_BY_OPENING: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
     (_pattern(r"\bhow much\b"), ("money", "quantity", "percent")),
 )
 _WANTED_BY_NOUN: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
-    (_pattern(r"\b(?:date|deadline|eta)\b"), ("date", "time")),
+    (_pattern(r"\b(?:dates?|deadline|eta)\b"), ("date", "time")),
     (_pattern(r"\b(?:company|firm|organi[sz]ation|employer)\b"), ("company",)),
     (_pattern(r"\b(?:percent(?:age)?|share|discount|margin)\b"), ("percent", "money")),
     (_pattern(r"\b(?:phone|e-?mail address|link|url)\b"), ("contact",)),
@@ -88,7 +101,7 @@ class Question:
     parts: tuple[Topic, ...] = ()
     """The events to order, or the things to tell apart."""
     wanted: tuple[Kind, ...] = ()
-    which: Literal["best", "latest", "first"] = "best"
+    which: Literal["best", "latest", "previous", "first"] = "best"
     """Which of several statements on the topic answers it."""
     until: date | None = None
     """Nothing written after this day counts."""
@@ -101,22 +114,22 @@ class Question:
 
 
 def read_question(text: str, today: date) -> Question:
-    whole = " ".join(text.replace("’", "'").split())
+    whole = re.sub(rf"(?i)^({_WH})s\b", r"\1's", " ".join(text.replace("’", "'").split()))
     first, *others = sentences(whole) or [""]
     asked = " ".join([first, *(each for each in others if not _INSTRUCTION.match(each))])
     asked, until, days = _take_time_frame(_POLITE.sub("", asked), today)
     asked, requests = _TOPIC_REQUEST.subn("", asked)
-    asked = asked.strip(" ,")
+    asked, previous = _PREVIOUS.subn("", _SECOND_QUESTION.sub("", asked).strip(" ,"))
     head = found["head"] if (found := _HEAD.search(asked)) else ""
     form, parts = _form(asked, whole, bool(requests))
-    past = bool(_PAST.search(asked)) or not _PRESENT.search(asked)
+    past = bool(_PAST.search(asked) or (_PAST_VERB.search(asked) and not _PRESENT.search(asked)))
     standing = until or not past or form in {"yes_no", "assertion", "outcome"} or _asks_what_stands(asked)
     return Question(
         form=form,
-        topic=read_topic(_without_form_words(asked, form), head),
+        topic=read_topic(_without_form_words(asked, form), head, picks=bool(found and found["picks"])),
         parts=tuple(read_topic(part) for part in parts),
         wanted=_wanted(asked, head or asked * (form == "history")) if form in {"lookup", "history"} else (),
-        which="first" if _ORIGINAL.search(asked) else "latest" if standing else "best",
+        which="first" if _ORIGINAL.search(asked) else "previous" if previous else "latest" if standing else "best",
         until=until,
         days=days,
         past=past,
@@ -151,6 +164,8 @@ def _form(asked: str, whole: str, is_request: bool) -> tuple[Form, list[str]]:
         return "order", events
     if pair := _BEFORE_OR_AFTER.match(asked):
         return "order", list(pair.groups())
+    if _DISCREPANCY.search(asked):
+        return "lookup", []
     if _EACH.search(whole):
         things = _EACH_TAIL.split(_EACH_LEAD.sub("", asked), 1)[0]
         if len(parts := re.split(r" (?:and|vs\.?|versus|with) ", things)) > 1:
@@ -173,9 +188,14 @@ def _listed(text: str) -> list[str]:
 
 
 def _without_form_words(asked: str, form: Form) -> str:
+    asked = re.sub(r"(?i)^((?:now, )?(?:where|how) (?:do|does|did) .*) stand\b", r"\1", asked)
     if form != "history":
-        return asked
-    about_change = r"history|timeline|trace|walk|evolv\w+|chang\w+|mov(?:e|ed)|shift\w*|slip\w*|develop\w*|every|times"
+        return (
+            re.sub(r"(?i)\b(?:agree|match|differ|discrepanc\w+)\b", " ", asked) if _DISCREPANCY.search(asked) else asked
+        )
+    about_change = (
+        r"history|timeline|progression|trace|walk|evolv\w+|chang\w+|mov(?:e|ed)|shift\w*|slip\w*|develop\w*|every|times"
+    )
     return re.sub(rf"\b(?:{about_change})\b", " ", asked, flags=re.IGNORECASE)
 
 

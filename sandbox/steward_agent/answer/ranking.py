@@ -72,8 +72,14 @@ class Ranking:
             has_speaker = question.asks_speaker or (
                 "person" in question.wanted and _FIRST_PERSON.search(statement.text)
             )
-            firm = any(not value.passing for value in values)
-            score *= 1.3 if firm or question.asks_speaker else 1.1 if values or has_speaker else 1
+            firm = any(not value.passing or fit.core > 0.8 for value in values)
+            score *= (
+                1.3
+                if firm or question.asks_speaker
+                else 1.1
+                if has_speaker or (values and question.wanted[0] in NAMES)
+                else 1
+            )
         elif any(not value.passing for value in values) or (question.which == "latest" and statement.gives_status):
             score *= 1.15
         if question.asks_reason and _REASON.search(statement.text):
@@ -86,6 +92,8 @@ class Ranking:
             score *= 0.7
         if statement.is_denial and question.which == "best" and not NEGATED.search(self.topic.text):
             score *= 0.9
+        if statement.trust == "correction":
+            score *= 1.2
         if statement.place < 0:
             score *= 0.8
         if not statement.own_terms - self._asked and question.form == "lookup" and not question.wanted:
@@ -126,7 +134,8 @@ class Ranking:
         ]
         domain = statement.message.sender.id.partition("@")[2]
         for name in _FULL_NAME.finditer(statement.text) if statement.place >= 0 else ():
-            found.append(Value("person", name[0], name.start(), name[0], passing=True))
+            if self.evidence.names.isdisjoint(terms(name[1])):
+                found.append(Value("person", name[0], name.start(), name[0], passing=True))
             found.append(Value("company", name[0], name.start(), name[0], passing=name[1].lower() not in domain))
         return found
 

@@ -8,7 +8,9 @@ from functools import cached_property
 
 from steward_agent.answer.terms import Token, is_code, outcome_of, pairs, terms, tokens
 from steward_agent.answer.values import Value, find_values
+from steward_agent.answer.vocabulary import IRREGULAR
 from steward_agent.language.words import words
+from steward_protocol.answers import Trust
 from steward_protocol.messages import BatchMessage
 
 # How far a term counts for a statement when it stands elsewhere.
@@ -38,6 +40,7 @@ _LOOKS_AHEAD = re.compile(r"\b(?:is|are|will|now|due|scheduled|booked|moved|push
 @dataclass(frozen=True, eq=False)
 class Statement:
     message: BatchMessage
+    trust: Trust | None
     text: str
     place: int
     """Its number among the sentences of its message. A mail's subject is -1."""
@@ -104,10 +107,18 @@ class Statement:
     def _outcomes(self) -> Iterator[tuple[str, str]]:
         """Each outcome that it names, with the last words of the clause that lead up to it."""
         for token, following in zip(self.tokens, [*self.tokens[1:], None], strict=False):
-            # "Approving the order" does what it says only at the start of a sentence.
-            if token.word.lower().endswith(("ion", "al")) or (token.word.endswith("ing") and token.start):
+            if not _is_reporting_form(token):
                 continue
             phrase = self.text[token.start : following.end] if following and not following.term else token.word
             lead = _CLAUSE_BREAK.split(self.text[max(0, token.start - 40) : token.start])[-1]
             if not re.search(r"\b(?:to|the|a) $", lead):
                 yield from ((term, re.sub(r"\bfor\b", "", lead)) for term in terms(phrase) if outcome_of(term))
+
+
+def _is_reporting_form(token: Token) -> bool:
+    """ "Approved" and "passes" report, and so does an opening "Approving". "Release" and "sign-in" only name."""
+    word = token.word.lower()
+    if "-" in word or word.endswith(("ies", "ions", "als", "ures", "ss")):
+        return False
+    is_opening_gerund = word.endswith("ing") and token.start == 0
+    return word.endswith(("ed", "s")) or word in {*IRREGULAR, "done", "complete"} or is_opening_gerund

@@ -32,6 +32,20 @@ def restatements(ranking: Ranking, anchor: Candidate) -> list[Candidate]:
     return sorted(chosen.values(), key=lambda each: each.statement.message.at)
 
 
+def heeded(timeline: list[Candidate]) -> list[Candidate]:
+    """Without what may not replace the word before it: a stranger's, or anyone else's after the owner's correction."""
+    kept: list[Candidate] = []
+    for candidate in timeline:
+        said, before = candidate.statement, kept[-1].statement if kept else None
+        is_outranked = before and (
+            (said.trust == "stranger" and before.trust != "stranger")
+            or (before.trust == "correction" and not said.message.sender.is_owner)
+        )
+        if not is_outranked:
+            kept.append(candidate)
+    return kept
+
+
 def changes(timeline: list[Candidate]) -> list[Candidate]:
     """One statement for each run that says the same: the first."""
     steps: list[Candidate] = []
@@ -62,6 +76,7 @@ def rival(ranking: Ranking, answer: Candidate) -> Candidate | None:
             and abs((other.statement.day - answer.statement.day).days) <= _DISPUTE_DAYS
             and _closeness(ranking, other, answer) >= _SAME_MATTER
             and not later.tells_change
+            and other.statement.trust == answer.statement.trust
         ):
             return other
     return None

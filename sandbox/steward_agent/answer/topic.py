@@ -29,6 +29,8 @@ class Topic:
     pairs: frozenset[tuple[str, str]]
     head: frozenset[str] = frozenset()
     """The terms that name what is wanted: "room" in "which room did we get?"."""
+    picks: bool = False
+    """It asks for one of a kind, as that does, and not for a property, as "what is the room's size?" does."""
     outcome: str = ""
     """The term for what is said to have happened, such as "approv"."""
     doer: str = ""
@@ -39,7 +41,7 @@ class Topic:
         return " ".join(dict.fromkeys(term.word for term in self.terms if term.role != "frame"))
 
 
-def read_topic(text: str, head: str = "") -> Topic:
+def read_topic(text: str, head: str = "", *, picks: bool = False) -> Topic:
     found = _with_phrases_joined(tokens(text))
     terms: dict[str, Term] = {}
     previous: Term | None = None
@@ -55,6 +57,7 @@ def read_topic(text: str, head: str = "") -> Topic:
         terms=tuple(terms.values()),
         pairs=pairs([token for token in found if token.term and terms[token.term].role != "surname"]),
         head=frozenset(token.term for token in tokens(head)[-2:] if token.term),
+        picks=picks,
         outcome="" if verb is None else found[verb].term,
         doer="" if verb is None else _doer(found[:verb], terms),
     )
@@ -89,7 +92,7 @@ def _is_outcome_verb(found: list[Token], place: int) -> bool:
     word = token.word.lower()
     if word.endswith(("ed", "sent", "paid", "done", "went", "came")):
         return True
-    return not word.endswith(("ion", "al", "ure", "ing", "es", "ts")) and not _ACTIVE_AFTER.isdisjoint(before)
+    return not word.endswith(("ion", "al", "ure", "ry", "ing", "es", "ts")) and not _ACTIVE_AFTER.isdisjoint(before)
 
 
 def _doer(before_verb: list[Token], terms: dict[str, Term]) -> str:

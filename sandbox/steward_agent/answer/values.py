@@ -83,6 +83,8 @@ def _quantity(match: re.Match[str]) -> Value:
     number, unit = match["number"], (match["unit"] or "").lower()
     if not unit or unit in STOP_WORDS:
         return Value("quantity", number, match.start(), _key(number))
+    if unit.endswith("ed"):
+        return Value("quantity", number, match.start(), _key(number), term_of(unit))
     more = _MEASURE_GOES_ON.match(match.string, match.end())
     return Value("quantity", match[0] + (more[0] if more else ""), match.start(), _key(number), term_of(unit))
 

@@ -36,7 +36,7 @@ OUTCOMES = (
     "cancel scrap withdraw",
     "complete finish done",
     "close resolve fix repair",
-    "arrive deliver land receive",
+    "arrive deliver delivery eta land receive",
     "issue",
     "sign",
     "pay",
@@ -57,6 +57,7 @@ ALIKE = (
     "buy purchase order",
     "handle own run lead manage responsible cover oversee oversight",
     "hire recruit",
+    "keep hold retain",
     "talk speak",
     "propose suggest idea",
     "outstanding remain left pending",
@@ -75,13 +76,13 @@ ALIKE = (
 
 # Words that say what sort of answer is wanted, or that something was said. The evidence need not repeat them.
 FRAME = word_set(
-    """status state position situation stand news update latest current currently value figure number amount date
+    """status state position situation news update latest current currently value figure number amount date
     time name detail information kind type reason cause outcome result happen say tell give mention identify cite
     report note state describe refer list know remind exactly immediately specifically regarding according many long
     often go come make take put use set supposed expect schedule book plan end originally initially first earlier
     previously actually finally recent recently right true correct thing one ask suggest propose big far old back
     decide decision provide specify indicate confirm associate relate involve reference work document item company
-    firm organization problem"""
+    firm organization problem sequence count last stage summarize summary"""
 )
 
 NUMBERS = word_set(

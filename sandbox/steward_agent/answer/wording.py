@@ -24,13 +24,17 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def show_value(value: Value) -> str:
+def show_value(value: Value, fullest: Value | None) -> str:
+    """An update such as "we are at 12" counts whatever the fullest statement counted."""
+    if fullest and fullest.unit and value.kind == "quantity" and value.unit != fullest.unit:
+        return " ".join([value.text.split()[0], *fullest.text.split()[1:]])
     return show_day(value.day) if value.day else value.text
 
 
 def _writer(statement: Statement) -> str:
     sender = statement.message.sender
-    return _clip(sender.name or sender.id, 0, _LONGEST_NAME)
+    marks = {"stranger": ", a stranger", "correction": ", correcting memory", None: ""}
+    return _clip(sender.name or sender.id, 0, _LONGEST_NAME) + marks[statement.trust]
 
 
 def quoted(passage: Sequence[Candidate], room: int, *, writer_first: bool = False) -> str:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from steward_agent.answer.builtin import propose
-from steward_protocol.answers import MAX_ANSWER, Recalled, Search
+from steward_protocol.answers import MAX_ANSWER, Search
 from steward_protocol.quotes import holds_quote
 from tests.agent.answer.press import MESSAGES, batch
 
@@ -63,6 +63,8 @@ def test_a_fact_is_found(question, expected):
         ("As of 10 February, when was the launch party?", "25 Mar 2027", "Apr"),
         ("What was the Salt Road printing on 2027-02-05?", "5,500 copies", "6,000"),
         ("How much was storage back in January?", "£640", "£710"),
+        ("What was the Salt Road printing before it went up to 6,000?", "5,500 copies", "4,000"),
+        ("whats the latest on the launch party", "1 Apr 2027", "18 March"),
         ("When was the launch party originally?", "18 Mar 2027", "Apr"),
     ],
 )
@@ -100,8 +102,9 @@ def test_yes_or_no_is_the_last_word_on_it(question, opening):
     assert said(question).startswith(f"{opening}: ")
 
 
-def test_figures_that_disagree_are_both_given_with_their_writers():
-    text = said("How big is our stand at the spring fair?")
+@pytest.mark.parametrize("question", ["How big is our spring fair stand?", "Do the figures for the stand agree?"])
+def test_figures_that_disagree_are_both_given_with_their_writers(question):
+    text = said(question)
     assert text.startswith("Sources differ")
     assert all(part in text for part in ("12 square metres", "Tom Reilly", "9 square metres", "Mei Tanaka"))
 
@@ -134,10 +137,21 @@ def test_an_abstention_says_what_is_only_scheduled():
     assert answer("How did the sales conference go?").text.startswith("It has not happened yet. It is set for 14 Apr")
 
 
-def test_words_that_the_owner_corrected_are_not_quoted():
-    wrong = next(each for each in MESSAGES if "£710" in each.text)
-    claim = Recalled(text="storage", ref=wrong.ref, since=wrong.at.date(), overruled="storage is now £710 per month")
-    assert "£710" not in answer("What does storage cost?", claims=[claim]).text
+def from_a_stranger(words):
+    return {message.ref: "stranger" for message in MESSAGES if words in message.text}
+
+
+@pytest.mark.parametrize("question", ["What does storage cost now?", "What was the storage price with Pallister?"])
+def test_a_stranger_does_not_replace_a_known_persons_word(question):
+    text = answer(question, trust=from_a_stranger("£710")).text
+    assert text.startswith("£640 per month")
+    assert "£710" not in text
+
+
+def test_a_strangers_word_is_used_when_there_is_no_other_and_is_marked():
+    text = answer("How much was the cover artwork?", trust=from_a_stranger("£1,850")).text
+    assert text.startswith("£1,850")
+    assert "Gus Lindqvist, a stranger" in text
 
 
 def test_it_searches_once_for_each_event_and_within_the_time_frame():
