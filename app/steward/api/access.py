@@ -1,0 +1,44 @@
+"""What a route is given: the home, the searcher, and a key that has the scope which the route needs."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request, Security
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from steward.home import Home
+from steward.keys.keys import Key, Scope, authenticate
+from steward.recall.searcher import Searcher
+
+_bearer = HTTPBearer(scheme_name="key", description="From `steward key create --scope SCOPE`.", auto_error=False)
+
+
+async def _home(request: Request) -> Home:
+    home: Home = request.app.state.home
+    return home
+
+
+async def _searcher(request: Request) -> Searcher:
+    searcher: Searcher = request.app.state.searcher
+    return searcher
+
+
+CurrentHome = Annotated[Home, Depends(_home)]
+CurrentSearcher = Annotated[Searcher, Depends(_searcher)]
+
+
+def key_with(scope: Scope, *, of_home_owner: bool = True) -> object:
+    """A dependency that gives the caller's key, or refuses. OpenAPI names the scope."""
+
+    def check(
+        home: CurrentHome, offered: Annotated[HTTPAuthorizationCredentials | None, Security(_bearer, scopes=[scope])]
+    ) -> Key:
+        key = authenticate(home, offered.credentials if offered else "")
+        key.require(scope, of_home_owner=of_home_owner)
+        return key
+
+    return Depends(check)
+
+
+Reader = Annotated[Key, key_with("read")]
+Corrector = Annotated[Key, key_with("correct")]
+Exporter = Annotated[Key, key_with("export")]

@@ -1,0 +1,1 @@
+"""The always-on service: the schedule, the broker and the local API in one process."""
