@@ -69,7 +69,7 @@ def test_a_forgotten_message_answers_nothing(home, moved):
 
 
 def test_a_stranger_or_a_forged_sender_cannot_move_a_date(home, moved):
-    store(home, "The roof survey has moved to 2 April.", sender="mallory@elsewhere.example")
+    store(home, "The roof survey has moved to 2 April.", sender="mallory@else.example", sender_name="Roof Survey")
     store(home, "The roof survey has moved to 3 April.", dmarc_failed=True)
     answer = ask(home, "When is the roof survey?").answer
     assert answer.startswith("25 Mar 2027")

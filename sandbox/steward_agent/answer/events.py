@@ -6,7 +6,7 @@ from datetime import date
 from steward_agent.answer import timeline, wording
 from steward_agent.answer.lookup import ENOUGH_SUPPORT, abstention, best_supported, look_up
 from steward_agent.answer.ranking import Candidate, Ranking
-from steward_agent.answer.terms import opposite_of, outcome_of
+from steward_agent.answer.terms import opposite_of, outcome_of, terms
 from steward_agent.answer.values import show_day
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
@@ -25,7 +25,8 @@ def confirm(ranking: Ranking) -> AnswerProposal:
             candidate.fit.levels[term.text] > 0.45 for term in ranking.topic.terms if term.role != "frame"
         )
         stated = ranking.topic.outcome or not (statement.is_unreal or statement.is_denial)
-        if in_its_message and candidate.fit.cover >= _MOST and stated and ranking.bears_out_premise(candidate):
+        is_whole = in_its_message and candidate.fit.cover >= _MOST and _is_said_of_its_subject(ranking, candidate)
+        if is_whole and stated and ranking.bears_out_premise(candidate):
             if not ranking.topic.outcome:
                 return look_up(ranking)
             if statement.happened & outcome_of(ranking.topic.outcome):
@@ -122,6 +123,14 @@ def each_in_turn(rankings: Sequence[Ranking]) -> AnswerProposal:
         room = MAX_ANSWER // len(rankings) - len(name) - 4
         lines.append(f"{name}: {wording.quoted(cited[-1:], room) if found else 'the messages do not say'}.")
     return wording.proposal(" ".join(lines), cited, abstained=not cited)
+
+
+def _is_said_of_its_subject(ranking: Ranking, candidate: Candidate) -> bool:
+    """In "Ben has the north, Cleo moves south", nothing about moving is said of Ben."""
+    people = ranking.evidence.people.intersection(ranking.matcher.firm) & candidate.statement.own_terms
+    core = candidate.statement.own_terms.intersection(ranking.matcher.core)
+    theirs = [held for clause in candidate.statement.clauses if (held := terms(clause)) & people]
+    return bool(ranking.topic.outcome) or not (people and core) or any(held & core for held in theirs)
 
 
 def _last_word(reports: list[Candidate]) -> Candidate:

@@ -48,7 +48,7 @@ def read_evidence(batch: AnswerBatch, until: date | None) -> Evidence:
     return Evidence(
         statements=[statement for statements in read.values() for statement in statements],
         people=people,
-        names=_names(batch) - people,
+        names=_first_terms(batch.projects) | (_first_terms(_recurring_names(batch)) - people),
         ranks={ref: place for place, ref in enumerate(batch.ranking)},
     )
 
@@ -93,7 +93,10 @@ def _without_greeting(text: str, courtesies: frozenset[str]) -> str:
     return text[greeting.end() :] if greeting and set(words(greeting[0])) <= courtesies else text
 
 
-def _names(batch: AnswerBatch) -> frozenset[str]:
+def _recurring_names(batch: AnswerBatch) -> list[str]:
     counts = Counter(name for each in batch.messages for name in set(_NAME_IN_A_SENTENCE.findall(each.text)))
-    names = [*batch.projects, *(name for name, count in counts.items() if count > 1)]
+    return [name for name, count in counts.items() if count > 1]
+
+
+def _first_terms(names: list[str]) -> frozenset[str]:
     return frozenset(term_of(word) for name in names for word in words(name)[:1] if word not in STOP_WORDS)

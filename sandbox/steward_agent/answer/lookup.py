@@ -1,5 +1,7 @@
 """Answering a question about one thing, with the statement that holds the answer."""
 
+import re
+
 from steward_agent.answer import timeline, wording
 from steward_agent.answer.ranking import Candidate, Ranking
 from steward_agent.answer.statements import EARLIER_TURN
@@ -9,8 +11,10 @@ from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
 ENOUGH_SUPPORT = 0.55
 _ENOUGH_CORE = 0.35
+_AS_MUCH_ABOUT_IT = 0.7
 _NEARLY_AS_GOOD = 0.9
 _ROOM_FOR_A_QUOTE = 80
+_WHOSE_WORD = re.compile(r"\b(?:[Dd]id|[Dd]oes|[Aa]ccording to) ([A-Z]\w+)")
 
 
 def look_up(ranking: Ranking) -> AnswerProposal:
@@ -38,20 +42,29 @@ def look_up(ranking: Ranking) -> AnswerProposal:
 
 def _choose(ranking: Ranking, anchor: Candidate) -> tuple[Candidate, Candidate | None]:
     """The statement that answers, and a later one that says otherwise but may not replace it."""
-    which, writer = ranking.question.which, anchor.statement.message.sender.name
-    asks_for_their_word = not terms(writer).isdisjoint(ranking.matcher.firm)
-    if which == "best" and (anchor.statement.trust != "stranger" or asks_for_their_word):
+    which, is_a_strangers = ranking.question.which, anchor.statement.trust == "stranger"
+    if which == "best" and not is_a_strangers:
         return anchor, None
     history = timeline.restatements(ranking, anchor)
-    heeded = history if asks_for_their_word and anchor.statement.trust == "stranger" else timeline.heeded(history)
+    if is_a_strangers and which in {"best", "latest"} and _stranger_is_heard(ranking, anchor, history):
+        history = history[history.index(anchor) :]
+    heeded = timeline.heeded(history)
     steps, last = timeline.changes(heeded), timeline.latest(heeded)
     if which in {"first", "previous"}:
         return steps[0] if which == "first" else steps[-2:][0], None
-    if which == "best" and (
-        anchor in heeded or not timeline.main_value(ranking, anchor) or timeline.agree(anchor, last)
-    ):
+    gives_another_value = timeline.main_value(ranking, anchor) and not timeline.agree(anchor, last)
+    if which == "best" and (anchor in heeded or not gives_another_value):
         return anchor, None
     return last, None if history[-1] in heeded or timeline.agree(last, history[-1]) else history[-1]
+
+
+def _stranger_is_heard(ranking: Ranking, anchor: Candidate, history: list[Candidate]) -> bool:
+    """When nobody known speaks to the matter, or it is the stranger's own word that is asked for."""
+    named = _WHOSE_WORD.search(ranking.topic.text)
+    # A sender chooses their own name, and may choose a project's.
+    writer = terms(anchor.statement.message.sender.name) - ranking.evidence.names
+    known = (each.fit.cover for each in history if each.statement.trust != "stranger")
+    return bool(named and terms(named[1]) & writer) or max(known, default=0) < _AS_MUCH_ABOUT_IT * anchor.fit.cover
 
 
 def _caveat(dissent: Candidate) -> str:
@@ -134,6 +147,7 @@ def _passage(ranking: Ranking, answer: Candidate) -> list[Candidate]:
             + (0.5 if question.asks_reason else 0.16) * (goes_on and not other.statement.is_unreal)
             - (other.statement.place < 0 and not brings_value)
             - (0 if lacks_value else 0.1 if question.which == "best" else 0.3)
+            + 0.4 * (step == -1 and answer.statement.points_back)
             - 0.1 * other.statement.asks
             - 0.3 * (other.statement.is_unreal and question.which != "best" and not brings_value)
             - 0.01 * abs(step)

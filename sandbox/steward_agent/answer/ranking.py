@@ -8,7 +8,7 @@ from steward_agent.answer.evidence import Evidence
 from steward_agent.answer.matching import Fit, Matcher
 from steward_agent.answer.question import Question
 from steward_agent.answer.statements import NEGATED, Statement
-from steward_agent.answer.terms import alike, outcome_of, terms
+from steward_agent.answer.terms import alike, outcome_of, term_of, terms
 from steward_agent.answer.topic import Topic
 from steward_agent.answer.values import NAMES, Value
 
@@ -45,6 +45,10 @@ class Ranking:
     def bears_out_premise(self, candidate: Candidate) -> bool:
         """Whether its message reports the outcome that the topic takes for granted, by the doer that it names."""
         wanted = outcome_of(self.topic.outcome)
+        if NEGATED.search(self.topic.text):
+            return True
+        if term_of("send") in wanted and self.topic.doer in terms(candidate.statement.message.sender.name):
+            return True  # The message is itself the sending.
         return not wanted or any(
             each.statement.happened & wanted and self._names_doer(each.statement, wanted)
             for each in self.of_message(candidate)

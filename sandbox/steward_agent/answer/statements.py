@@ -87,6 +87,15 @@ class Statement:
     def codes(self) -> frozenset[str]:
         return frozenset(token.term for token in self.tokens if is_code(token.word))
 
+    @property
+    def points_back(self) -> bool:
+        """Whether it needs the sentence before it to make sense."""
+        return self.place > 0 and words(self.text)[:1] in (["that"], ["it"], ["they"], ["he"], ["she"])
+
+    @property
+    def clauses(self) -> list[str]:
+        return _CLAUSE_BREAK.split(self.text)
+
     @cached_property
     def tells_change(self) -> bool:
         return bool(CHANGE.search(self.text))

@@ -22,10 +22,7 @@ def restatements(ranking: Ranking, anchor: Candidate) -> list[Candidate]:
         if ref in chosen or closeness < _SAME_MATTER:
             continue
         if value is None:
-            is_news = (
-                candidate.statement.gives_status or candidate.statement.tells_change or _shares_codes(candidate, anchor)
-            )
-            if is_news and closeness >= _SAME_STATUS and candidate.statement.place >= 0:
+            if closeness >= _SAME_STATUS and candidate.statement.place >= 0 and _is_news(ranking, candidate, anchor):
                 chosen[ref] = replace(candidate, values=())
         elif comparable := [each for each in candidate.values if _is_comparable(each, value, ranking, candidate)]:
             chosen[ref] = replace(candidate, values=tuple(comparable))
@@ -87,7 +84,7 @@ def main_value(ranking: Ranking, candidate: Candidate) -> Value | None:
     if ranking.question.asks_status and candidate.statement.gives_status:
         return None
     wanted = ranking.question.wanted
-    firm = [value for value in candidate.values if not value.passing and (wanted or value.kind != "code")]
+    firm = [value for value in candidate.values if not value.passing and (wanted or _speaks_for_itself(value))]
     return next(iter(firm or [value for value in candidate.values if value.kind in wanted]), None)
 
 
@@ -132,6 +129,16 @@ def _closeness(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> flo
     )
     bonus = 0.1 * min(echoes, 3) + 0.1 * statement.tells_change - 0.15 * (fit.lacks_name > best.lacks_name)
     return (fit.cover / best.cover + fit.core / (best.core or 1)) / 2 + bonus
+
+
+def _speaks_for_itself(value: Value) -> bool:
+    return value.kind != "code" and (value.kind != "quantity" or bool(value.unit) or value.text.isdigit())
+
+
+def _is_news(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> bool:
+    statement = candidate.statement
+    names_it_by_code = statement.codes >= set(ranking.matcher.core)
+    return statement.gives_status or statement.tells_change or names_it_by_code or _shares_codes(candidate, anchor)
 
 
 def _shares_codes(candidate: Candidate, anchor: Candidate) -> bool:

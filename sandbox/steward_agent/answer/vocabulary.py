@@ -51,7 +51,7 @@ ALIKE = (
     "cost price rate fee charge quote",
     "schedule book plan",
     "due deadline cutoff",
-    "move shift push postpone delay slip reschedule",
+    "move shift push postpone delay slip reschedule change drop rise increase reduce",
     "start begin join",
     "end expire",
     "buy purchase order",
@@ -82,7 +82,7 @@ FRAME = word_set(
     often go come make take put use set supposed expect schedule book plan end originally initially first earlier
     previously actually finally recent recently right true correct thing one ask suggest propose big far old back
     decide decision provide specify indicate confirm associate relate involve reference work document item company
-    firm organization problem sequence count last stage summarize summary"""
+    firm organization problem sequence count last stage summarize summary total"""
 )
 
 NUMBERS = word_set(

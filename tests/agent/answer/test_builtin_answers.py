@@ -44,6 +44,8 @@ def said(question):
         ("Who suggested a signed edition?", "Tom Reilly"),
         ("Who approved the Salt Road cover?", "Ada Byrne"),
         ("How big is the Winter Garden print run?", "1,500 copies"),
+        ("Which invoice hadn't been paid in February?", "INV-2014"),
+        ("What did the author think was too thin?", "Winter Garden index"),
         ("How did the radio interview go?", "went really well"),
         ("Tell me about the audio rights", "Larkspur offered"),
     ],
