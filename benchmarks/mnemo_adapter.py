@@ -58,8 +58,8 @@ def ingest(corpus: Path, state: Path) -> None:
     """Add a corpus, or one more part of it, and do all the work that it brings."""
     documents = read_documents(corpus)
     home = open_home(state)
-    if not home.db.execute("SELECT 1 FROM owner").fetchone():
-        declare_owner(home, *find_owner(documents))
+    (known_as,) = home.db.execute("SELECT min(name) FROM owner").fetchone()
+    declare_owner(home, *find_owner(documents, known_as))
     workspace = read_workspace(documents, load_owner(home).identities)
     parties.record_slack_users(home, workspace)
     with home.transaction():

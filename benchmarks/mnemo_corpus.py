@@ -51,7 +51,7 @@ class Document:
         )
 
     def turns(self) -> list[Turn]:
-        parts = [] if self.is_mail else _TURN.split(self.body)[1:]
+        parts = [] if self.is_mail else _TURN.split(self.body.replace("\xa0", " "))[1:]
         return [Turn(*parts[at : at + 4], parts[at + 4].strip()) for at in range(0, len(parts), 5)]
 
 
@@ -72,10 +72,11 @@ def read_documents(folder: Path) -> list[Document]:
     return sorted(documents, key=lambda document: document.fields["date"])
 
 
-def find_owner(documents: list[Document]) -> tuple[str, set[str]]:
+def find_owner(documents: list[Document], known_as: str | None) -> tuple[str, set[str]]:
     """The name and identities of whoever takes part in the most documents, as a corpus does not name its owner."""
     taking_part = [{(turn.user, turn.name) for turn in each.turns()} | set(_people(each)) for each in documents]
     ((owner, _),) = Counter(name for people in taking_part for name in {name for _, name in people}).most_common(1)
+    owner = known_as or owner
     return owner, {identity for people in taking_part for identity, name in people if name == owner and identity}
 
 

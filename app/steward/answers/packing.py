@@ -1,6 +1,7 @@
 """Fitting the evidence that was found into the room that a round has."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
@@ -50,11 +51,14 @@ def excerpt(text: str, query: str, length: int) -> str:
     found = [_prefixes(piece) & wanted for piece in pieces]
     starts = [0, *accumulate(map(len, pieces))]
     best, end = (0, 0, length), 0
+    held: Counter[str] = Counter()
     for first in range(len(pieces)):
         while end < len(pieces) and starts[end + 1] - starts[first] <= length:
+            held.update(found[end])
             end += 1
-        if (found[first] or first == 0) and (count := len(set().union(*found[first:end]))) > best[0]:
-            best = (count, starts[first], starts[end])
+        if (found[first] or first == 0) and len(held) > best[0]:
+            best = (len(held), starts[first], starts[end])
+        held -= Counter(found[first])
     return text[best[1] : best[2]].strip()
 
 

@@ -114,7 +114,7 @@ class Ranking:
         ]
         if wanted[0] in NAMES:
             return tuple(sorted(fresh, key=lambda value: value.passing))
-        anchors = [token.start for token in statement.tokens if token.term in self.matcher.weights] or [0]
+        anchors = [token.start for token in statement.tokens if token.term in self.matcher.weights][:10] or [0]
         return tuple(
             sorted(
                 fresh,
