@@ -1,5 +1,6 @@
 """What a route is given: the home, the searcher, and a key that has the scope which the route needs."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import Depends, Request, Security
@@ -22,6 +23,13 @@ async def _searcher(request: Request) -> Searcher:
     return searcher
 
 
+async def _turn(request: Request) -> AsyncIterator[None]:
+    async with request.app.state.turns:
+        yield
+
+
+Turn = Annotated[None, Depends(_turn, scope="function")]
+"""For a route that starts a process. Put it after the key. Those that wait hold no thread, so the rest stay quick."""
 CurrentHome = Annotated[Home, Depends(_home)]
 CurrentSearcher = Annotated[Searcher, Depends(_searcher)]
 

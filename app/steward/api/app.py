@@ -1,5 +1,6 @@
 """The app that `steward serve` serves: the local API, the web page and MCP, behind one guard."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -11,11 +12,12 @@ from steward.api.guard import Guard
 from steward.api.openapi import describe_api
 from steward.api.places import parse_allowed_hosts
 from steward.api.replies import reply
-from steward.api.routes import obligations
+from steward.api.routes import corrections, obligations, oversight, page_corrections, pages, priorities, recall
 from steward.home import Home
 from steward.recall.searcher import Searcher
 
-_SUBJECTS = (obligations,)
+_SUBJECTS = (obligations, corrections, priorities, recall, pages, page_corrections, oversight)
+_TURNS = 2
 
 
 def build_app(home: Home) -> FastAPI:
@@ -26,8 +28,10 @@ def build_app(home: Home) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         lifespan=_lifespan,
+        telemetry={"exclude": lambda _: True},  # FastAPI's own spans hold the URL, and so the query.
     )
     app.state.home, app.state.searcher, app.state.lifespans = home, Searcher(home), []
+    app.state.turns = asyncio.Semaphore(_TURNS)
     app.add_middleware(Guard, allowed_hosts=parse_allowed_hosts(home.settings.allowed_hosts))
     handle_failures(app)
 

@@ -7,18 +7,20 @@ import click
 from steward.cli.output import emit, json_option, say, warn
 from steward.home import Home
 from steward.jobs.running import JOBS, run_jobs
-from steward.proposals.progress import retry_set_aside
+from steward.proposals import progress
+from steward.sources import queue
 
 
 @click.command()
 @click.argument("job", required=False, type=click.Choice(list(JOBS), case_sensitive=False))
-@click.option("--retry", is_flag=True, help="Give messages that were set aside another chance.")
+@click.option("--retry", is_flag=True, help="Give messages and reads that were set aside another chance.")
 @json_option
 def run(job: str | None, retry: bool, as_json: bool) -> None:
     """Do all pending work once, or only one job's."""
     home = Home.open()
     if retry:
-        retry_set_aside(home)
+        progress.retry_set_aside(home)
+        queue.retry_set_aside(home)
     reports = {}
     for name, report in run_jobs(home, [job] if job else list(JOBS)):
         reports[name] = report

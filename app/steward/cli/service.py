@@ -1,19 +1,122 @@
-"""`steward serve`."""
+"""`steward serve`, `status` and `service`."""
+
+import sys
+from datetime import datetime
+from typing import TYPE_CHECKING
 
 import click
 
-from steward.cli.output import say
-from steward.home import Home
+from steward.cli.output import emit, json_option, one_line, say
+from steward.errors import Refused
+from steward.home import Home, default_path
+from steward.wording import ago, count
+
+if TYPE_CHECKING:
+    from steward.service.status import Status
+
+_SET_ASIDE_SHOWN = 5
 
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65_535), help="0 takes any free port. The default is the setting.")
-def serve(port: int | None) -> None:
+@click.option("--open", "open_page", is_flag=True, help="Open the web page, signed in.")
+def serve(port: int | None, open_page: bool) -> None:
     """Run the schedule, the local API and the web page until stopped."""
-    from steward.api.app import build_app
-    from steward.service.server import serving
+    from steward.service import daemon
 
     home = Home.open()
-    with serving(build_app(home), home.settings.port if port is None else port) as bound:
+
+    def ready(bound: int) -> None:
         say(f"Steward is serving at http://127.0.0.1:{bound}")
-        home.stopping.wait()
+        if open_page:
+            _open_page(home, bound)
+        else:
+            say("`steward web` opens the web page. Ctrl-C stops.", dim=True)
+
+    daemon.serve(home, home.settings.port if port is None else port, ready)
+
+
+def _open_page(home: Home, port: int) -> None:
+    import threading
+    import webbrowser
+
+    from steward.web.sign_in import link
+
+    url = link(home, port)
+    say(f"Sign in, once, at {url}")
+    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()  # Some browsers do not return.
+
+
+@click.command("status")
+@json_option
+def status_command(as_json: bool) -> None:
+    """Say whether the service runs, and how far behind it is."""
+    from steward.service.status import status
+
+    found = status(Home.open())
+    emit(found, as_json, _print_status)
+    sys.exit(0 if found.compatible else Refused.exit_code)
+
+
+def _print_status(found: "Status") -> None:
+    now = datetime.now().astimezone()
+    if instance := found.service:
+        say(f"Running at {instance.url} (process {instance.pid}, started {ago(instance.started_at, now)})", fg="green")
+    else:
+        say("Not running. Start it with `steward serve`, or for good with `steward service install`.")
+    for source in found.sources:
+        synced = f"in sync as of {source.synced_at:%a %-d %b %H:%M}" if source.synced_at else "no complete sync yet"
+        _row(source.name, synced + (f", throttled until {source.resume_at:%H:%M}" if source.resume_at else ""))
+    for name, routine in found.schedule.items():
+        last = f"last ran {ago(routine.last, now)}" if routine.last else "has not run"
+        coming = routine.next and (f", next {routine.next:%a %H:%M}" if routine.next > now else ", due now")
+        _row(name, last + (coming or ""))
+    if found.backlog:
+        _row("backlog", ", ".join(f"{size:,} for {job}" for job, size in found.backlog.items() if size) or "none")
+    _row("tokens", f"{found.tokens.today:,} today")
+    if found.set_aside:
+        _row("set aside", f"{count(len(found.set_aside), 'message')}; `steward run --retry` tries again")
+    for each in found.set_aside[-_SET_ASIDE_SHOWN:]:
+        _row("", f"{one_line(each.ref, 1000)} ({each.job}: {each.reason})")
+    for problem in found.problems:
+        say(f"! {one_line(problem, 600)}", fg="yellow")
+
+
+def _row(label: str, text: str) -> None:
+    say(f"  {label.capitalize():11}{text}")
+
+
+@click.group()
+def service() -> None:
+    """Have systemd keep `steward serve` running."""
+
+
+@service.command()
+@click.option("--start/--no-start", default=True, help="--no-start only writes the unit.")
+@json_option
+def install(start: bool, as_json: bool) -> None:
+    """Install and start a systemd user unit for this home."""
+    from steward.service import instance, unit
+
+    home = Home.open()
+    if start and (other := instance.running(home)) and not unit.unit_path(home).exists():
+        raise Refused(
+            f"`steward serve` is running as process {other.pid}. Stop it first, so that systemd can take over."
+        )
+    path = unit.install(home, start=start)
+
+    def render(_: object) -> None:
+        say(f"{'Installed and started' if start else 'Wrote'} {path}")
+        say(f"Its log: journalctl --user -u {path.name}\nTo keep it running after you log out: loginctl enable-linger")
+
+    emit({"unit": path, "started": start}, as_json, render)
+
+
+@service.command()
+@json_option
+def uninstall(as_json: bool) -> None:
+    """Stop the service and remove its unit. Your data stays."""
+    from steward.service import unit
+
+    path = unit.uninstall(Home(default_path()))
+    emit({"removed": path}, as_json, lambda _: say(f"Removed {path}" if path else "This home has no unit."))

@@ -1,11 +1,16 @@
 """Running jobs. Each is `run(home) -> Report` in its own module, and returns at once when it has nothing to do."""
 
 import importlib
+import math
+import sqlite3
+import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from steward.errors import BadInput, StewardError
 from steward.home import Home
 from steward.jobs.report import Report
+from steward.jobs.runs import record_run
 
 JOBS = {
     "collect": "steward.sources.job",
@@ -13,6 +18,7 @@ JOBS = {
     "review": "steward.ledger.review",
     "memory": "steward.memory.job",
     "retention": "steward.lifecycle.retention",
+    "notes": "steward.notes.job",
     "repair": "steward.memory.repair",
     "consolidation": "steward.memory.consolidation",
     "preferences": "steward.preferences.job",
@@ -26,15 +32,29 @@ def run_jobs(home: Home, names: Sequence[str] = tuple(JOBS)) -> Iterator[tuple[s
         if name not in JOBS:
             raise BadInput(f"There is no job {name!r}. Choose from: {', '.join(JOBS)}.")
     for name in names:
+        if not home.stopping.is_set():
+            yield name, run_job(home, name)
+
+
+def run_job(home: Home, name: str, *, embedding_seconds: float = math.inf) -> Report:
+    """Run one job and record that. One cut short by `home.stopping` is not recorded, so it is still due."""
+    with home.lock("jobs"):
         if home.stopping.is_set():
-            return
+            return Report()
+        started_at, options = time.time(), {"seconds": embedding_seconds} if name == "index" else {}
+        if not __import__("importlib.util").util.find_spec(JOBS[name].rpartition(".")[0]) or not __import__(
+            "importlib.util"
+        ).util.find_spec(JOBS[name]):  # SCAFFOLD
+            record_run(home, name, started_at, Report())
+            return Report()
         try:
-            module = importlib.import_module(JOBS[name])
-        except ModuleNotFoundError:  # SCAFFOLD
-            continue
-        with home.lock("jobs"):
-            try:
-                report = module.run(home)
-            except StewardError as error:
-                report = Report(problems=[str(error)], exit_code=error.exit_code)
-        yield name, report
+            report: Report = importlib.import_module(JOBS[name]).run(home, **options)
+        except StewardError as error:
+            report = Report(problems=[str(error)], exit_code=error.exit_code)
+        except Exception:
+            with suppress(sqlite3.Error):  # The first failure is the one to tell.
+                record_run(home, name, started_at, Report(exit_code=StewardError.exit_code))
+            raise
+        if not home.stopping.is_set():
+            record_run(home, name, started_at, report)
+        return report

@@ -1,4 +1,4 @@
-"""Keys to the local API."""
+"""Keys to the local API, and each job's last run."""
 
 from sqlite_utils import Database
 
@@ -13,4 +13,13 @@ def apply(db: Database) -> None:
             owner TEXT NOT NULL,           -- the label that walls its notes and board
             created_at REAL NOT NULL,
             revoked_at REAL
+        )""")
+    db.execute("""
+        CREATE TABLE job_runs (
+            job TEXT PRIMARY KEY,
+            started_at REAL NOT NULL,      -- real time, whatever the setting NOW says
+            seconds REAL NOT NULL,
+            exit_code INTEGER NOT NULL,
+            problems INTEGER NOT NULL,
+            counts TEXT NOT NULL           -- JSON
         )""")

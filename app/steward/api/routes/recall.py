@@ -1,0 +1,70 @@
+"""Search, the record behind a hit, and questions."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from steward.answers import asking
+from steward.answers.answer import Answer
+from steward.api.access import CurrentHome, CurrentSearcher, Reader, Turn
+from steward.api.bodies import Body
+from steward.api.replies import next_link, reply
+from steward.clock import parse_instant, parse_when
+from steward.errors import BadInput
+from steward.recall import records
+from steward.recall.filters import Filters
+from steward.recall.records import Record
+from steward.recall.searcher import MAX_LIMIT, Hit
+
+router = APIRouter(tags=["search"])
+
+Day = Annotated[str | None, Query(description="An ISO date or instant.", examples=["2027-01-31"])]
+
+
+class Question(Body):
+    question: str
+    as_of: str | None = None
+    judge: Literal["builtin", "model"] | None = None
+
+
+@router.get("/search", response_model=list[Hit])
+def search(
+    request: Request,
+    home: CurrentHome,
+    searcher: CurrentSearcher,
+    _: Reader,
+    q: str = "",
+    limit: Annotated[int, Query(ge=1, le=MAX_LIMIT)] = 10,
+    offset: Annotated[int, Query(ge=0, lt=MAX_LIMIT)] = 0,
+    person: str | None = None,
+    project: str | None = None,
+    source: Literal["mail", "slack", "memory"] | None = None,
+    since: Day = None,
+    until: Day = None,
+    as_of: Day = None,
+) -> Response:
+    """The best hits first, up to 1,000 over all pages. With no `q`, the filters list the newest."""
+    start = parse_when(since, home.now(), past=True) if since else None
+    filters = Filters(person=person, project=project, source=source, since=start, until=_end(until), as_of=_end(as_of))
+    if not q.strip() and not filters.narrows:
+        raise BadInput("Give a query as q, or a filter such as person.")
+    end = offset + limit
+    hits = searcher.search(q, filters, limit=min(end + 1, MAX_LIMIT))
+    return reply(hits[offset:end], headers=next_link(request, offset=end) if hits[end:] else None)
+
+
+@router.get("/messages/{ref:path}", response_model=Record)
+def get_message(home: CurrentHome, _: Reader, ref: str) -> Response:
+    """One message or claim in full."""
+    return reply(records.get(home, ref))
+
+
+@router.post("/ask", response_model=Answer)
+def ask(home: CurrentHome, searcher: CurrentSearcher, _: Reader, turn: Turn, body: Question) -> Response:
+    """Answer a question from your messages, with sources."""
+    return reply(asking.ask(home, body.question, as_of=_end(body.as_of), searcher=searcher, judge=body.judge))
+
+
+def _end(day: str | None) -> datetime | None:
+    return parse_instant(day, end_of_day=True) if day else None
