@@ -1,0 +1,1 @@
+"""The web page: a server-rendered face over the same functions as the CLI."""

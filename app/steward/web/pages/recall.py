@@ -1,0 +1,68 @@
+"""Search and ask."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Query, Response
+
+from steward.answers import asking
+from steward.answers.answer import Cited
+from steward.boundary.activity import connected_model
+from steward.clock import parse_instant
+from steward.recall import records
+from steward.recall.filters import Filters
+from steward.recall.status import status
+from steward.web.marking import find_quotes
+from steward.web.visit import SignedIn, Visit
+
+router = APIRouter(prefix="/{base}")
+
+
+@router.get("/search")
+def search(
+    visit: SignedIn,
+    q: str = "",
+    person: str = "",
+    project: str = "",
+    source: Literal["", "mail", "slack", "memory"] = "",
+    since: str = "",
+    until: str = "",
+    limit: Annotated[int, Query(ge=1, le=1000)] = 20,
+) -> Response:
+    filters = Filters(
+        person=person.strip() or None,
+        project=project.strip() or None,
+        source=source or None,
+        since=parse_instant(since) if since else None,
+        until=_end_of(until),
+    )
+    hits = visit.site.searcher.search(q, filters, limit=limit) if q.strip() or filters.narrows else None
+    narrowed = {"person": person, "project": project, "source": source, "since": since, "until": until}
+    return visit.show("search", q=q, filters=narrowed, hits=hits, limit=limit, caveat=status(visit.home).notice)
+
+
+@router.get("/ask")
+def show_ask(visit: SignedIn) -> Response:
+    return visit.show("ask", question="", as_of="", answer=None, model=connected_model(visit.home))
+
+
+@router.post("/ask")
+def ask(visit: SignedIn, question: Annotated[str, Form()] = "", as_of: Annotated[str, Form()] = "") -> Response:
+    answer = asking.ask(visit.home, question, as_of=_end_of(as_of), searcher=visit.site.searcher)
+    return visit.show(
+        "ask",
+        question=question,
+        as_of=as_of,
+        answer=answer,
+        citations=[(cited, _link_to(visit, cited)) for cited in answer.citations],
+        model=connected_model(visit.home),
+    )
+
+
+def _end_of(day: str) -> datetime | None:
+    return parse_instant(day, end_of_day=True) if day else None
+
+
+def _link_to(visit: Visit, cited: Cited) -> str:
+    start, end = next(iter(find_quotes(records.get(visit.home, cited.ref).text, [cited.quote])), (None, None))
+    return visit.url("source", ref=cited.ref, start=start, end=end)
