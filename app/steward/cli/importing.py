@@ -11,6 +11,7 @@ from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.errors import BadInput
 from steward.evidence import exclusions
 from steward.home import Home
+from steward.wording import count
 
 if TYPE_CHECKING:
     from steward.evidence.importing import Imported
@@ -111,13 +112,32 @@ def list_rules(as_json: bool) -> None:
 @exclude.command("add")
 @_kind
 @click.argument("value")
+@click.option("--forget/--keep", default=None, help="Erase what is already stored, or leave it, without asking.")
+@click.option("--yes", is_flag=True, help="The same as --forget.")
 @json_option
-def add_rule(kind: str, value: str, as_json: bool) -> None:
-    """Add a rule, such as `domain clinic.example`."""
-    rule = exclusions.parse_rule(kind, value)
-    added = exclusions.add_rule(Home.open(), rule)
-    done = f"Excluding {rule} from now on. What is already stored stays until you `steward forget` it."
-    emit(rule, as_json, lambda _: say(done if added else f"Already excluding {rule}."))
+def add_rule(kind: str, value: str, forget: bool | None, yes: bool, as_json: bool) -> None:
+    """Add a rule, such as `domain clinic.example`, and offer to forget what it would have kept out."""
+    from steward.cli.lifecycle import describe, exit_on_problems
+    from steward.lifecycle import forgetting, targets
+
+    home, rule = Home.open(), exclusions.parse_rule(kind, value)
+    tell = warn if as_json else say
+    tell(f"Excluding {rule} from now on." if exclusions.add_rule(home, rule) else f"Already excluding {rule}.")
+    target = targets.by_exclusion(home, exclusions.Exclusions([rule]))
+    stored = forgetting.plan(home, target)
+    if forget is None and not (yes or stored.is_empty) and sys.stdin.isatty():
+        warn(describe(stored))
+        forget = click.confirm("Forget what is already stored?", err=True)
+    if not stored.is_empty:
+        if yes if forget is None else forget:
+            stored = forgetting.forget(home, target)
+            tell(describe(stored))
+        else:
+            tell(
+                f"What is already stored ({count(stored.messages, 'message')}) stays until `steward forget --excluded`."
+            )
+    emit(vars(rule) | {"stored": stored}, as_json, lambda _: None)
+    exit_on_problems(stored.problems)
 
 
 @exclude.command("remove")

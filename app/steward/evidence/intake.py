@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, get_args
 
-from steward.evidence import bounds, parties
+from steward.evidence import bounds, echoes, parties
 from steward.evidence.bounds import fingerprint, identifier, one_line, storable
 from steward.evidence.exclusions import Exclusions, load_exclusions
 from steward.evidence.message import Addressee, Addressing, Folder, Message, State
@@ -25,12 +25,14 @@ _LAYOUT = b" \t\r\n>"
 
 def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> Outcome:
     """Store one message in the caller's transaction. A caller with many loads `exclusions` once."""
-    admitted = _admitted(message, exclusions or load_exclusions(home))
+    admitted = _admitted(home, message, exclusions or load_exclusions(home))
     if admitted is None:
         return "excluded"
     message, body_digest = admitted
     ref, held = _locate(home, message, body_digest)
     if held is None:
+        if parties.was_forgotten_after(home, message.sender, message):
+            return "excluded"
         _insert(home, message, ref, body_digest)
         return "added"
     if held["state"] not in _GONE:
@@ -40,15 +42,17 @@ def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> O
 
 def revive(home: Home, message: Message) -> bool:
     """Fill again a message that was deleted at its source and is back there. A forgotten one stays forgotten."""
-    admitted = _admitted(message, load_exclusions(home))
+    admitted = _admitted(home, message, load_exclusions(home))
     if admitted is None:
         return False
     message, body_digest = admitted
     with home.transaction():
         _, held = _locate(home, message, body_digest)
-        if held is None or held["state"] != "deleted":
+        if held is None or held["state"] != "deleted" or parties.was_forgotten_after(home, message.sender, message):
             return False
-        columns = _columns(message) | {"state": "present", _body_column(message): body_digest}
+        home.db.execute("DELETE FROM erased_phrases WHERE message = ?", (held["id"],))
+        _update(home, held["id"], {"state": "present"})
+        columns = _columns(_silenced(home, message, held["conversation"])) | {_body_column(message): body_digest}
         _update(home, held["id"], columns | {"collected": held["collected"] and message.collected})
         parties.record_people(home, message)
         _link_again(home, message, held["id"])
@@ -63,11 +67,14 @@ def ref_of(home: Home, message: Message) -> str | None:
 
 
 def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "deleted", "forgotten"]) -> int:
-    """Blank messages, and say how many changed. Each row keeps its ref and digests, so that it is not added again."""
+    """Blank messages, and say how many changed. Each row keeps its ref and digests, so that it is not added again.
+
+    The retention job finishes the work: other messages' quotations, pages, the index and the database's own files.
+    """
     milder = get_args(State)[: get_args(State).index(state)]
     with home.transaction() as db:
         rows = db.execute(
-            "SELECT id, sender, addressees FROM messages "
+            f"SELECT {'id' if state == 'cleared' else '*'} FROM messages "
             "WHERE id IN (SELECT value FROM json_each(?)) AND state IN (SELECT value FROM json_each(?))",
             (json.dumps(list(message_ids)), json.dumps(milder)),
         ).fetchall()
@@ -80,18 +87,27 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
         )
         if rows and state != "cleared":
             db.execute("DELETE FROM thread_keys WHERE message IN (SELECT value FROM json_each(?))", (ids,))
+            for row in rows:
+                echoes.remember(db, row)
             addressed = {party for row in rows for party, _ in json.loads(row["addressees"])}
             parties.recheck_written_to(home, addressed)
             parties.drop_unmentioned(home, addressed | {row["sender"] for row in rows})
     return len(rows)
 
 
-def _admitted(message: Message, exclusions: Exclusions) -> tuple[Message, str] | None:
+def _admitted(home: Home, message: Message, exclusions: Exclusions) -> tuple[Message, str] | None:
     """What may be stored of a message, and the digest of its whole body."""
     if exclusions.covers(message):
         return None
     message = _bounded(message)
+    if forgotten := [each for each in message.addressees if parties.was_forgotten_after(home, each.id, message)]:
+        message = replace(message, addressees=tuple(each for each in message.addressees if each not in forgotten))
     return replace(message, rest="") if exclusions.quoted_in(message) else message, _body_digest(message)
+
+
+def _silenced(home: Home, message: Message, conversation: str) -> Message:
+    joined = message if conversation == message.conversation else replace(message, conversation=conversation)
+    return echoes.silenced(home, joined)
 
 
 def _bounded(message: Message) -> Message:
@@ -161,9 +177,10 @@ def _columns(message: Message) -> dict[str, object]:
 def _insert(home: Home, message: Message, ref: str, body_digest: str) -> None:
     links = Links(message) if message.venue == "mail" else None
     offset = message.at.utcoffset()
-    row = _columns(message) | {
+    conversation = links.join(home.db) if links else message.conversation
+    row = _columns(_silenced(home, message, conversation)) | {
         "ref": ref,
-        "conversation": links.join(home.db) if links else message.conversation,
+        "conversation": conversation,
         "at": message.at.timestamp(),
         "utc_offset": int(offset.total_seconds()) if offset else 0,
         "digest": _digest(message),
@@ -186,7 +203,10 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
     edited = message.edited_at > held["edited_at"] or held[column] not in (None, body_digest)
     current = message.edited_at >= held["edited_at"]
     if restored or (edited and current and held["state"] == "present"):
-        changes |= {"state": "present", "text": message.text, "rest": message.rest, "edited_at": message.edited_at}
+        rest = _silenced(home, message, held["conversation"]).rest
+        changes |= {"state": "present", "text": message.text, "rest": rest, "edited_at": message.edited_at}
+    if message.subject and not held["subject"]:  # It was inherited from a deleted mail, which may be back.
+        changes["subject"] = _silenced(home, message, held["conversation"]).subject
     if _no_weaker(Folder, message.folder, held["folder"]):
         changes |= {"folder": message.folder, "own": message.own}
         if current and (message.addressees or not message.own) and (edited or message.own != held["own"]):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 
+from steward.evidence.bounds import fingerprint
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message
 from steward.evidence.slack.workspace import Workspace
@@ -23,12 +24,12 @@ def record_people(home: Home, message: Message) -> None:
 
 
 def record_slack_users(home: Home, workspace: Workspace) -> None:
-    """Keep a workspace's directory, but for excluded people."""
+    """Keep a workspace's directory, but for excluded and forgotten people."""
     exclusions = load_exclusions(home)
     rows = [
         (user.id, user.name, user.email or None, workspace.is_colleague(user))
         for user in workspace.users.values()
-        if not (exclusions.covers_party(user.id) or exclusions.covers_party(user.email))
+        if not (exclusions.covers_party(user.id) or exclusions.covers_party(user.email) or is_forgotten(home, user.id))
     ]
     with home.transaction() as db:
         db.executemany(
@@ -55,3 +56,40 @@ def drop_unmentioned(home: Home, party_ids: Collection[str]) -> None:
         "AND NOT EXISTS (SELECT 1 FROM messages WHERE sender = ?1)",
         [(each,) for each in party_ids],
     )
+
+
+def remove(home: Home, party_ids: Collection[str]) -> None:
+    """Take people out of the directory, and out of whom the owner's messages addressed."""
+    ids = json.dumps(list(party_ids))
+    home.db.execute("DELETE FROM parties WHERE id IN (SELECT value FROM json_each(?))", (ids,))
+    home.db.execute("UPDATE parties SET email = NULL WHERE email IN (SELECT value FROM json_each(?))", (ids,))
+    addressing = home.db.execute(
+        "SELECT DISTINCT messages.id, addressees FROM messages, json_each(addressees) AS addressee "
+        "WHERE own AND addressee.value ->> 0 IN (SELECT value FROM json_each(?))",
+        (ids,),
+    ).fetchall()
+    for message, addressees in addressing:
+        others = [each for each in json.loads(addressees) if each[0] not in party_ids]
+        home.db.execute("UPDATE messages SET addressees = ? WHERE id = ?", (json.dumps(others), message))
+
+
+def mark_forgotten(home: Home, party_ids: Collection[str]) -> None:
+    home.db.executemany(
+        "INSERT INTO forgotten_people VALUES (?1, ?2) ON CONFLICT DO UPDATE SET at = max(at, ?2)",
+        [(fingerprint(each), home.now().timestamp()) for each in party_ids],
+    )
+
+
+def any_forgotten(home: Home) -> bool:
+    return home.db.execute("SELECT 1 FROM forgotten_people LIMIT 1").fetchone() is not None
+
+
+def is_forgotten(home: Home, party: str) -> bool:
+    """Whether someone was forgotten, and there has been no message from or to them since."""
+    query = "SELECT 1 FROM forgotten_people WHERE digest = ? AND NOT EXISTS (SELECT 1 FROM parties WHERE id = ?)"
+    return home.db.execute(query, (fingerprint(party), party)).fetchone() is not None
+
+
+def was_forgotten_after(home: Home, party: str, message: Message) -> bool:
+    query = "SELECT 1 FROM forgotten_people WHERE digest = ? AND at >= ?"
+    return home.db.execute(query, (fingerprint(party), message.at.timestamp())).fetchone() is not None

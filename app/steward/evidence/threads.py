@@ -11,8 +11,9 @@ import sqlite3
 from steward.clock import DAY
 from steward.evidence.bounds import fingerprint
 from steward.evidence.message import Message
+from steward.evidence.phrases import key_of
 
-_WINDOW = 30 * DAY
+REPLY_WINDOW = 30 * DAY
 _REPLY = "re|aw|sv|vs|antw|odp|res|rif|r|ynt|回复|答复|回覆|ответ"
 _FORWARD = "fwd?|wg|tr|rv|enc|vb|转发"
 _PREFIXES = re.compile(rf"(?:(?:{_REPLY}|{_FORWARD}) ?(?:\[\d+\])? ?[:：] ?|\[(?:ext|external)\]:? ?)*")
@@ -24,20 +25,24 @@ def thread_key(root_ref: str) -> str:
     return f"thread:{fingerprint(root_ref)}"
 
 
+def topic_of(subject: str) -> str:
+    """A subject in lower case, without the marks of replies and forwards."""
+    return _PREFIXES.sub("", subject.casefold(), count=1)
+
+
 class Links:
     """One mail's links to others."""
 
     def __init__(self, message: Message) -> None:
         self._message, self._at = message, message.at.timestamp()
-        self._ids = {_key(ref) for ref in (message.ref, *message.ancestors)}
-        subject = message.subject.casefold()
-        topic = _PREFIXES.sub("", subject, count=1)
+        self._ids = {key_of(ref) for ref in (message.ref, *message.ancestors)}
+        subject, topic = message.subject.casefold(), topic_of(message.subject)
         self._is_bare_reply = not message.ancestors and bool(_REPLY_PREFIX.search(subject.removesuffix(topic)))
         # Only the sender counts for incoming mail: anyone can put a name in Cc.
         people = [each.id for each in message.addressees] if message.own else [message.sender]
         trusted = topic and not (message.dmarc_failed or message.bulk)
         # Each key has a twin, its complement, that only replies without headers hold.
-        self._topics = {_key(topic, person) for person in people if person and trusted}
+        self._topics = {key_of(topic, person) for person in people if person and trusted}
 
     def join(self, db: sqlite3.Connection) -> str:
         """Merge the threads that this mail connects, and give the key of the result."""
@@ -60,13 +65,9 @@ class Links:
         for key in self._topics:
             # The next bare reply has gathered those after it, and the last one those before it.
             next_reply = f"{_HOLDERS} AND k.at BETWEEN ?2 AND ?3 ORDER BY k.at LIMIT 1"
-            queries.append((next_reply, (~key, self._at, self._at + _WINDOW)))
+            queries.append((next_reply, (~key, self._at, self._at + REPLY_WINDOW)))
             if self._is_bare_reply:
                 last_reply = "SELECT coalesce(max(at), ?2) FROM thread_keys WHERE key = ~?1 AND at BETWEEN ?2 AND ?3"
                 since_then = f"{_HOLDERS} AND k.at BETWEEN ({last_reply}) AND ?3"
-                queries.append((since_then, (key, self._at - _WINDOW, self._at)))
+                queries.append((since_then, (key, self._at - REPLY_WINDOW, self._at)))
         return queries
-
-
-def _key(*parts: str) -> int:
-    return int(fingerprint(*parts)[:16], 16) >> 1

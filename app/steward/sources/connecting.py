@@ -25,7 +25,7 @@ from steward_protocol.reads import Source
 
 _TENANT = re.compile(r"[a-z0-9][a-z0-9.-]{0,252}")
 _SLACK_TOKEN = re.compile(r"(?:xoxe\.)?xox[pb]-[!-~]{1,2000}")
-_HOW_TO_REVOKE = {
+HOW_TO_REVOKE = {
     "outlook": "Microsoft still honours the grant. To revoke it, open Enterprise applications in the Entra admin "
     "center, choose the app, and revoke its permissions or delete it. For a personal account, use "
     "https://account.live.com/consent/Manage.",
@@ -99,7 +99,7 @@ def disconnect(home: Home, source: Source) -> str:
     with home.lock("jobs"), running_broker(home) as broker:
         if not any([broker.call("DELETE", f"/sources/{source}"), registry.remove(home, source)]):
             raise BadInput(f"{source.title()} is not connected. `steward connect {source}` connects it.")
-    return _HOW_TO_REVOKE[source]
+    return HOW_TO_REVOKE[source]
 
 
 def _pin(home: Home, route: str, request: Closed | None = None) -> Pin:

@@ -6,7 +6,10 @@ from typing import Any
 
 from steward.clock import DAY
 from steward.evidence import parties
+from steward.evidence.exclusions import Exclusions, load_exclusions
 from steward.evidence.slack.workspace import User, Workspace, object_in, read_user, read_users, text_in
+from steward.home import Home
+from steward.sources.cursors import Cursors
 from steward.sources.slack import answers
 from steward.sources.steps import MESSAGES_STAGE, Reply, Step
 from steward.sources.sync import Sync
@@ -53,6 +56,15 @@ def begin(sync: Sync) -> None:
         sync.plan(People(first))
         if "usergroups:read" in sync.pin.identity.scopes:
             sync.plan(Groups(first))
+
+
+def drop_profiles(home: Home) -> None:
+    """Reduce the entries of people who have been forgotten or excluded since they were read."""
+    cursors, exclusions = Cursors(home, "slack"), load_exclusions(home)
+    for user_id, raw in cursors.all("user").items():
+        if least := _least_entry(home, exclusions, raw):
+            cursors.drop("user", user_id)
+            cursors.update("user", user_id, **least)
 
 
 def look_up(sync: Sync, user_id: str) -> None:
@@ -153,12 +165,22 @@ class Members(_Listing):
         sync.cursors.update("group", self.group, member=sync.pin.identity.user in answers.listed(reply, "users"))
 
 
+def _least_entry(home: Home, exclusions: Exclusions, raw: dict[str, Any]) -> dict[str, Any] | None:
+    """All that is kept of someone excluded or forgotten. A rule about an address needs it to know their messages."""
+    user_id, email = text_in(raw, "id"), text_in(object_in(raw, "profile"), "email")
+    if exclusions.covers_party(email):
+        return {"id": user_id, "profile": {"email": email}}
+    return {"id": user_id} if exclusions.covers_party(user_id) or parties.is_forgotten(home, user_id) else None
+
+
 def _remember(sync: Sync, raw_users: list[Any]) -> None:
     raw_users = [each for each in raw_users if isinstance(each, dict) and text_in(each, "id").isalnum()]
     for raw in raw_users:
         # Not the rest of a profile: telephone numbers, titles, statuses and pictures.
         profile = {name: text_in(object_in(raw, "profile"), name) for name in _PROFILE_FIELDS}
         enterprise = {"enterprise_id": text_in(object_in(raw, "enterprise_user"), "enterprise_id")}
-        sync.cursors.update("user", raw["id"], **raw | {"profile": profile, "enterprise_user": enterprise})
+        if least := _least_entry(sync.home, sync.exclusions, raw):
+            sync.cursors.drop("user", raw["id"])
+        sync.cursors.update("user", raw["id"], **least or raw | {"profile": profile, "enterprise_user": enterprise})
     owner = sync.cursors.get("user", sync.pin.identity.user)
     parties.record_slack_users(sync.home, Workspace(sync.identities, read_users([owner, *raw_users])))

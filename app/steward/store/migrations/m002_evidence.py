@@ -42,6 +42,19 @@ def apply(db: Database) -> None:
             message INTEGER NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
             PRIMARY KEY (key, at, message)
         ) WITHOUT ROWID""")
+    db.execute("CREATE INDEX messages_gone ON messages (conversation, at) WHERE state IN ('deleted', 'forgotten')")
+    db.execute("""
+        CREATE TABLE erased_phrases (      -- so that a later quotation of erased text is not stored
+            key INTEGER NOT NULL,          -- hash of a whole sentence, or of the subject
+            message INTEGER NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
+            share REAL NOT NULL,           -- how much of the message it was
+            PRIMARY KEY (key, message)
+        ) WITHOUT ROWID""")
+    db.execute("""
+        CREATE TABLE forgotten_people (
+            digest TEXT PRIMARY KEY,       -- of an address or Slack user id
+            at REAL NOT NULL               -- nothing of theirs from before this is stored again
+        ) WITHOUT ROWID""")
     db.execute("""
         CREATE TABLE parties (
             id TEXT PRIMARY KEY,           -- lower-case address or Slack user id

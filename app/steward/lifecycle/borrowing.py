@@ -1,0 +1,77 @@
+"""Words that a judge carried from an erased message to what its neighbours raised: titles, topics and quotes.
+
+The erased text is gone by now, so the test is the other way round: what no surviving text supports is taken out.
+"""
+
+from steward.evidence import messages
+from steward.evidence.message import StoredMessage
+from steward.home import Home
+from steward.memory.wording import folded, names, shortened, words
+from steward_protocol.quotes import holds_quote
+
+_NEIGHBOURS = 12
+_LONGEST_SMALL_WORD = 3
+_UNTITLED = "Its title came from a message that was erased"
+
+
+def take_back(home: Home, erased: list[int]) -> None:
+    done: set[int] = set()
+    for gone in erased:
+        with home.transaction():
+            near = _near(home, gone)
+            surviving = folded(" ".join(f"{each.subject} {each.text}" for each in near))
+            for message in near:
+                if message.id not in done:
+                    _mend_items(home, message)
+                    _mend_claims(home, message, surviving)
+                    done.add(message.id)
+
+
+def _near(home: Home, gone: int) -> list[StoredMessage]:
+    """What a judge may have read beside it: its thread, and in Slack the messages on either side."""
+    side = (
+        "SELECT * FROM (SELECT id FROM messages WHERE conversation = (SELECT conversation FROM gone) "
+        f"AND at {{}} (SELECT at FROM gone) ORDER BY at {{}} LIMIT {_NEIGHBOURS})"
+    )
+    rows = home.db.execute(
+        "WITH gone AS (SELECT * FROM messages WHERE id = ?) "
+        "SELECT other.id FROM messages AS other JOIN gone USING (conversation) "
+        "WHERE gone.venue = 'mail' OR other.parent IN (gone.ref, gone.parent) OR other.ref = gone.parent "
+        f"UNION {side.format('>=', 'ASC')} UNION {side.format('<', 'DESC')}",
+        (gone,),
+    )
+    return [each for each in messages.by_id(home, [row[0] for row in rows]) if each.state in ("present", "cleared")]
+
+
+def _mend_items(home: Home, message: StoredMessage) -> None:
+    people = " ".join([message.sender_name, *(each.name for each in message.addressees)])
+    items = home.db.execute("SELECT id, title, quote FROM obligations WHERE message = ?", (message.id,)).fetchall()
+    for item, title, quote in items:
+        quote = quote if _still_says(message, quote) else ""
+        own = set(words(f"{message.subject} {message.text} {quote} {people}"))
+        # A title opens with a verb of the judge's choosing.
+        if any(word not in own for word in words(title)[1:] if len(word) > _LONGEST_SMALL_WORD or word.isdigit()):
+            title = shortened(quote, 120) or _UNTITLED
+        home.db.execute("UPDATE obligations SET title = ?, quote = ? WHERE id = ?", (title, quote, item))
+
+
+def _mend_claims(home: Home, message: StoredMessage, surviving: str) -> None:
+    rows = home.db.execute(
+        "SELECT id, page, key, topic, text, quote FROM claims WHERE message = ?1 OR anchor = ?1", (message.id,)
+    ).fetchall()
+    for claim, page, key, topic, text, quote in rows:
+        own = set(words(f"{message.subject} {message.text} {text} {quote}"))
+        says = _still_says(message, quote)
+        if says and (own.issuperset(words(topic)) or names(surviving, folded(topic))):
+            continue
+        kept = " ".join(word for word in topic.split() if own.issuperset(words(word)))
+        home.db.execute("UPDATE claims SET topic = ? WHERE id = ?", (kept, claim))
+        home.db.execute("UPDATE claims SET key = topic WHERE page = ? AND key = ?", (page, key))
+        home.db.execute("UPDATE pages SET unsettled = 1 WHERE name = ?", (page,))
+        if not says:
+            home.db.execute("DELETE FROM claims WHERE id = ?", (claim,))
+
+
+def _still_says(message: StoredMessage, quote: str) -> bool:
+    """A quote may be from a subject. One from a cleared message can no longer be checked, and is kept."""
+    return not quote or message.state == "cleared" or holds_quote(f"{message.subject}\n{message.text}", quote)
