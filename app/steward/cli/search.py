@@ -1,20 +1,21 @@
 """`steward search`, `get` and `embeddings`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from steward.cli.agents import Json, call, print_open_questions
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.clock import parse_instant, parse_when
 from steward.errors import BadInput, Refused
 from steward.home import Home, default_path
+from steward.notes.caller import OWNER
+from steward.plain import plain
+from steward.remote.link import is_keyed, open_link
 
 if TYPE_CHECKING:
-    from steward.recall.records import Record
-    from steward.recall.searcher import Hit
     from steward.recall.status import Status
 
 
@@ -28,50 +29,25 @@ if TYPE_CHECKING:
 @click.option("--until", metavar="WHEN", help="No later than this.")
 @click.option("--as-of", metavar="WHEN", help="See only what was known then.")
 @json_option
-def search(
-    query: tuple[str, ...],
-    limit: int,
-    person: str | None,
-    project: str | None,
-    source: str | None,
-    since: str | None,
-    until: str | None,
-    as_of: str | None,
-    as_json: bool,
-) -> None:
+def search(query: tuple[str, ...], limit: int, as_json: bool, **filters: str | None) -> None:
     """Find messages and notes by their words and meaning.
 
     A QUERY wholly inside double quotes must match word for word. With - as the QUERY, each line of standard input
     is one. With no QUERY, the filters list the newest.
     """
-    from steward.recall.filters import Filters
-    from steward.recall.searcher import Searcher
-    from steward.recall.status import status
-
     _handle_stray_options(query)
-    home = Home.open()
-    filters = Filters(
-        person=person,
-        project=project,
-        source=source,
-        since=parse_when(since, home.now(), past=True) if since else None,
-        until=_end_of(until, home.now()) if until else None,
-        as_of=_end_of(as_of, home.now()) if as_of else None,
-    )
-    if not query and not filters.narrows:
+    if not query and not any(each for name, each in filters.items() if name != "as_of"):
         raise click.UsageError("Give a QUERY, or a filter such as --person.")
-    if notice := status(home).notice:
-        warn(notice)
-    searcher = Searcher(home)
+    find = _as_a_key(limit, filters) if is_keyed() else _as_the_owner(limit, filters)
     if query != ("-",):
-        emit(searcher.search(" ".join(query), filters, limit=limit), as_json, _print_hits)
+        emit(find(" ".join(query)), as_json, _print_hits)
         return
     refused = False
     for line in _lines():
         if not as_json:
             say(f"> {one_line(line)}", bold=True)
         try:
-            hits = searcher.search(line, filters, limit=limit)
+            hits = find(line)
         except BadInput as error:
             warn(f"Error: {error}")
             hits, refused = [], True
@@ -83,10 +59,11 @@ def search(
 @click.argument("ref")
 @json_option
 def get(ref: str, as_json: bool) -> None:
-    """Print one message or claim in full."""
+    """Print one message, claim or note in full."""
     from steward.recall import records
 
-    emit(records.get(Home.open(), ref), as_json, _print_record)
+    record = call("recall/get", ref=ref) if is_keyed() else plain(records.get(Home.open(), ref))
+    emit(record, as_json, _print_record)
 
 
 @click.command()
@@ -121,14 +98,21 @@ def _handle_stray_options(query: tuple[str, ...]) -> None:
             raise click.UsageError(f"No such option: {word!r}. To search for it, leave out the dashes.")
 
 
-def _end_of(text: str, now: datetime) -> datetime:
-    """A day stands for all of it."""
-    try:
-        return parse_instant(text, end_of_day=True)
-    except BadInput:
-        moment = parse_when(text, now, past=True)
-    is_day = moment == moment.replace(hour=0, minute=0, second=0, microsecond=0)
-    return moment.replace(hour=23, minute=59, second=59, microsecond=999_999) if is_day else moment
+def _as_the_owner(limit: int, given: dict[str, Any]) -> Callable[[str], list[Json]]:
+    from steward.recall.searcher import Searcher
+    from steward.recall.status import status
+    from steward.remote import recalling
+
+    home = Home.open()
+    if notice := status(home).notice:
+        warn(notice)
+    searcher = Searcher(home)
+    return lambda text: plain(recalling.search(home, OWNER, searcher, query=text, limit=limit, **given))
+
+
+def _as_a_key(limit: int, given: dict[str, Any]) -> Callable[[str], list[Json]]:
+    link = open_link()
+    return lambda text: link.call("recall/search", {"query": text, "limit": limit, **given})
 
 
 def _lines() -> Iterator[str]:
@@ -136,33 +120,36 @@ def _lines() -> Iterator[str]:
         yield line.decode("utf-8-sig", errors="replace").strip()
 
 
-def _print_hits(hits: "list[Hit]") -> None:
+def _print_hits(hits: list[Json]) -> None:
     for hit in hits:
-        say(one_line(f"{hit.at.astimezone():%Y-%m-%d} · {hit.from_} · {hit.subject}".rstrip(" ·"), 120), bold=True)
-        say(f"  {hit.snippet}")
-        say(f"  {one_line(hit.ref, 1000)}", dim=True)
+        day = datetime.fromisoformat(hit["at"]).astimezone().date()
+        say(one_line(f"{day} · {hit['from']} · {hit['subject']}".rstrip(" ·"), 120), bold=True)
+        say(f"  {hit['snippet']}")
+        print_open_questions(hit)
+        say(f"  {one_line(hit['ref'], 1000)}", dim=True)
     if not hits:
         say("Nothing found.")
 
 
-def _print_record(record: "Record") -> None:
-    is_claim = record.ref.startswith("claim:")
+def _print_record(record: Json) -> None:
+    is_claim = record["ref"].startswith("claim:")
     headers = {
-        "Ref": record.ref,
-        "Date": f"{record.at.astimezone():%a %Y-%m-%d %H:%M %Z}",
-        "From": record.from_,
-        "Subject": record.subject,
-        "Cites" if is_claim else "Answers": record.parent,
-        "State": record.state if is_claim else None,
-        "Origin": record.origin,
+        "Ref": record["ref"],
+        "Date": f"{datetime.fromisoformat(record['at']).astimezone():%a %Y-%m-%d %H:%M %Z}",
+        "From": record["from"],
+        "Subject": record["subject"],
+        "Cites" if is_claim else "Answers": record["parent"],
+        "State": record["state"] if is_claim else None,
+        "Origin": record["origin"],
     }
     for name, value in headers.items():
         if value:
             say(f"{name + ':':9}{one_line(value, 1000)}", bold=name == "Subject")
     say()
-    say("(Retention has cleared this message's text.)" if record.state == "cleared" else record.text)
-    if record.rest:
-        say(f"\n{record.rest}", dim=True)
+    say("(Retention has cleared this message's text.)" if record["state"] == "cleared" else record["text"])
+    if record["rest"]:
+        say(f"\n{record['rest']}", dim=True)
+    print_open_questions(record)
 
 
 def _print_status(state: "Status") -> None:

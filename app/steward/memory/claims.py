@@ -10,6 +10,7 @@ from typing import Any, Literal
 from steward.clock import instant
 from steward.errors import NotFound
 from steward.home import Home
+from steward.keys.keys import HOME_OWNER
 
 Trust = Literal["owner", "known", "stranger", "agent"]
 State = Literal["current", "disputed", "unverified", "repeated", "replaced", "retracted"]
@@ -17,6 +18,8 @@ State = Literal["current", "disputed", "unverified", "repeated", "replaced", "re
 STANDING = ("current", "disputed")
 OWNER = "owner"
 """The author of a correction."""
+NOTES = "notes"
+"""The page of every claim that is a note."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,25 +52,26 @@ class Claim:
         return self.message is None and self.trust == "owner"
 
 
-def select(home: Home, where: str, parameters: Sequence[object] = ()) -> list[Claim]:
-    """The claims that meet a condition, in the order that they were said."""
+def select(home: Home, where: str, parameters: Sequence[object] = (), *, wall: str | None = HOME_OWNER) -> list[Claim]:
+    """The claims behind a wall that meet a condition, in the order that they were said. None is for the index."""
     rows = home.db.execute(
         "SELECT claims.*, ref, coalesce(nullif(sender_name, ''), author) AS author_name "
-        f"FROM claims LEFT JOIN messages ON messages.id = message WHERE {where} ORDER BY said_at, claims.id",
-        parameters,
+        f"FROM claims LEFT JOIN messages ON messages.id = message WHERE ({where}) AND wall = coalesce(?, wall) "
+        "ORDER BY said_at, claims.id",
+        (*parameters, wall),
     )
     return [_from_row(row) for row in rows]
 
 
-def get(home: Home, claim_id: int) -> Claim:
-    if 0 < claim_id < 2**63 and (found := select(home, "claims.id = ?", (claim_id,))):
+def get(home: Home, claim_id: int, *, wall: str = HOME_OWNER) -> Claim:
+    if 0 < claim_id < 2**63 and (found := select(home, "claims.id = ?", (claim_id,), wall=wall)):
         return found[0]
     raise NotFound(f"There is no claim c{claim_id}. `steward memory show PAGE` prints each line's id.")
 
 
 def current(home: Home, page: str | None = None, *, as_of: datetime | None = None) -> list[Claim]:
     """What stands now, or stood at `as_of`. Both sides of a disagreement stand; what the owner deleted never did."""
-    where, parameters = ("page = ?", [page]) if page else ("1", [])
+    where, parameters = ("page = ?", [page]) if page else ("page != ?", [NOTES])
     if as_of is None:
         return select(home, f"{where} AND claims.state IN {STANDING}", parameters)
     stood = "claims.state IN ('current', 'disputed', 'replaced') AND said_at <= ? AND coalesce(valid_until, 1e18) > ?"

@@ -19,7 +19,7 @@ _BORROWED_WORDS = 4
 
 def correct(home: Home, claim_id: int, text: str) -> bool:
     """Put the owner's words in place of a claim. Nothing said before now can bring it back."""
-    claim, text = claims.get(home, claim_id), _one_line(text, MAX_CLAIM)
+    claim, text = _on_a_page(home, claim_id), _one_line(text, MAX_CLAIM)
     standing = [each for each in claims.current(home, claim.page) if each.text == text and each.state == "current"]
     if any(each == claim or (each.is_correction and (each.key == claim.key or not claim.topic)) for each in standing):
         return False
@@ -30,7 +30,7 @@ def correct(home: Home, claim_id: int, text: str) -> bool:
 
 def retract(home: Home, claim_id: int) -> bool:
     """Drop a claim. When it stood alone, its history goes with it, so that nothing older takes its place."""
-    claim = claims.get(home, claim_id)
+    claim = _on_a_page(home, claim_id)
     if claim.state == "retracted":
         return False
     if claim.state == "current":
@@ -143,6 +143,13 @@ def dismiss_project(home: Home, page: Entry) -> bool:
     catalogue.absorb(home, page, catalogue.find(home, OTHER_MATTERS))
     trail.record(home, "project_dismissed", page=page.id)
     return True
+
+
+def _on_a_page(home: Home, claim_id: int) -> Claim:
+    claim = claims.get(home, claim_id)
+    if claim.page == claims.NOTES:
+        raise BadInput(f"c{claim_id} is a note. Use `steward remember --name {claim.key}` or `steward notes delete`.")
+    return claim
 
 
 def _store_over(home: Home, claim: Claim, text: str) -> None:

@@ -68,9 +68,7 @@ class Layout:
         self.follows: Mask = (strand[1:] == strand[:-1]) & unbroken
         """For each record but the last, whether the next one continues its exchange."""
         self.asks: Mask = np.bincount(self.record_of, rows["asks"], self.size) > 0
-        length = np.bincount(self.record_of, rows["length"], self.size)
-        typical = max(length.sum() / max(self.size, 1), 1)
-        self.brevity: Scores = ((1 + length / typical) ** -_LENGTH_PENALTY).astype(np.float32)
+        self._length = np.bincount(self.record_of, rows["length"], self.size).astype(np.float32)
 
     @classmethod
     def empty(cls) -> "Layout":
@@ -84,6 +82,11 @@ class Layout:
             chunks.append(np.array([(*row[:3], *map(hash, row[3:7]), *row[7:12]) for row in rows], _ROW))
             senders.update((row[6], row[12]) for row in rows if row[12])
         return Layout(np.concatenate(chunks), frozenset(senders), last)
+
+    def brevity(self, visible: Mask) -> Scores:
+        """What each record's length leaves of a match, measured against the visible records alone."""
+        typical = max(self._length[visible].sum(dtype=np.float64) / max(np.count_nonzero(visible), 1), 1)
+        return (1 + self._length / np.float32(typical)) ** np.float32(-_LENGTH_PENALTY)
 
     def passages_at(self, ids: NDArray[np.int64]) -> Positions:
         """Where these passages are. Any stored since this was loaded are left out."""

@@ -8,7 +8,10 @@ import numpy as np
 
 from steward.errors import BadInput
 from steward.home import Home
-from steward.memory.projects import list_projects
+from steward.memory.claims import NOTES
+from steward.memory.projects import Project, list_projects
+from steward.notes import note
+from steward.notes.caller import OWNER, Caller
 from steward.recall import people
 from steward.recall.catalogue import SOURCES, Layout, Mask
 from steward.recall.matching import match_term
@@ -21,15 +24,20 @@ class Filters:
     person: str | None = None
     """Sent by them, or by the owner to them: a name, an address, a Slack id, or `me`."""
     project: str | None = None
-    """Naming the project by any of its names, or cited on its page."""
+    """Naming the project by any of its names, or cited on its page. Notes filed under it, or under none, too."""
     source: str | None = None
     """mail, slack, or memory (claims that cite no message)."""
     since: datetime | None = None
     until: datetime | None = None
     as_of: datetime | None = None
     """Search as if nothing had been written since."""
+    caller: Caller = OWNER
+    """Sees the notes behind their own wall, and mail and what comes of it only if they may read mail."""
+    unconfirmed: bool = True
+    """Whether to see agents' notes that the owner has not adopted."""
 
     def __post_init__(self) -> None:
+        self.caller.require("mail" if self.person or self.source in ("mail", "slack") else "read")
         if self.source is not None and self.source not in SOURCES:
             raise BadInput(f"There is no source {self.source!r}. Choose from: {', '.join(SOURCES)}.")
         if self.since and self.until and self.since > self.until:
@@ -43,12 +51,13 @@ class Filters:
 def visible(home: Home, layout: Layout, filters: Filters) -> Mask:
     """The records that exist as far as this search knows. The others affect no score, neighbour or link."""
     moment = filters.as_of.timestamp() if filters.as_of else float("inf")
+    reads_mail = filters.caller.may("mail")
     standing = home.db.execute(
-        "SELECT -id FROM claims WHERE message IS NULL "
+        "SELECT -id FROM claims WHERE message IS NULL AND wall = ? AND (? OR page = ?) AND (? OR trust != 'agent') "
         "AND (state IN ('current', 'disputed') OR state = 'replaced' AND valid_until > ?)",
-        (moment,),
+        (filters.caller.wall, reads_mail, NOTES, filters.unconfirmed, moment),
     )
-    return ((layout.key > 0) | layout.among(row[0] for row in standing)) & (layout.at <= moment)
+    return (((layout.key > 0) & reads_mail) | layout.among(row[0] for row in standing)) & (layout.at <= moment)
 
 
 def wanted(home: Home, layout: Layout, filters: Filters) -> Mask:
@@ -58,7 +67,9 @@ def wanted(home: Home, layout: Layout, filters: Filters) -> Mask:
         parties = people.resolve(home, filters.person)
         mask &= layout.sent_by(parties) | layout.among(_addressed_to(home, parties))
     if filters.project:
-        mask &= match_term(home, layout, _project(home, filters.project)).records > 0
+        project = _project(known_projects(home, filters), filters.project)
+        notes = layout.among(-each for each in note.in_project(home, filters.caller, project.phrases))
+        mask &= notes | (match_term(home, layout, project).records > 0)
     if filters.source:
         mask &= layout.source == SOURCES.index(filters.source)
     if filters.since:
@@ -66,6 +77,11 @@ def wanted(home: Home, layout: Layout, filters: Filters) -> Mask:
     if filters.until:
         mask &= layout.at <= filters.until.timestamp()
     return mask
+
+
+def known_projects(home: Home, filters: Filters) -> list[Project]:
+    """Projects and their aliases are learned from mail."""
+    return list_projects(home) if filters.caller.may("mail") else []
 
 
 def _addressed_to(home: Home, parties: frozenset[str]) -> list[int]:
@@ -77,8 +93,8 @@ def _addressed_to(home: Home, parties: frozenset[str]) -> list[int]:
     return [row[0] for row in rows]
 
 
-def _project(home: Home, name: str) -> Term:
+def _project(known: list[Project], name: str) -> Term:
     """A name that memory does not know is looked for as it stands."""
     phrase = " ".join(words(name))
-    terms = (project_term(project) for project in list_projects(home))
+    terms = (project_term(project) for project in known)
     return next((term for term in terms if phrase in term.phrases or name == term.page), Term((phrase,)))

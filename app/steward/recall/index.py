@@ -44,7 +44,8 @@ def catch_up(home: Home) -> int:
     while home.db.execute("SELECT 1 FROM search_pending").fetchone():
         with home.transaction() as db:
             message_ids, claim_ids = _take(db, "message"), _take(db, "claim")
-            for_claims = claims.select(home, "claims.id IN (SELECT value FROM json_each(?))", [json.dumps(claim_ids)])
+            among = "claims.id IN (SELECT value FROM json_each(?))"
+            for_claims = claims.select(home, among, [json.dumps(claim_ids)], wall=None)
             passages = [each for message in messages.by_id(home, message_ids) for each in _of_message(db, message)]
             _insert(db, [*passages, *(each for claim in for_claims for each in _of_claim(claim))])
         indexed += len(message_ids) + len(claim_ids)

@@ -9,7 +9,10 @@ from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
 from steward.memory import claims
-from steward.memory.claims import Claim
+from steward.memory.claims import NOTES, Claim
+from steward.notes import note
+from steward.notes.caller import OWNER, Caller
+from steward.notes.note import Note, Question, Standing
 
 _CLAIM_REF = re.compile(r"(?:claim:|c)([0-9]{1,18})")
 
@@ -28,16 +31,25 @@ class Record:
     parent: str | None = None
     """The message that it answers, or that the claim cites."""
     origin: str = ""
+    standing: Standing | None = None
+    """Of a note: whether the owner stands behind it."""
+    questions: tuple[Question, ...] = ()
+    """Of a note: its open questions."""
 
 
-def get(home: Home, ref: str) -> Record:
-    """By `mail:…`, `slack:…` or `claim:…`."""
+def get(home: Home, ref: str, caller: Caller = OWNER) -> Record:
+    """By `mail:…`, `slack:…`, `claim:…` or `note:NAME`. A claim that the caller may not see does not exist."""
+    caller.require("read")
     ref = ref.strip()
+    if ref.startswith("note:"):
+        return _of_note(note.find_live(home, caller, ref))
     if number := _CLAIM_REF.fullmatch(ref):
-        claim = claims.get(home, int(number[1]))
+        claim_id = int(number[1]) if caller.may("mail") else note.find(home, caller, f"claim:{number[1]}").id
+        claim = claims.get(home, claim_id, wall=caller.wall)
         if claim.state == "retracted" or not claim.text:
             raise NotFound(f"{ref} was deleted from memory. `steward search` finds what is left.")
-        return of_claim(claim)
+        return of_claim(home, caller, claim)
+    caller.require("mail")
     message = messages.get(home, ref)
     if message.state in ("deleted", "forgotten"):
         how = "deleted at its source" if message.state == "deleted" else "forgotten"
@@ -60,7 +72,9 @@ def of_message(message: StoredMessage) -> Record:
     )
 
 
-def of_claim(claim: Claim) -> Record:
+def of_claim(home: Home, caller: Caller, claim: Claim) -> Record:
+    if claim.page == NOTES:
+        return _of_note(note.find(home, caller, f"claim:{claim.id}"))
     return Record(
         ref=f"claim:{claim.id}",
         at=claim.said_at,
@@ -70,4 +84,18 @@ def of_claim(claim: Claim) -> Record:
         state=claim.state,
         parent=claim.ref,
         origin=claim.page,
+    )
+
+
+def _of_note(found: Note) -> Record:
+    return Record(
+        ref=found.ref,
+        at=found.at,
+        from_=found.author if found.standing == "owner" else f"{found.author} ({found.standing})",
+        subject=f"{found.kind} note: {found.name}",
+        text=found.text,
+        state=found.state,
+        origin=found.source,
+        standing=found.standing,
+        questions=found.questions,
     )

@@ -11,10 +11,11 @@ from steward.errors import BadInput
 from steward.evidence import messages
 from steward.home import Home
 from steward.memory import claims
-from steward.memory.projects import list_projects
+from steward.notes.caller import Caller
+from steward.notes.note import Question, Standing
 from steward.recall import embedder, index, model, people, ranking, records
 from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
-from steward.recall.filters import Filters, visible, wanted
+from steward.recall.filters import Filters, known_projects, visible, wanted
 from steward.recall.hops import hop
 from steward.recall.matching import Match, match_meaning, match_term, sent_in
 from steward.recall.query import Query, Term, parse
@@ -36,6 +37,10 @@ class Hit:
     """The message's row id. None for a claim that cites no message."""
     claim: int | None
     """The claim's row id, when a claim is what matched best."""
+    standing: Standing | None = None
+    """Of a note: whether the owner stands behind it."""
+    questions: tuple[Question, ...] = ()
+    """Of a note: its open questions."""
 
 
 class Searcher:
@@ -55,7 +60,8 @@ class Searcher:
         catalogue = self._refresh()
         layout = catalogue.layout
         today = (filters.as_of or home.now()).astimezone().date()
-        query = parse(text, layout.names, list_projects(home), today)
+        names = layout.names if filters.caller.may("mail") else people.Names(())
+        query = parse(text, names, known_projects(home, filters), today)
         seen, asked_for = visible(home, layout, filters), wanted(home, layout, filters)
 
         terms = [match_term(home, layout, term) for term in query.terms]
@@ -68,7 +74,7 @@ class Searcher:
         top = ranking.best(scores * asked_for, layout.at, limit)
 
         passages = _best_passages(layout, top, terms, meaning, seen)
-        hits = (self._hit(layout, passages[record], scores[record], query) for record in top)
+        hits = (self._hit(layout, passages[record], scores[record], query, filters.caller) for record in top)
         return [hit for hit in hits if hit]
 
     def _refresh(self) -> Catalogue:
@@ -98,7 +104,7 @@ class Searcher:
         return ranking.Signals(
             terms=found,
             cosines=meaning.records if meaning else None,
-            brevity=layout.brevity,
+            brevity=layout.brevity(seen),
             follows=layout.follows & bool(query.gist),
             asks=layout.asks,
             visible=seen,
@@ -106,14 +112,15 @@ class Searcher:
             in_named_period=in_period,
         )
 
-    def _hit(self, layout: Layout, passage: int, score: float, query: Query) -> Hit | None:
+    def _hit(self, layout: Layout, passage: int, score: float, query: Query, caller: Caller) -> Hit | None:
         """None if it was erased a moment ago."""
         row = layout.rows[passage]
         key, claim = int(row["record"]), int(row["claim"]) or None
         if key > 0:
             found = [records.of_message(each) for each in messages.by_id(self._home, [key])]
         else:
-            found = [records.of_claim(each) for each in claims.select(self._home, "claims.id = ?", [claim])]
+            said = claims.select(self._home, "claims.id = ?", [claim], wall=caller.wall)
+            found = [records.of_claim(self._home, caller, each) for each in said]
         written = index.passage_text(self._home, int(row["id"]))
         if not found or not written:
             return None
@@ -126,6 +133,8 @@ class Searcher:
             score=round(float(score), 4),
             message=key if key > 0 else None,
             claim=claim,
+            standing=found[0].standing,
+            questions=found[0].questions,
         )
 
 

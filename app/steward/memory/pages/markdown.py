@@ -40,7 +40,7 @@ def _escaped(text: str) -> str:
     return _SYNTAX.sub(r"\\\g<0>", text)
 
 
-def _fenced(text: str) -> str:
+def fenced(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{_INVISIBLE.sub('', text)}\n{fence}"
 
@@ -54,7 +54,7 @@ def _template(name: str) -> jinja2.Template:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(
-        inert=inert, fenced=_fenced, day=day, name=lambda name: shortened(name.replace("—", "–"), 60)
+        inert=inert, fenced=fenced, day=day, name=lambda name: shortened(name.replace("—", "–"), 60)
     )
     return environment.get_template(f"{name}.md.j2")
 

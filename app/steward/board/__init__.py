@@ -1,0 +1,1 @@
+"""The board: where agents coordinate on a task. Nothing on it is memory."""

@@ -1,0 +1,21 @@
+"""`steward mcp`."""
+
+import click
+
+
+@click.command()
+@click.option("--user", metavar="ID", help="Serve the memory of one user of your agents.")
+def mcp(user: str | None) -> None:
+    """Serve your agents over MCP, on standard input and output.
+
+    It is read-only unless STEWARD_KEY holds a key with the remember scope. With STEWARD_URL it fronts that Steward.
+    """
+    import asyncio
+
+    from steward.mcp.server import serve_stdio
+    from steward.notes.caller import READER
+    from steward.remote.link import open_link
+
+    link = open_link(keyless=READER).for_user(user)
+    link.call("whoami", {})  # A wrong key is an error now, and not an empty list of tools later.
+    asyncio.run(serve_stdio(link))

@@ -1,0 +1,1 @@
+"""Steward as memory for the NeMo Agent Toolkit. Needs the `nat` extra."""

@@ -1,0 +1,1 @@
+"""What other agents may ask of Steward, the same on this machine and from another."""
