@@ -25,12 +25,8 @@ _CHAT_TEMPLATE_TOKENS = 15
 
 def talkative(prompt):
     if triaged := new_messages(prompt):
-        rest = {"title": "Send the revised figures to the team", "due": None, "to": None, "priority": None}
-        items = [
-            {"message": each["id"], "kind": "promise" if each["from"] == "owner" else "ask", "quote": _opening(each)}
-            for each in triaged
-        ]
-        return {"items": [item | rest for item in items], "follow_ups": []}
+        raised = {"kind": "request", "sentence": 1, "title": "Send the revised figures to the team", "due": None}
+        return {"items": [{"message": each["id"], **raised} for each in triaged], "follow_ups": []}
     rest = {"value": "", "project": None, "planned": False, "revises": False, "about_sender": False}
     claims = [
         {"message": each["n"], "kind": "status", "topic": "revised figures", "quote": _opening(each), **rest}

@@ -69,7 +69,7 @@ def judge(home: Home, url: str) -> None:
     declare_owner(home, MY_NAME, [ME])
     priorities.state(home, "Move to the new office")
     refs = [store(home, text, sender=sender, to=[BEN] * (sender == ME)).ref for sender, text, _ in CASES]
-    edit_policy(home)
+    edit_policy(home, ("timeout_seconds = 120", "timeout_seconds = 900"))  # For a slow processor.
     print(connect_model(home, url))
     approve(home)
 
@@ -99,7 +99,9 @@ def main() -> None:
         llama_server(options.llama_server, options.gguf, options.context) as url,
     ):
         os.environ |= {"XDG_CONFIG_HOME": scratch, "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
-        settings = Settings(now=NOW.isoformat(), sandbox="none", embeddings="off", model_concurrency=1)
+        settings = Settings(
+            now=NOW.isoformat(), sandbox="none", embeddings="off", model_concurrency=1, lease_seconds=1000
+        )
         judge(Home.create(Path(scratch, "home"), settings), url)
 
 

@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 import time
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
@@ -24,6 +24,7 @@ _TRIFLE = Question(instructions="Reply with {}", content="{}", output_schema={"t
 _IN_DOUBT: dict[str, OutageReason] = {"timeout": "timeout", "request_rejected": "server_error"}
 _OUTAGES: dict[str, OutageReason] = {
     "unreachable": "unreachable",
+    "bad_certificate": "unreachable",
     "busy": "rate_limited",
     "rate_limit": "rate_limited",
     "daily_cap": "daily_cap",
@@ -35,9 +36,12 @@ class TooLong(Unanswerable):
     """The question or its answer does not fit. A smaller one might."""
 
 
-def complete(instructions: str, content: str, output: type[T]) -> T:
-    """Keep `instructions` constant, for servers to cache, and describe the output in it: few show the schema."""
-    schema = output.model_json_schema()
+def complete(instructions: str, content: str, output: type[T], schema: dict[str, Any] | None = None) -> T:
+    """Keep `instructions` constant, for servers to cache, and describe the output in it: few show the schema.
+
+    A `schema` narrower than that of `output` keeps a small model to the choices that make sense.
+    """
+    schema = schema or output.model_json_schema()
     for reminder in ("", _REMINDER):
         completion = _ask(Question(instructions=instructions, content=content + reminder, output_schema=schema))
         if (answer := read_answer(completion, output)) is not None:

@@ -1,6 +1,7 @@
 """Triage from the command line, through the real agent and broker, to a scripted model."""
 
 import json
+import re
 
 import pytest
 
@@ -12,12 +13,17 @@ from tests.world import ME, store
 
 
 def asks(prompt):
-    found = [line for line in new_messages(prompt) if "sign the lease" in line["text"]]
-    return {"items": [item(line["id"], "sign the lease") for line in found], "follow_ups": []}
+    return {
+        "items": [
+            item(line["id"], int(number))
+            for line in new_messages(prompt)
+            for number in re.findall(r"\[(\d+)\][^[]*sign the lease", line["text"])
+        ]
+    }
 
 
-def item(message, quote, **fields):
-    return {"message": message, "kind": "ask", "quote": quote, "title": "Sign the lease", **fields}
+def item(message, sentence, **fields):
+    return {"message": message, "kind": "request", "sentence": sentence, "title": "Sign the lease", **fields}
 
 
 def listed(steward):
@@ -26,33 +32,32 @@ def listed(steward):
 
 def test_an_ask_is_raised_then_closed_behind_one_cacheable_prefix(home, model, steward):
     asked = store(home, "Could you sign the lease by Friday?", conversation="lease", hours_ago=3)
-    model.script = lambda _: {"items": [item("m1", '"Could you sign the lease..."', due="2027-03-12")]}
+    model.script = lambda _: {"items": [item("m1", 1, due="2027-03-12")]}
     steward("run", "triage")
     (raised,) = listed(steward)
     assert (raised["title"], raised["due"], raised["sources"]) == ("Sign the lease", "2027-03-12", [asked.ref])
 
     store(home, "Signed and posted.", sender=ME, to=[asked.sender], conversation="lease")
-    closure = {"raised_by": "m1", "kind": "ask", "message": "m2", "action": "close", "quote": "Signed and posted"}
+    closure = {"raised_by": "m1", "kind": "request", "message": "m2", "action": "close", "sentence": 1}
     model.script = lambda _: {"items": [], "follow_ups": [closure]}
     steward("run", "triage")
     assert listed(steward)[0]["status"] == "done"
     first, second = model.prompts
     assert first.instructions == second.instructions
-    assert '"open":"ask"' in second.content and asked.ref not in second.content
+    assert '"open":"request"' in second.content and asked.ref not in second.content
 
 
 def test_bad_items_are_dropped_and_the_good_one_is_kept(home, model, steward):
     store(home, "Could you sign the lease?")
     model.script = lambda _: {
         "items": [
-            item("m9", "sign the lease"),
-            item("m1", "wire the money"),
-            item("m1", "sign the lease", kind="promise"),
-            item("m1", "sign the lease", kind="order"),
-            item("m1", "sign the lease", title="Sign " * 99, due="soon", priority=7, to="p4"),
-            item("m1", "sign the lease", title="Again"),
+            item("m9", 1),
+            item("m1", 7),
+            item("m1", 1, kind="promise"),
+            item("m1", 1, title="Sign " * 99, due="soon", priority=7, to="p4"),
+            item("m1", 1, title="Again"),
         ],
-        "follow_ups": [{"raised_by": "m1", "kind": "ask", "message": "m1", "action": "close", "quote": "lease"}, 3],
+        "follow_ups": [{"raised_by": "m1", "kind": "request", "message": "m1", "action": "close", "sentence": 1}, 3],
     }
     steward("run", "triage")
     assert [(each["kind"], each["status"], each["due"], each["title"][:9]) for each in listed(steward)] == [
@@ -61,18 +66,47 @@ def test_bad_items_are_dropped_and_the_good_one_is_kept(home, model, steward):
     assert len(model.prompts) == 1
 
 
-def test_an_answer_that_is_all_invention_does_not_look_like_a_quiet_day(home, model, steward):
+@pytest.mark.parametrize(
+    "items",
+    [
+        [item("m2", 1)],
+        [item("m1", -1), {"message": "m1", "kind": "news"}],
+        [item("m1", 1, kind="question"), {"message": "m1", "kind": "news"}],
+    ],
+)
+def test_an_answer_that_points_at_nothing_does_not_look_like_a_quiet_day(home, model, steward, items):
     store(home, "Could you sign the lease?")
-    model.script = lambda _: {"items": [item("m2", "...")]}
+    model.script = lambda _: {"items": items}
     assert "Set aside" in steward("run", "triage").output
     assert len(set_aside(home)) == 1
 
 
-def test_a_near_quote_becomes_the_messages_own_words(home, model, steward):
-    store(home, "Morning. Cuold you sign teh lease this week? Thanks.")
-    model.script = lambda _: {"items": [item("m1", "Could you sign the lease this week?")]}
+def test_code_supplies_the_quote_and_knows_an_ask_from_a_wait(home, model, steward):
+    store(home, "Morning. Cuold you sign the lease this week? Thanks.")
+    store(home, "Please sign the lease too.", sender=ME, to=["ben@firm.example"])
+    model.script = asks
     steward("run", "triage")
-    assert "Cuold you sign teh lease this week?" in steward("show", listed(steward)[0]["id"]).output
+    by_kind = {each["kind"]: steward("show", each["id"]).output for each in listed(steward)}
+    assert "Cuold you sign the lease this week?" in by_kind["ask"] and "sign the lease too" in by_kind["waiting"]
+
+
+def test_a_request_can_be_in_the_subject_alone(home, model, steward):
+    store(home, "", subject="Could you sign the lease?")
+    model.script = lambda _: {"items": [item("m1", 0)]}
+    steward("run", "triage")
+    assert [each["kind"] for each in listed(steward)] == ["ask"]
+
+
+def test_the_schema_offers_only_what_is_there_and_holds_no_text(home, model, steward):
+    store(home, "Morning. Could you sign the lease?")
+    model.script = asks
+    steward("run", "triage")
+    schema = model.prompts[0].body["response_format"]["json_schema"]["schema"]
+    items, follow_ups = schema["properties"].values()
+    raising = items["items"]["anyOf"][1]["properties"]
+    assert (raising["message"]["enum"], raising["sentence"]["enum"]) == (["m1"], [0, 1, 2])
+    assert (items["minItems"], items["maxItems"], follow_ups["maxItems"]) == (1, 1, 0)
+    assert "priority" not in raising and "lease" not in json.dumps(schema)
 
 
 def test_a_small_window_still_reads_every_word(home, model, steward):
@@ -80,12 +114,12 @@ def test_a_small_window_still_reads_every_word(home, model, steward):
     store(home, "Morning all.", conversation="long", hours_ago=3)
     asked = store(home, f"{filler}Please sign the lease. {filler}", conversation="long", hours_ago=2)
     store(home, "That is everything.", conversation="long")
-    connect_model(home, model.url, context_tokens=1500)
+    connect_model(home, model.url, context_tokens=1800)
     model.script = asks
     steward("run", "triage")
     assert [each["sources"] for each in listed(steward)] == [[asked.ref]]
     assert "Morning all." in model.everything_sent and "That is everything." in model.everything_sent
-    assert max(len(prompt.instructions + prompt.content) for prompt in model.prompts) < 1500 * 3
+    assert max(len(prompt.instructions + prompt.content) for prompt in model.prompts) < 1800 * 3
 
 
 def test_an_outage_leaves_work_pending_and_says_so(home, model, steward):

@@ -1,19 +1,13 @@
 """The model's answer, checked an item at a time: the core refuses a whole envelope for one bad item."""
 
-import difflib
-import re
 from datetime import date
-from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
-
-from steward_agent.language.sentences import sentences
 from steward_agent.link import Unanswerable
+from steward_agent.triage.model_format import Answer, Item, Sequel
 from steward_agent.triage.model_view import View
 from steward_protocol.base import Citation
 from steward_protocol.messages import BatchMessage
-from steward_protocol.quotes import holds_quote
-from steward_protocol.standing import may_follow_up, may_raise
+from steward_protocol.standing import may_follow_up
 from steward_protocol.triage import (
     MAX_TITLE,
     Anchor,
@@ -26,58 +20,8 @@ from steward_protocol.triage import (
     Verdict,
 )
 
-_MAX_QUOTE = 600
-_NEAR_ENOUGH = 0.85
-_MOST_LISTED = 24
 _MOST_FOLLOW_UPS = 200
 _FURTHEST_DUE_DAYS = 3650
-
-
-def _none_if_invalid(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
-    try:
-        return validate(value)
-    except ValidationError:
-        return None
-
-
-def _valid_only(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
-    """One malformed entry is dropped. If all are, the model has misread the format, and that is an error."""
-    kept = [each for each in value if _none_if_invalid([each], validate)] if isinstance(value, list) else []
-    return validate(kept[:_MOST_LISTED] or value)
-
-
-_OPTIONAL = WrapValidator(_none_if_invalid)
-# For servers that enforce the schema: a small model that starts to repeat itself is stopped here.
-_Alias = Annotated[str, Field(json_schema_extra={"maxLength": 4})]
-_Words = Annotated[str, Field(json_schema_extra={"maxLength": 300})]
-
-
-class _Shape(BaseModel):
-    model_config = ConfigDict(json_schema_extra={"additionalProperties": False}, str_strip_whitespace=True)
-
-
-class Item(_Shape):
-    message: _Alias
-    kind: Kind
-    quote: _Words
-    title: _Words
-    due: Annotated[date | None, _OPTIONAL] = None
-    to: Annotated[_Alias | None, _OPTIONAL] = None
-    priority: Annotated[int | None, _OPTIONAL] = None
-
-
-class Sequel(_Shape):
-    raised_by: _Alias
-    kind: Kind
-    message: _Alias
-    action: Literal["chase", "close"]
-    quote: _Words
-    due: Annotated[date | None, _OPTIONAL] = None
-
-
-class Answer(_Shape):
-    items: Annotated[list[Item], Field(max_length=_MOST_LISTED), WrapValidator(_valid_only)]
-    follow_ups: Annotated[list[Sequel], Field(max_length=_MOST_LISTED), WrapValidator(_valid_only)] = Field(default=[])
 
 
 class Findings:
@@ -100,12 +44,19 @@ class Findings:
         return [*self.batch.open_items, *raised]
 
     def take(self, view: View, untrusted: Answer) -> None:
-        """An answer with items, none of which quotes anything shown, fails: it must not pass for a quiet day."""
-        quotes = [each.quote for each in untrusted.items]
-        if quotes and not any(_found(message, quote) for quote in quotes for message in view.messages.values()):
+        """An answer that points only at what is not there fails: it must not pass for a quiet day."""
+        placed = [(item, view.messages[item.message]) for item in untrusted.items if item.message in view.messages]
+        raising = [
+            (item, message, kind, view.quote(message, item.sentence))
+            for item, message in placed
+            if view.is_new(message) and (kind := _kind(item.kind, message))
+        ]
+        quoted = {message.ref for _, message, _, quote in raising if quote}
+        if (untrusted.items and not placed) or any(message.ref not in quoted for _, message, _, _ in raising):
             raise Unanswerable
-        for item in untrusted.items:
-            self._take_item(view, item)
+        for item, message, kind, quote in raising:
+            if quote:
+                self._take_item(view, item, message, kind, quote)
         for sequel in untrusted.follow_ups:
             self._take_sequel(view, sequel)
 
@@ -117,21 +68,18 @@ class Findings:
         ]
         return TriageProposal(verdicts=verdicts, follow_ups=list(self._follow_ups.values())[:_MOST_FOLLOW_UPS])
 
-    def _take_item(self, view: View, item: Item) -> None:
-        message = view.messages.get(item.message)
-        if message is None or not view.is_new(message) or not may_raise(message, item.kind):
+    def _take_item(self, view: View, item: Item, message: BatchMessage, kind: Kind, quote: str) -> None:
+        anchor = Anchor(ref=message.ref, kind=kind)
+        if anchor in self._counterparties:
             return
-        anchor, quote = Anchor(ref=message.ref, kind=item.kind), _found(message, item.quote)
-        if quote is None or anchor in self._counterparties:
-            return
-        named = None if item.kind == "ask" else view.parties.get((item.to or "").partition(" ")[0])
+        named = None if kind == "ask" else view.parties.get((item.to or "").partition(" ")[0])
         self._raised[anchor] = Raised(
-            kind=item.kind,
-            title=" ".join((item.title.strip() or quote).split())[:MAX_TITLE],
+            kind=kind,
+            title=" ".join((item.title or "").split() or quote.split())[:MAX_TITLE],
             quote=quote,
             due=_plausible(item.due, message),
             counterparty=named,
-            priority=item.priority if item.priority in {each.id for each in self.batch.priorities} else None,
+            priority=item.priority if item.priority in view.priorities else None,
         )
         self._counterparties[anchor] = named or next((each.id for each in message.addressees), None)
 
@@ -139,8 +87,8 @@ class Findings:
         raiser, later = view.messages.get(sequel.raised_by), view.messages.get(sequel.message)
         if raiser is None or later is None or not (raiser.pending or later.pending):
             return
-        anchor, quote = Anchor(ref=raiser.ref, kind=sequel.kind), _found(later, sequel.quote)
-        if quote is None or anchor not in self._counterparties:
+        kind, quote = _kind(sequel.kind, raiser), view.quote(later, sequel.sentence)
+        if kind is None or quote is None or (anchor := Anchor(ref=raiser.ref, kind=kind)) not in self._counterparties:
             return
         if may_follow_up(sequel.action, later, raiser, self._counterparties[anchor]):
             self._follow_ups[anchor, later.ref] = FollowUp(
@@ -151,18 +99,11 @@ class Findings:
             )
 
 
-def _found(message: BatchMessage, untrusted_quote: str) -> str | None:
-    """The message's own words for a quote. Models add marks of their own, elide the middle, and mend typos."""
-    quote = " ".join(untrusted_quote.split())[:_MAX_QUOTE]
-    trimmed = max(re.split(r"\.\.\.|…", quote), key=len).strip(" \"'“”‘’.,?!")
-    if not trimmed:
-        return None
-    for reading in (quote, trimmed):
-        if holds_quote(message.quotable, reading):
-            return reading
-    quotable = [each for each in sentences(message.text) if len(each) <= _MAX_QUOTE]
-    nearest = difflib.get_close_matches(quote, quotable, n=1, cutoff=_NEAR_ENOUGH)
-    return next((each for each in nearest if holds_quote(message.quotable, each)), None)
+def _kind(label: str, message: BatchMessage) -> Kind | None:
+    """Who wrote a message decides what it raises. Someone else's promise raises nothing."""
+    if label == "request":
+        return "waiting" if message.sender.is_owner else "ask"
+    return "promise" if label == "promise" and message.sender.is_owner else None
 
 
 def _plausible(due: date | None, message: BatchMessage) -> date | None:
