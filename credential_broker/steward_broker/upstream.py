@@ -2,6 +2,7 @@
 
 import functools
 import json
+import ssl
 import time
 import zlib
 from collections.abc import Mapping
@@ -47,6 +48,10 @@ def fetch(
     except httpx.ReadTimeout:
         raise Refusal("timeout", f"{address.host} took more than {limits.timeout_seconds} s to answer.", 504) from None
     except (httpx.HTTPError, zlib.error) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            cause = str(error).partition("verify failed: ")[2].partition(" (_ssl")[0].rstrip(".")
+            advice = "For a private CA, add it to the system's certificates or name its file in SSL_CERT_FILE."
+            raise Refusal("bad_certificate", f"{address.host} is not trusted: {cause}. {advice}", 502) from None
         cause = f": {error}" if isinstance(error, httpx.ConnectError) else ""
         raise Refusal("unreachable", f"Cannot reach {address.netloc.decode()}{cause}.", 502) from None
 
@@ -66,7 +71,13 @@ def _read(reply: httpx.Response, most: int, deadline: float) -> bytes:
 @functools.cache
 def _client(*, proxied: bool, tls: bool) -> httpx.Client:
     """The usual proxy variables apply, except on loopback. Loading root certificates is slow, so only for https."""
-    verify = httpx.create_ssl_context() if tls or proxied else False
-    client = httpx.Client(trust_env=proxied, verify=verify, follow_redirects=False)
+    client = httpx.Client(trust_env=proxied, verify=_roots() if tls or proxied else False, follow_redirects=False)
     client.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
     return client
+
+
+def _roots() -> ssl.SSLContext:
+    """The public roots, and the system's own or SSL_CERT_FILE's: a private CA adds to them and replaces none."""
+    context = httpx.create_ssl_context(trust_env=False)
+    context.load_default_certs()
+    return context

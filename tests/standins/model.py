@@ -44,7 +44,7 @@ def completion(text, finish_reason="stop", **more):
 class ScriptedModel:
     """`script(prompt)` returns a dict (sent as JSON), text, or a Raw. `prompts` leaves out the connection test."""
 
-    def __init__(self, script=lambda prompt: {}):
+    def __init__(self, script=lambda prompt: {}, tls=None):
         self.script = script
         self.greet = lambda prompt: {"ready": True}
         self.models = [{"id": "scripted"}]
@@ -52,7 +52,9 @@ class ScriptedModel:
         self.requests = 0
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
-        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         self.url = f"{self.origin}/v1"
 
     def __enter__(self):
