@@ -82,6 +82,7 @@ def _facts(
 ) -> list[str]:
     bound = {
         "policy": policy.model_dump(),
+        "runtime": sandbox.runtime,
         "image": sandbox.image_digest or "none",
         "podman_flags": sandbox.flags or None,
         "model": model and model.model_dump(include={"url", "name", "has_key"}),

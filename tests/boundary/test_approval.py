@@ -65,6 +65,12 @@ def test_a_wider_policy_or_another_endpoint_stops_egress_with_a_diff(home, model
         assert not other.prompts and not model.prompts
 
 
+def test_another_runtime_stops_egress(home, model):
+    other = SimpleNamespace(name="openshell", image_digest=None, transport="tcp")
+    with pytest.raises(Untrusted, match=r"\+ runtime: openshell"), broker_endpoint(home, "model", other):
+        pass
+
+
 def test_another_image_stops_egress(home, model):
     rebuilt = SimpleNamespace(name="podman", image_digest="sha256:0abc", transport="unix")
     with pytest.raises(Untrusted, match=r"\+ image: sha256:0abc"), broker_endpoint(home, "model", rebuilt):

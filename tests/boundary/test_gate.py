@@ -106,6 +106,14 @@ def test_tokens_are_counted_against_the_daily_cap(home, model, judge):
     assert activity.tokens_used(home).today == before + 7000 and len(model.prompts) == 2
 
 
+def test_a_large_schema_counts_against_the_cap_before_it_is_sent(home, model, judge):
+    edit_policy(home, ("daily_tokens = 5_000_000", "daily_tokens = 10_000"))
+    approve(home)
+    question = {"instructions": "", "content": "", "output_schema": {"enum": ["word " * 10_000]}}
+    assert judge.post("/v1/inference", json=question).json()["reason"] == "daily_cap"
+    assert not model.prompts
+
+
 def test_a_server_that_reports_no_usage_is_still_counted(home, model, judge):
     model.script = lambda _: completion("word " * 300)
     ask(judge)

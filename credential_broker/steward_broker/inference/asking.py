@@ -62,7 +62,9 @@ def _ask_in(
     body = json.dumps(chat.request_body(model, dialect, question, room)).encode()
     headers = {"Content-Type": "application/json", **authorization(key)}
 
-    with spending(store, prompt_tokens + room, limits.daily_tokens) as spend:
+    # Some servers bill for the schema, which is the agent's to fill.
+    schema_tokens = chat.estimate_tokens(json.dumps(question.output_schema))
+    with spending(store, prompt_tokens + schema_tokens + room, limits.daily_tokens) as spend:
         try:
             reply = upstream.fetch("POST", f"{model.url}/chat/completions", limits, headers=headers, content=body)
             if reply.status != 200:
