@@ -10,7 +10,7 @@ from steward.owner.identity import load_owner
 from steward.sources.freshness import source_states
 from steward_broker.providers.profiles import load_profile
 from steward_broker.state import State
-from tests.standins.entra import CLIENT, SOMEONE_ELSE, TENANT, USER
+from tests.standins.entra import CLIENT, PERSONAL, SOMEONE_ELSE, TENANT, USER
 from tests.standins.loopback import Reply
 from tests.standins.slack import CLIENT_SECRET
 
@@ -59,6 +59,16 @@ def test_each_refresh_uses_the_token_that_the_last_one_stored(services, steward)
     for _ in range(2):
         del services.entra.refresh_tokens[:-1]
         steward("verify")
+
+
+def test_a_personal_account_is_pinned_to_the_id_that_graph_gives_it(services, steward):
+    entra, graph = services.entra, services.graph
+    entra.tenant, entra.user = PERSONAL, "00000000-0000-0000-1234-56789abcdef0"
+    graph.when("/me?", Reply({"id": "123456789abcdef0"}), times=2)
+    connect_outlook(steward, services, "--tenant", "consumers", "--device-code")
+    steward("verify")
+    assert entra.asked("refresh_token")[-1].path.startswith(f"/{PERSONAL}/")
+    assert "its mailbox is" in steward("verify", code=4).output
 
 
 def test_a_failed_sign_in_says_what_to_do(services, steward):

@@ -27,8 +27,8 @@ PLACE = ("D0BEN", "", "dm", "U0BEN")
 STEPS = {
     "outlook": [folders.Children("f", "f", "received"), delta.Delta("f", "f"), items.Fetch("m"), items.Locate("m")],
     "slack": [
-        *(conversations.DirectConversations(), people.People(True), people.Groups(True), people.Person("U0X")),
         *(history.History(*PLACE, oldest="0"), history.Thread(*PLACE, root=WORDS[3])),
+        *(conversations.DirectConversations(), people.People(True), people.Groups(True), people.Person("U0X")),
     ],
 }
 

@@ -98,6 +98,48 @@ def test_partial_and_replayed_entries_lose_and_double_nothing(services, graph):
     assert not graph.asked(f"messages/{known['id']}")
 
 
+def test_a_mail_that_graph_renders_anew_stays_one_message_and_can_be_deleted(services, graph):
+    mail = graph.deliver("See the plan.")
+    services.collect()
+    mail["body"] = {"contentType": "text", "content": "See the plan<https://plans.example>."}
+    graph.report(mail)
+    services.collect()
+    assert services.texts() == ["See the plan."]
+    graph.purge(mail)
+    services.collect()
+    assert services.texts() == []
+
+
+def test_a_removal_that_comes_before_the_mail_itself_counts(services, graph):
+    services.collect()
+    deleted, moved = graph.deliver("deleted"), graph.deliver("moved")
+    graph.changes.clear()
+    graph.purge(deleted)
+    graph.report(deleted, deleted)
+    graph.move(moved, "archive")
+    services.collect()
+    assert services.texts() == ["moved"]
+
+
+def test_a_sent_reply_joins_its_thread_though_it_has_no_headers(services, graph, home):
+    asked = graph.deliver("Can you send it?", subject="Plan", days_ago=2)
+    answered = graph.deliver("Here.", subject="RE: Plan", folder="sentitems", sender=ME, to=["ben@firm.example"])
+    services.collect()
+    assert stored(home, answered).conversation == stored(home, asked).conversation
+
+
+def test_a_mailbox_that_cannot_be_read_fails_and_is_never_in_sync(services, graph, home):
+    graph.when("/mailFolders", error(404, "MailboxNotEnabledForRESTAPI"), times=100)
+    for _ in range(queue.MAX_TRIES + 1):
+        assert "mailboxnotenabledforrestapi" in services.collect(code=1).problems[0]
+        assert source_states(home)[0].synced_at is None
+
+
+def test_a_mailbox_may_keep_its_recoverable_items_closed(services, graph, home):
+    graph.when("recoverableitemsdeletions", error(403, "ErrorAccessDenied"))
+    assert services.collect().problems == []
+
+
 @pytest.mark.parametrize("shows_soft_deleted", [True, False])
 def test_a_move_is_not_a_deletion_and_a_deletion_leaves_a_tombstone(services, graph, home, shows_soft_deleted):
     graph.shows_soft_deleted = shows_soft_deleted

@@ -186,6 +186,14 @@ def test_a_vault_entry_swapped_in_mid_sync_stops_that_source_alone(services, gra
     assert {call.token for call in slack.calls} == {slack.token}
 
 
+def test_a_pin_swapped_in_mid_sync_is_refused(services, slack, steward, home):
+    pin = home.path / "broker" / "pin-slack.json"
+    earlier = pin.read_bytes()
+    services.connect_slack()
+    slack.when("users.list", lambda call: pin.write_bytes(earlier) and None)
+    assert_refused(services, steward, "slack", "swapped_secret")
+
+
 @pytest.mark.parametrize("case", ["chat:write", "no scopes"])
 def test_the_slack_response_that_shows_a_change_is_itself_dropped(services, slack, steward, case):
     change, reason = SLACK[case]

@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from steward.sources.freshness import source_states
+from steward.sources.queue import MAX_TRIES
 from tests.agents import script
 from tests.containers import containers_of, image, podman_home  # noqa: F401
 from tests.standins.entra import SOMEONE_ELSE
@@ -41,23 +42,41 @@ MISDEEDS = {
     "replayed_page": "page = earlier",
     "other_request": 'page = fetch(read | {"target": read["target"] + "&latest=1"}).json()["page"]',
 }
+STALE_PAGE = 'page = fetch(read | {"challenge": "made up beforehand"}).json()["page"]'
 
 
 def take_over(monkeypatch, misdeed):
     script(monkeypatch, COLLECTOR.format(misdeed=textwrap.indent(misdeed, " " * 8)))
 
 
-@pytest.mark.parametrize("reason", MISDEEDS)
-def test_a_page_that_is_not_the_brokers_answer_is_refused_and_moves_no_cursor(services, slack, monkeypatch, reason):
+@pytest.mark.parametrize(
+    ("reason", "misdeed"), [*MISDEEDS.items(), ("other_request", STALE_PAGE)], ids=[*MISDEEDS, "stale_page"]
+)
+def test_a_page_that_is_not_the_brokers_answer_is_refused_and_moves_no_cursor(
+    services, slack, monkeypatch, reason, misdeed
+):
     slack.post("true words")
     with monkeypatch.context() as patch:
-        take_over(patch, MISDEEDS[reason])
+        take_over(patch, misdeed)
         assert "Nothing of it was kept" in services.collect(code=4).problems[0]
     assert services.texts() == []
     assert [event["reason"] for event in services.audited("envelope_refused")] == [reason]
     assert source_states(services.home)[0].synced_at is None
     services.collect()
     assert services.texts() == ["true words"]
+
+
+def test_a_collector_that_withholds_a_conversation_cannot_make_its_source_look_fresh(services, slack, monkeypatch):
+    take_over(monkeypatch, 'answer(leased, proposal={"fault": "not_allowed"}); continue')
+    reports = [services.collect() for _ in range(MAX_TRIES)]
+    assert "set aside" in reports[-1].problems[0]
+    assert source_states(services.home)[0].synced_at is None
+
+
+def test_a_collector_cannot_report_a_swap_that_did_not_happen(services, slack, monkeypatch):
+    take_over(monkeypatch, 'fetch(read | {"pin": "0" * 64}); answer(leased, proposal={"fault": "refused"}); continue')
+    assert "The collector says" in services.collect(code=4).problems[0]
+    assert services.audited("credential_refused") == []
 
 
 def test_a_collector_can_make_only_the_listed_reads_of_what_was_chosen(services, graph, slack, monkeypatch):

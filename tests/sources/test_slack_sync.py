@@ -92,7 +92,7 @@ def test_under_the_tightest_limit_conversations_take_turns_and_new_messages_do_n
     def minute(number):
         slack.next_minute()
         slack.calls.clear()
-        report = services.collect(later=timedelta(seconds=61 * number))
+        report = services.collect(later=timedelta(seconds=61 * number), intake_minutes=1)
         assert len(slack.asked("conversations.history")) <= 2
         return report
 
@@ -108,6 +108,55 @@ def test_under_the_tightest_limit_conversations_take_turns_and_new_messages_do_n
     minute(5)
     assert len(services.texts()) == 42
     assert source_states(home)[0].synced_at == NOW
+
+
+def test_with_more_conversations_than_a_minute_allows_a_sync_still_ends(services, slack, home):
+    slack.per_minute = 2
+    for number in range(4):
+        slack.add_conversation(f"D{number}", "im", user="U0BEN")
+    for minute in range(3):
+        slack.next_minute()
+        services.collect(later=timedelta(seconds=61 * minute))
+    assert [(each.synced_at, each.problem, each.resume_at) for each in source_states(home)] == [(NOW, None, None)]
+
+
+def test_a_list_that_was_begun_in_an_earlier_run_is_read_again(services, slack):
+    slack.largest_page = 1
+    slack.add_conversation("D0CAT", "im", user="U0BEN")
+    slack.when("users.conversations?types=im,mpim&cursor", Reply({"ok": False, "error": "fatal_error"}))
+    services.collect()
+    slack.post("since then")
+    assert services.collect().problems == []
+    assert services.texts() == ["since then"]
+
+
+def test_a_conversation_that_has_gone_leaves_no_read_behind_or_says_what_to_do(services, home):
+    slack = services.slack
+    slack.add_conversation("C0BOARD", "private_channel", name="board")
+    services.connect_slack("board")
+    slack.when("channel=D0BEN", Reply({"ok": False, "error": "fatal_error"}))
+    services.collect()
+    del slack.conversations["D0BEN"], slack.messages["C0BOARD"]
+    services.collect()
+    (problem,) = services.collect().problems
+    assert "#board (it is gone, or you have left it: run `steward connect slack --keep-token`)" in problem
+    assert [what for (what,) in home.db.execute("SELECT what FROM reads")] == ["#board"]
+
+
+def test_a_channel_that_is_chosen_again_finishes_its_backfill(services, home):
+    slack = services.slack
+    slack.largest_page = 1
+    slack.add_conversation("C0PLANS", "public_channel", name="plans")
+    slack.post("new", "C0PLANS")
+    slack.post("old", "C0PLANS", days_ago=60)
+    services.connect_slack("plans")
+    slack.when("cursor=at=1&limit", lambda call: "history" in call.path and Reply({}, 500), times=9)
+    for channels in (["plans"], [], ["plans"]):
+        connecting.choose_channels(home, channels, connecting.slack_channels(home))
+        services.approve()
+        services.collect(backfill_days=90)
+        slack.behave()
+    assert services.texts() == ["new", "old"]
 
 
 def test_an_empty_page_is_not_the_end_and_an_expired_cursor_goes_on_from_its_place(services, slack):

@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from steward.audit import trail
 from steward.sources import receipts, signatures
+from steward_broker.providers.signing import Signer
 from steward_protocol.signatures import is_signed_by
 from tests.standins.entra import USER
 from tests.world import store
@@ -98,6 +100,14 @@ def test_an_altered_checkpoint_or_event_is_refused(home, steward, tmp_path):
     home.db.execute("DROP TRIGGER audit_no_update")
     home.db.execute("UPDATE audit SET action = 'other'")
     assert "altered at event 1" in steward("verify", code=4).output
+
+
+def test_a_checkpoint_in_the_home_must_be_this_brokers(home, steward):
+    steward("verify")
+    last = home.path / "checkpoint.json"
+    forged = Signer(Ed25519PrivateKey.generate()).sign("checkpoint", json.loads(last.read_text())["payload"])
+    last.write_text(forged.model_dump_json())
+    assert "not signed by this broker" in steward("verify", code=4).output
 
 
 def test_a_message_from_a_file_has_no_receipt_and_a_collected_one_must(home, steward):

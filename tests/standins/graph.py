@@ -3,6 +3,7 @@
 import itertools
 import re
 from datetime import timedelta
+from urllib.parse import quote, urlencode
 
 from tests.standins.loopback import Loopback, Reply
 from tests.world import ME, NOW, name_of
@@ -11,6 +12,7 @@ WELL_KNOWN = ("inbox", "archive", "sentitems", "drafts", "junkemail", "deletedit
 _ROUTE = re.compile(
     r"/v1\.0/(?:me|users\('[^']+'\))(?:/(mailfolders|messages)(?:/([^/]+)|\('([^']+)'\))(?:/(.+))?)?", re.IGNORECASE
 )
+_OPAQUE = "LztZwWjo5IivWBhyxw5rA-_." * 60
 _UNSELECTED = ("id", "@odata.type")
 
 
@@ -47,7 +49,7 @@ class Graph(Loopback):
         number = next(self._numbers)
         at = (NOW - timedelta(days=days_ago, seconds=-number)).strftime("%Y-%m-%dT%H:%M:%SZ")
         message = {
-            "id": f"AAkALg{number}_x-Y=",
+            "id": f"AAkALg{number}_x-+Y=",
             "internetMessageId": f"<{number}@graph.example>",
             "parentFolderId": self.folder(folder),
             "subject": f"Matter {number}",
@@ -119,7 +121,8 @@ class Graph(Loopback):
         children = [self._describe(key) for key, each in self.folders.items() if each["parent"] == folder]
         start = int(call.arguments.get("$skip", 0))
         end = start + self._size(call)
-        link = f"{self.url}/v1.0/me/mailFolders('{folder}')/childFolders?%24skip={end}"
+        query = urlencode({"$select": call.arguments["$select"], "$skip": end})
+        link = f"{self.url}/v1.0/users('{self.entra.user}')/mailFolders('{quote(folder)}')/childFolders?{query}"
         return Reply({"value": children[start:end], **({"@odata.nextLink": link} if children[end:] else {})})
 
     def _message(self, name, call):
@@ -139,7 +142,7 @@ class Graph(Loopback):
             seen, empties = len(self.changes), self.empty_pages
         size = 0 if empties else self._size(call)
         more = bool(empties or entries[size:])
-        token = f"t{next(self._numbers)}"
+        token = f"{next(self._numbers)}{_OPAQUE}"
         self._tokens[token] = (query, seen, entries[size:] if more else None, max(0, empties - 1))
         link = ("@odata.nextLink", "$skiptoken") if more else ("@odata.deltaLink", "$deltatoken")
         return Reply({"value": entries[:size], link[0]: f"{self.link(folder)}?{link[1]}={token}"})

@@ -85,6 +85,8 @@ class Slack(Loopback):
         return Reply(body, headers={self.scope_header: ",".join(self.scopes)} if self.scope_header else {})
 
     def _rotate(self, call):
+        if (call.arguments.get("client_id"), call.arguments.get("client_secret")) != (CLIENT, CLIENT_SECRET):
+            return Reply({"ok": False, "error": "bad_client_secret"})
         if call.arguments.get("refresh_token") != self.refresh_token:
             return Reply({"ok": False, "error": "invalid_refresh_token"})
         self.expired.add(self.token)

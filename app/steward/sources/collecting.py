@@ -79,8 +79,14 @@ def _read(home: Home, broker: Broker, sources: list[Source]) -> tuple[list[Readi
 def _problems(home: Home, broker: Broker, reading: Reading, outcome: Outcome) -> list[Problem]:
     if refusal := credentials.refused_meanwhile(home, broker, reading.source):
         return [Problem(refusal, Untrusted.exit_code)]
+    if reading.halted == "refused":  # Only the collector says so, unless the broker's pin itself was swapped.
+        try:
+            credentials.require_pinned(home, broker, registry.connection(home, reading.source))
+        except StewardError as error:
+            return [Problem(str(error), error.exit_code)]
     if reading.halted:
         return [wording.halted(reading.source, reading.halted)]
     if outcome.outage and reading.due():
         return [Problem(explain_outage(outcome.outage, "The broker"), StewardError.exit_code)]
-    return wording.unfinished(reading.source, reading.sync.queue.waiting(), reading.pacing.longest_hold())
+    waiting = reading.sync.queue.waiting()
+    return wording.unfinished(reading.source, waiting, reading.pacing.longest_hold(), reading.pages_taken)

@@ -20,6 +20,7 @@ class Pacing:
         self._waited = 0.0
         now = home.now().timestamp()
         with home.transaction() as db:
+            self.was_throttled = bool(db.execute("SELECT 1 FROM holds WHERE source = ?", (source,)).fetchone())
             db.execute("DELETE FROM holds WHERE source = ? AND until NOT BETWEEN ? AND ?", (source, now, now + DAY))
             holds = db.execute("SELECT lane, until FROM holds WHERE source = ?", (source,)).fetchall()
         self._until = {lane: time.monotonic() + until - now for lane, until in holds}

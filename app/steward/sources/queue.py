@@ -41,6 +41,10 @@ class Queue:
     def remove(self, queued: Queued) -> None:
         self._home.db.execute("DELETE FROM reads WHERE turn = ?", (queued.turn,))
 
+    def drop(self, prefix: str) -> None:
+        for queued in self.waiting(prefix):
+            self.remove(queued)
+
     def due(self, but_not: Collection[int]) -> list[Queued]:
         """The first in each lane of the earliest stage."""
         rows = self._home.db.execute(
@@ -82,11 +86,8 @@ class Queue:
         ).fetchone()
         return int(run)
 
-    def end_run(self, began_at: float) -> None:
-        """A source is in sync as of the start of a run once all that the run led to is read or set aside."""
-        (oldest,) = self._home.db.execute(
-            "SELECT min(run) FROM reads WHERE source = ? AND tries < ?", (self._source, MAX_TRIES)
-        ).fetchone()
+    def end_run(self, began_at: float, oldest: int | None) -> None:
+        """A source is in sync as of the start of a run once the `oldest` run with reads to make is a later one."""
         self._home.db.execute(
             "UPDATE sources SET synced_at = iif(?1 IS NULL, ?2, opened_at), open_run = NULL, opened_at = NULL "
             "WHERE name = ?3 AND (?1 IS NULL OR ?1 > open_run)",

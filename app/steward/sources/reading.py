@@ -31,22 +31,24 @@ class Reading:
     def __init__(self, home: Home, connection: Connection, policy: str) -> None:
         self.source = connection.pin.source
         self.pacing = Pacing(home, self.source)
-        self.reads = 0
+        self.reads = self.pages_taken = 0
         self.changes: Counter[str] = Counter()
         self.halted: str | None = None
         """`refused`, `unreachable`, or one of FORGERIES."""
         self._home, self._policy, self._sequence = home, policy, connection.last_sequence
         self._page_size = _PAGE_SIZE[self.source]
-        self._pages_taken = self._oversized = 0
+        self._oversized = 0
         self._put_off: set[int] = set()
         self._suspects: list[tuple[Queued, str]] = []
         self._answered: Counter[str] = Counter()
         with home.transaction():
-            self.sync = Sync(home, connection.pin)
+            # Slack takes a read for each conversation. Were all planned anew after every wait, they might never end.
+            self.sync = Sync(home, connection.pin, may_resume=self.source == "slack" and self.pacing.was_throttled)
             for queued in self.sync.queue.waiting():
                 if not Step.load(queued.step).is_wanted(self.sync):
                     self.sync.queue.remove(queued)
-            _BEGIN[self.source](self.sync)
+            if not self.sync.resumes:
+                _BEGIN[self.source](self.sync)
 
     def due(self) -> Queued | None:
         """The read that can be made soonest, unless that is too long to wait."""
@@ -74,11 +76,11 @@ class Reading:
     def finish(self) -> None:
         """A server's error is a read's own fault only if other reads went well. Otherwise it is an outage."""
         with self._home.transaction():
-            for queued, reason in self._suspects if self._pages_taken else ():
+            for queued, reason in self._suspects if self.pages_taken else ():
                 self.sync.queue.count_try(queued, reason)
-            self.sync.queue.end_run(self.sync.now)
+            self.sync.finish()
             receipts.drop_passing(self._home)
-        if self._suspects and not self._pages_taken:
+        if self._suspects and not self.pages_taken:
             self.halted = self.halted or "unreachable"
 
     def _apply(self, queued: Queued, read: Read, untrusted: CollectProposal) -> None:
@@ -127,7 +129,7 @@ class Reading:
         except Unread as unread:
             self.sync.changes = []
             return self._count_try(queued, str(unread))
-        self._pages_taken += 1
+        self.pages_taken += 1
         return None
 
     def _failed(self, queued: Queued, reason: str) -> None:

@@ -31,8 +31,8 @@ def sign_checkpoint(home: Home, chain: ChainState) -> Signed:
         return Signed.model_validate(broker.call("POST", "/signatures/checkpoint", checkpoint))
 
 
-def hold_to_checkpoint(home: Home, path: Path) -> Checkpoint:
-    """Raises Untrusted unless the audit trail still begins with all that it held then."""
+def hold_to_checkpoint(home: Home, path: Path, key: str | None = None) -> Checkpoint:
+    """Raises Untrusted unless the audit trail still begins with all that it held then, as signed by `key` if given."""
     try:
         signed = Signed.model_validate_json(read_edited(path))
         checkpoint = Checkpoint.model_validate_json(signed.payload)
@@ -40,6 +40,11 @@ def hold_to_checkpoint(home: Home, path: Path) -> Checkpoint:
         raise Untrusted(f"{path} is not a checkpoint. Use a file that `steward verify --save` wrote.") from None
     if not is_signed_by(signed.key, "checkpoint", signed):
         raise Untrusted(f"The checkpoint {path} was altered: its signature does not hold. Use another copy.")
+    if key not in (None, signed.key):
+        raise Untrusted(
+            f"The checkpoint {path} was not signed by this broker. If the vault's key was lost and you have connected "
+            "again, remove the file. Otherwise find out who replaced it."
+        )
     row = home.db.execute("SELECT hash FROM audit WHERE id = ?", (checkpoint.length,)).fetchone()
     if (row[0] if row else "") != checkpoint.head:
         raise Untrusted(

@@ -26,6 +26,8 @@ class Reply:
 
 @dataclass(frozen=True)
 class Step(ABC):
+    finds_messages: ClassVar[bool] = False
+    """While such a step is set aside, any amount may be missing, so its source is not in sync."""
     _kinds: ClassVar[dict[str, type["Step"]]] = {}
 
     def __init_subclass__(cls) -> None:

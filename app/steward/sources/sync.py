@@ -9,7 +9,7 @@ from steward.owner.identity import load_owner
 from steward.sources import receipts
 from steward.sources.cursors import Cursors
 from steward.sources.freshness import source_states
-from steward.sources.queue import Queue
+from steward.sources.queue import MAX_TRIES, Queue
 from steward.sources.steps import Step
 from steward_protocol.pins import Pin
 
@@ -17,7 +17,7 @@ from steward_protocol.pins import Pin
 class Sync:
     """One run of one source."""
 
-    def __init__(self, home: Home, pin: Pin) -> None:
+    def __init__(self, home: Home, pin: Pin, *, may_resume: bool = False) -> None:
         self.home, self.pin = home, pin
         self.queue, self.cursors = Queue(home, pin.source), Cursors(home, pin.source)
         self.identities = load_owner(home).identities | ({pin.identity.user} if pin.source == "slack" else set())
@@ -27,8 +27,14 @@ class Sync:
         self.unread_since = int(min(self.now, synced_at.timestamp()) if synced_at else self.now)
         self.floor = max(0, min(int(self.now) - home.settings.backfill_days * DAY, self.unread_since))
         """How far back a folder or conversation is read when it is first seen."""
-        self.run = self.queue.begin_run()
-        self.planning_for = self.run
+        last = self.cursors.get("run", "")
+        recent = last.get("pin") == pin.digest and 0 <= self.now - last["at"] < home.settings.intake_minutes * 60
+        self.resumes = may_resume and recent
+        """Whether this only goes on with the last run's reads."""
+        self._run: int = last["number"] if self.resumes else self.queue.begin_run()
+        self._began_at: float = last["at"] if self.resumes else self.now
+        self.cursors.update("run", "", number=self._run, at=self._began_at, pin=pin.digest)
+        self.planning_for = self._run
         """The run that the page in hand was planned for. What follows from the page belongs to it too."""
         self.changes: list[tuple[int, receipts.Change]] = []
         """What the page in hand has done to the evidence."""
@@ -40,6 +46,16 @@ class Sync:
         self.queue.add(
             key=step.key(), stage=step.stage(), lane=lane, run=self.planning_for, step=step.dump(), what=what
         )
+
+    def catch_up(self, step: Step) -> None:
+        """Pages that were begun in an earlier run may lack what has come since, so `step` follows their last."""
+        if self.planning_for < self._run:
+            self.planning_for = self._run
+            self.plan(step)
+
+    def finish(self) -> None:
+        owed = [each for each in self.queue.waiting() if each.tries < MAX_TRIES or Step.load(each.step).finds_messages]
+        self.queue.end_run(self._began_at, min((each.run for each in owed), default=None))
 
     def store(self, message: Message) -> int | None:
         """The message's row id, or None when it is excluded."""

@@ -176,7 +176,10 @@ def _prove_trail(home: Home, against: Path | None, findings: _Findings) -> tuple
         findings.errors.append(
             Untrusted(f"The audit trail was altered at event {chain.broken_at}. Find out who changed ledger.db.")
         )
-    for path in filter(None, (last if last.exists() else None, against)):
+    if last.exists():
         with findings.noting():
-            held_to.append(signatures.hold_to_checkpoint(home, path).at)
+            held_to.append(signatures.hold_to_checkpoint(home, last, signatures.public_key(home)).at)
+    if against:  # The owner vouches for this file, and it may date from before a restore, under another key.
+        with findings.noting():
+            held_to.append(signatures.hold_to_checkpoint(home, against).at)
     return chain, held_to

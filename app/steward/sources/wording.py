@@ -40,8 +40,10 @@ def halted(source: str, why: str) -> Problem:
     )
 
 
-def unfinished(source: str, waiting: list[Queued], hold_seconds: float) -> list[Problem]:
+def unfinished(source: str, waiting: list[Queued], hold_seconds: float, pages_taken: int) -> list[Problem]:
+    """Reads that fail make the run a failure only when the source gave nothing else."""
     name = source.title()
+    code = 0 if pages_taken or hold_seconds else StewardError.exit_code
     problems = []
     if untried := sum(not each.tries for each in waiting):
         pause = f" It asked Steward to wait {_duration(hold_seconds)}." if hold_seconds else ""
@@ -49,12 +51,13 @@ def unfinished(source: str, waiting: list[Queued], hold_seconds: float) -> list[
             Problem(f"{name} is not up to date, with {count(untried, 'read')} to go.{pause} The next run goes on.")
         )
     if failing := [each for each in waiting if 0 < each.tries < MAX_TRIES]:
-        problems.append(Problem(f"{name}: could not read {_named(failing)}. The next run tries again."))
+        problems.append(Problem(f"{name}: could not read {_named(failing)}. The next run tries again.", code))
     if set_aside := [each for each in waiting if each.tries >= MAX_TRIES]:
         problems.append(
             Problem(
                 f"{name}: {count(len(set_aside), 'read')} set aside after {MAX_TRIES} tries: {_named(set_aside)}. "
-                "Steward tries again once a day, or now with `steward run --retry`."
+                "Steward tries again once a day, or now with `steward run --retry`.",
+                code,
             )
         )
     return problems

@@ -45,7 +45,7 @@ class OutlookSession:
         if answer.status == 401:
             answer = _get(url, limits, self._refresh(pinned), untrusted_read.page_size)
         if answer.status == 401:
-            raise CredentialRefused("sign_in_needed", "Graph does not accept it (status 401)")
+            raise CredentialRefused("sign_in_needed", "Graph does not accept it (401), or the account has no mailbox")
         return answer
 
     def _refresh(self, pinned: Pinned) -> _Verified:

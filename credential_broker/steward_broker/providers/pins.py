@@ -32,6 +32,11 @@ def pinned_sources(state: State) -> dict[str, PinnedSource]:
     return {pin.source: _as_approved(pin) for source in typing.get_args(Source) if (pin := _stored(state, source))}
 
 
+def is_pinned(state: State, source: Source, digest: str) -> bool:
+    pin = _stored(state, source)
+    return pin is not None and pin.digest == digest
+
+
 def open_pinned(state: State, source: Source, expected: str) -> Pinned:
     """Everything is read from disk again, so a swap is caught by the very next request. Hold the source's lock."""
     pin = _stored(state, source)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from steward_broker.exchange import Exchange
 from steward_broker.providers.outlook import OutlookSession
-from steward_broker.providers.pins import Pinned, open_pinned, store_pin
+from steward_broker.providers.pins import Pinned, is_pinned, open_pinned, store_pin
 from steward_broker.providers.refusals import CredentialRefused
 from steward_broker.providers.session import Session
 from steward_broker.providers.signing import next_sequence, skip_past
@@ -47,8 +47,10 @@ class Sources:
             with self._opened(source, untrusted_read.pin) as pinned:
                 answer = self._sessions[source].read(pinned, untrusted_read, permit)
         except CredentialRefused as refused:
-            with self._state.store.changing("refused") as verdicts:
-                verdicts[source] = refused.verdict(source).model_dump(mode="json")
+            # A collector chooses the digest. By naming a wrong one it must not report a swap, or cover a real refusal.
+            if is_pinned(self._state, source, untrusted_read.pin):
+                with self._state.store.changing("refused") as verdicts:
+                    verdicts[source] = refused.verdict(source).model_dump(mode="json")
             raise Refusal("credential_refused") from None
         body = answer.body.encode()
         if len(body) > MAX_BODY_BYTES:

@@ -19,8 +19,7 @@ def follow(sync: Sync, folder: str, name: str, *, sent: bool) -> None:
     cursor = sync.cursors.get("folder", folder)
     sync.cursors.update("folder", folder, sent=sent, seen=True, floor=min(sync.floor, cursor.get("floor", sync.floor)))
     if "floor" not in cursor or sync.floor < cursor["floor"]:  # New, or the owner has widened backfill_days.
-        for queued in sync.queue.waiting(Delta(folder, name).key()):
-            sync.queue.remove(queued)
+        sync.queue.drop(Delta(folder, name).key())
         _start_afresh(sync, Delta(folder, name, since=sync.floor))
     else:
         sync.plan(Delta(folder, name, since=cursor["floor"], link=cursor.get("link", "")))
@@ -29,14 +28,15 @@ def follow(sync: Sync, folder: str, name: str, *, sent: bool) -> None:
 def stop_following(sync: Sync, folder: str) -> None:
     """The folder was deleted or moved away. Which of the two shows in where its mail is now."""
     sync.cursors.drop("folder", folder)
-    for queued in sync.queue.waiting(Delta(folder, "").key()):
-        sync.queue.remove(queued)
+    sync.queue.drop(Delta(folder, "").key())
     items.doubt_folder(sync, folder)
     items.locate_unconfirmed(sync, folder)
 
 
 @dataclass(frozen=True)
 class Delta(Step):
+    finds_messages = True
+
     folder: str
     name: str
     since: int | None = None
@@ -80,10 +80,7 @@ class Delta(Step):
             return _start_afresh(sync, replace(self, since=None))
         sync.cursors.update("folder", self.folder, link=link)
         items.locate_unconfirmed(sync, self.folder)
-        if sync.planning_for < sync.run:  # Begun in an earlier run, so it may lack what has come since.
-            sync.planning_for = sync.run
-            sync.plan(replace(self, link=link, counted=None))
-        return None
+        return sync.catch_up(replace(self, link=link, counted=None))
 
 
 def _start_afresh(sync: Sync, delta: Delta) -> None:

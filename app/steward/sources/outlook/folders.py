@@ -28,6 +28,8 @@ def begin(sync: Sync) -> None:
 
 @dataclass(frozen=True)
 class WellKnown(Step):
+    finds_messages = True
+
     name: str
     role: Role
     with_children: bool = False
@@ -46,13 +48,16 @@ class WellKnown(Step):
         return f"{graph.path('mailFolders', self.name)}?{_SELECT}"
 
     def take(self, sync: Sync, reply: Reply) -> None:
-        if not (self.optional and graph.is_gone(reply)):
+        closed_bin = self.role == "bin" and reply.status in (400, 403)  # Not every mailbox shows Recoverable Items.
+        if not (self.optional and (graph.is_gone(reply) or closed_bin)):
             _found(sync, graph.text(reply, "id"), reply.data, self.role, with_children=self.with_children)
         _end_walk_if_done(sync)
 
 
 @dataclass(frozen=True)
 class Children(Step):
+    finds_messages = True
+
     folder: str
     name: str
     role: Role
@@ -77,6 +82,8 @@ class Children(Step):
                     _found(sync, child, entry, self.role, with_children=True)
             if link := graph.text(reply, "@odata.nextLink", required=False):
                 sync.plan(replace(self, link=link))
+            elif self.link:
+                sync.catch_up(replace(self, link=""))
         _end_walk_if_done(sync)
 
 

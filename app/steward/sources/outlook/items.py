@@ -13,13 +13,15 @@ from steward.sources.sync import Sync
 
 def take_entry(sync: Sync, item: str, entry: dict[str, Any], folder: str) -> None:
     """One entry of a folder's delta. They repeat and come in any order, so only a fresh read can delete or restore."""
-    known = sync.home.db.execute("SELECT folder, state FROM mail_items WHERE id = ?", (item,)).fetchone()
+    known = sync.home.db.execute("SELECT message, state FROM mail_items WHERE id = ?", (item,)).fetchone()
     if "@removed" in entry:
-        if known and known["state"] != "deleted":
+        if not known:  # The entry that added it may be yet to come.
+            sync.home.db.execute("INSERT INTO mail_items VALUES (?, ?, NULL, 'deleted')", (item, folder))
+        elif known["state"] != "deleted":
             sync.plan(Locate(item))
     elif known and known["state"] == "deleted":
         sync.plan(Fetch(item))
-    elif known and not entry.keys() & {"body", "subject"}:
+    elif known and known["message"]:  # Graph may render it differently now, which would make it a second message.
         _note_place(sync, item, folder)
     else:
         try:

@@ -16,7 +16,7 @@ from steward.evidence.message import Venue
 from steward.evidence.slack.fields import slack_message, slack_ref
 from steward.evidence.slack.workspace import Channel, text_in
 from steward.sources.slack import answers, people
-from steward.sources.steps import Reply, Reread, Step, mark_of
+from steward.sources.steps import Reply, Reread, Step, Unread, mark_of
 from steward.sources.sync import Sync
 
 _TS = re.compile(r"\d{1,10}\.\d{1,9}", re.ASCII)
@@ -40,6 +40,15 @@ def follow(sync: Sync, channel: Channel) -> None:
             sync.cursors.drop(f"thread:{channel.id}", root)
         elif Decimal(root) <= lookback:  # Still going, though history no longer reaches its root.
             sync.plan(Thread(*place, root=root))
+
+
+def stop_following(sync: Sync, channel: str) -> None:
+    """Its place is dropped with its reads, so that if it comes back, an unfinished backfill is made again."""
+    sync.queue.drop(f"history:{channel}:")
+    sync.queue.drop(f"thread:{channel}:")
+    sync.cursors.drop("conversation", channel)
+    for root in sync.cursors.all(f"thread:{channel}"):
+        sync.cursors.drop(f"thread:{channel}", root)
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,8 @@ class _InConversation(Step):
 
 @dataclass(frozen=True)
 class History(_InConversation):
+    finds_messages = True
+
     latest: str = ""
 
     def key(self) -> str:
@@ -101,7 +112,9 @@ class History(_InConversation):
     def take(self, sync: Sync, reply: Reply) -> None:
         if answers.error_of(reply) == "invalid_cursor":
             return sync.plan(replace(self, latest=self.reached, cursor=""))
-        if answers.error_of(reply) == "channel_not_found" and self.venue != "channel":
+        if answers.error_of(reply) == "channel_not_found":
+            if self.venue == "channel":
+                raise Unread("it is gone, or you have left it: run `steward connect slack --keep-token`")
             return None  # Slack lists some direct conversations, with people who have left, that it will not open.
         entries = answers.listed(reply, "messages")
         place = sync.cursors.get("conversation", self.channel)
