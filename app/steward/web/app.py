@@ -39,7 +39,7 @@ def mount(app: FastAPI, home: Home) -> None:
     web.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for part in (door, obligations, conversation, steering, memory, recall, operator):
         web.include_router(part.router)
-    for failure in (StewardError, sqlite3.Error, OSError, HTTPException, RequestValidationError):
+    for failure in (StewardError, sqlite3.Error, OSError, HTTPException, RequestValidationError, Exception):
         web.add_exception_handler(failure, _show_failure)
     app.mount(sign_in.MOUNT, _with_headers(web))
     app.add_route("/", _front_page, include_in_schema=False)
@@ -94,4 +94,4 @@ def _explained(error: Exception) -> tuple[int, str]:
             return 503, str(explain(error))
         case StewardError():
             return status_of(error), str(error)
-    raise error
+    return 500, "Steward failed to make this page. The output of `steward serve` says where."

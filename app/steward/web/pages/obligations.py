@@ -53,7 +53,9 @@ def show_list(visit: SignedIn, status: Status = "open", page: Annotated[int, Que
 @router.get("/items/{item_id}")
 def show_item(visit: SignedIn, item_id: str) -> Response:
     item = get_item(visit.home, item_id)
-    return visit.show("item", item=item, history=history_of(visit.home, int(item.id)))
+    others = [each for each in list_items(visit.home) if each.id != item.id]
+    others.sort(key=lambda each: each.counterparty != item.counterparty)
+    return visit.show("item", item=item, history=history_of(visit.home, int(item.id)), others=others[:PAGE_SIZE])
 
 
 @router.post("/items/{item_id}")

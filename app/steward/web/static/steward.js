@@ -2,6 +2,7 @@
 "use strict";
 
 const STALE_AFTER = 5 * 60 * 1000;
+const NOTICE_STAYS = 12 * 1000;
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const rows = () => all("[data-item]:not([data-only])");
@@ -55,6 +56,8 @@ function arrived() {
   const correction = one("#notice [name=correction]")?.value;
   if (correction) corrections.push(correction);
   one(".key-bar").classList.toggle("for-items", Boolean(one("[data-key=d], [data-key=r]")) && keysAreOn());
+  const notice = one(".notice");
+  setTimeout(() => notice?.matches(":hover, :focus-within") || notice?.remove(), NOTICE_STAYS);
   shownAt = Date.now();
 }
 
@@ -96,6 +99,7 @@ function onKey(event) {
   if (key === "Escape") {
     target.closest(".menu")?.querySelector("summary").focus();
     closeMenus();
+    one(".notice")?.remove();
     if (target.matches("input")) target.blur();
   }
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, select, textarea, dialog")) return;
@@ -113,6 +117,12 @@ function onSubmit(event) {
   if (sending) return;
   const fields = new URLSearchParams(new FormData(form, submitter));
   sending = send(submitter?.getAttribute("formaction") ?? form.action, fields, form.dataset.busy);
+}
+
+function onClick(event) {
+  // By the second click of a double click, the next item's button may be under the pointer.
+  if (event.detail > 1 && event.target.closest("main button")) event.preventDefault();
+  closeMenus(event.target.closest(".menu"));
 }
 
 function closeMenus(except) {
@@ -141,7 +151,7 @@ function start() {
   });
   document.addEventListener("keydown", onKey);
   document.addEventListener("submit", onSubmit);
-  document.addEventListener("click", ({ target }) => closeMenus(target.closest(".menu")));
+  document.addEventListener("click", onClick);
   document.addEventListener("visibilitychange", freshen);
   window.addEventListener("focus", freshen);
   arrived();
