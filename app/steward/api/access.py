@@ -10,7 +10,8 @@ from steward.home import Home
 from steward.keys.keys import Key, Scope, authenticate
 from steward.recall.searcher import Searcher
 
-_bearer = HTTPBearer(scheme_name="key", description="From `steward key create --scope SCOPE`.", auto_error=False)
+bearer = HTTPBearer(scheme_name="key", description="From `steward key create --scope SCOPE`.", auto_error=False)
+_bearer = bearer
 
 
 async def _home(request: Request) -> Home:
@@ -38,7 +39,7 @@ def key_with(scope: Scope, *, of_home_owner: bool = True) -> object:
     """A dependency that gives the caller's key, or refuses. OpenAPI names the scope."""
 
     def check(
-        home: CurrentHome, offered: Annotated[HTTPAuthorizationCredentials | None, Security(_bearer, scopes=[scope])]
+        home: CurrentHome, offered: Annotated[HTTPAuthorizationCredentials | None, Security(bearer, scopes=[scope])]
     ) -> Key:
         key = authenticate(home, offered.credentials if offered else "")
         key.require(scope, of_home_owner=of_home_owner)
@@ -48,5 +49,7 @@ def key_with(scope: Scope, *, of_home_owner: bool = True) -> object:
 
 
 Reader = Annotated[Key, key_with("read")]
+WalledReader = Annotated[Key, key_with("read", of_home_owner=False)]
+"""Of any owner label. The route must pass it on as a Caller, which keeps it behind its wall."""
 Corrector = Annotated[Key, key_with("correct")]
 Exporter = Annotated[Key, key_with("export")]

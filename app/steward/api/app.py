@@ -12,11 +12,22 @@ from steward.api.guard import Guard
 from steward.api.openapi import describe_api
 from steward.api.places import parse_allowed_hosts
 from steward.api.replies import reply
-from steward.api.routes import corrections, obligations, oversight, page_corrections, pages, priorities, recall
+from steward.api.routes import (
+    agents,
+    corrections,
+    export,
+    obligations,
+    oversight,
+    page_corrections,
+    pages,
+    priorities,
+    recall,
+)
 from steward.home import Home
 from steward.recall.searcher import Searcher
+from steward.web import app as web
 
-_SUBJECTS = (obligations, corrections, priorities, recall, pages, page_corrections, oversight)
+_SUBJECTS = (obligations, corrections, priorities, recall, pages, page_corrections, oversight, export)
 _TURNS = 2
 
 
@@ -37,11 +48,13 @@ def build_app(home: Home) -> FastAPI:
 
     @app.get("/v1/openapi.json", include_in_schema=False)
     @app.get("/openapi.json", include_in_schema=False)
-    async def openapi() -> Response:
+    def openapi() -> Response:
         return reply(describe_api(app))
 
     for subject in _SUBJECTS:
         app.include_router(subject.router, prefix="/v1", responses=DOCUMENTED)
+    agents.mount(app, home)
+    web.mount(app, home)
     return app
 
 

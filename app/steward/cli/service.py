@@ -22,6 +22,7 @@ _SET_ASIDE_SHOWN = 5
 @click.option("--open", "open_page", is_flag=True, help="Open the web page, signed in.")
 def serve(port: int | None, open_page: bool) -> None:
     """Run the schedule, the local API and the web page until stopped."""
+    from steward.cli.web import offer
     from steward.service import daemon
 
     home = Home.open()
@@ -29,22 +30,11 @@ def serve(port: int | None, open_page: bool) -> None:
     def ready(bound: int) -> None:
         say(f"Steward is serving at http://127.0.0.1:{bound}")
         if open_page:
-            _open_page(home, bound)
+            offer(home, bound)
         else:
             say("`steward web` opens the web page. Ctrl-C stops.", dim=True)
 
     daemon.serve(home, home.settings.port if port is None else port, ready)
-
-
-def _open_page(home: Home, port: int) -> None:
-    import threading
-    import webbrowser
-
-    from steward.web.sign_in import link
-
-    url = link(home, port)
-    say(f"Sign in, once, at {url}")
-    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()  # Some browsers do not return.
 
 
 @click.command("status")

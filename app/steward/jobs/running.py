@@ -42,11 +42,6 @@ def run_job(home: Home, name: str, *, embedding_seconds: float = math.inf) -> Re
         if home.stopping.is_set():
             return Report()
         started_at, options = time.time(), {"seconds": embedding_seconds} if name == "index" else {}
-        if not __import__("importlib.util").util.find_spec(JOBS[name].rpartition(".")[0]) or not __import__(
-            "importlib.util"
-        ).util.find_spec(JOBS[name]):  # SCAFFOLD
-            record_run(home, name, started_at, Report())
-            return Report()
         try:
             report: Report = importlib.import_module(JOBS[name]).run(home, **options)
         except StewardError as error:

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Query, Request, Response
 
 from steward.answers import asking
 from steward.answers.answer import Answer
-from steward.api.access import CurrentHome, CurrentSearcher, Reader, Turn
+from steward.api.access import CurrentHome, CurrentSearcher, Reader, Turn, WalledReader
 from steward.api.bodies import Body
 from steward.api.replies import next_link, reply
 from steward.clock import parse_instant, parse_when
 from steward.errors import BadInput
+from steward.notes.caller import Caller
 from steward.recall import records
 from steward.recall.filters import Filters
 from steward.recall.records import Record
@@ -33,7 +34,7 @@ def search(
     request: Request,
     home: CurrentHome,
     searcher: CurrentSearcher,
-    _: Reader,
+    key: WalledReader,
     q: str = "",
     limit: Annotated[int, Query(ge=1, le=MAX_LIMIT)] = 10,
     offset: Annotated[int, Query(ge=0, lt=MAX_LIMIT)] = 0,
@@ -46,7 +47,15 @@ def search(
 ) -> Response:
     """The best hits first, up to 1,000 over all pages. With no `q`, the filters list the newest."""
     start = parse_when(since, home.now(), past=True) if since else None
-    filters = Filters(person=person, project=project, source=source, since=start, until=_end(until), as_of=_end(as_of))
+    filters = Filters(
+        person=person,
+        project=project,
+        source=source,
+        since=start,
+        until=_end(until),
+        as_of=_end(as_of),
+        caller=Caller.of(key),
+    )
     if not q.strip() and not filters.narrows:
         raise BadInput("Give a query as q, or a filter such as person.")
     end = offset + limit
@@ -55,9 +64,9 @@ def search(
 
 
 @router.get("/messages/{ref:path}", response_model=Record)
-def get_message(home: CurrentHome, _: Reader, ref: str) -> Response:
-    """One message or claim in full."""
-    return reply(records.get(home, ref))
+def get_message(home: CurrentHome, key: WalledReader, ref: str) -> Response:
+    """One message, claim or note in full."""
+    return reply(records.get(home, ref, Caller.of(key)))
 
 
 @router.post("/ask", response_model=Answer)
