@@ -24,7 +24,8 @@ def find_key(source: KeySource, home: Path) -> bytes | None:
         raise Refusal("vault_locked", f"The vault's key is the systemd credential {_CREDENTIAL}. Run with it loaded.")
     if secret is None:
         secret = _from_keyring() if source == "keyring" else _from_file(home)
-    if secret is not None and len(secret.strip()) < _SHORTEST_SECRET:
+    # Measured before it is stripped, as random bytes may begin or end with what looks like a space.
+    if secret is not None and (len(secret) < _SHORTEST_SECRET or secret.isspace()):
         raise Refusal("vault_locked", f"The vault's key ({source}) needs at least {_SHORTEST_SECRET} random bytes.")
     return hashlib.sha256(secret.strip()).digest() if secret else None
 

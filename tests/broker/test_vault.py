@@ -94,6 +94,16 @@ def test_a_systemd_credential_is_the_key(home, tmp_path, key_file, monkeypatch):
     assert "systemd credential" in str(refusal_of(lambda: State(home.path).vault.get("model")))
 
 
+def test_a_credential_of_32_raw_bytes_is_enough_whatever_they_are(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path))
+    for too_little in (b"short", b"\n" * 32):
+        (tmp_path / "steward-vault-key").write_bytes(too_little)
+        assert "32 random bytes" in str(refusal_of(lambda: State(home.path).vault.put("model", SECRET)))
+    (tmp_path / "steward-vault-key").write_bytes(bytes(range(9, 41)))  # It begins with a tab.
+    State(home.path).vault.put("model", SECRET)
+    assert State(home.path).vault.get("model") == SECRET
+
+
 def test_brokers_at_once_cannot_pass_the_daily_cap_together(home):
     def spend(_):
         try:
