@@ -37,6 +37,11 @@ def test_the_name_and_window_come_from_the_server_and_any_spelling_of_its_addres
     assert "large, small" in steward("connect", "model", model.url, code=2).output
 
 
+def test_a_window_that_the_instructions_would_fill_is_pointed_out(model, steward):
+    model.models = [{"id": "small", "max_model_len": 512}]
+    assert "512 tokens is too small" in steward("connect", "model", model.url).output
+
+
 def test_a_failed_test_says_what_to_do_and_changes_nothing(home, model, steward):
     with ScriptedModel() as other:
         for answer, advice in [

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from steward.boundary.connecting import Connection
     from steward_protocol.control import ModelEndpoint
 
+_LEAST_WINDOW = 2048
+
 
 @click.group(commands=[outlook, slack])
 def connect() -> None:
@@ -26,7 +28,9 @@ def connect() -> None:
 @click.option("--ask-key", is_flag=True, help="Ask for an API key.")
 @click.option("--key-stdin", is_flag=True, help="Read an API key from standard input.")
 @click.option(
-    "--context-tokens", type=click.IntRange(1024), help="The context window, for a server that does not tell (Ollama)."
+    "--context-tokens",
+    type=click.IntRange(_LEAST_WINDOW),
+    help="The context window, for a server that does not tell (Ollama).",
 )
 @json_option
 def model(
@@ -56,7 +60,10 @@ def _say_connected(endpoint: "ModelEndpoint") -> None:
     enforced = endpoint.dialect in ("json_schema", "json_object_with_schema")
     say(f"Connected {endpoint.name} at {endpoint.url}, {describe_place(endpoint.url)}.")
     say(f"It passed the test, with the schema {'sent for the server to enforce' if enforced else 'in the prompt'}.")
-    if endpoint.context_tokens:
+    if endpoint.context_tokens and endpoint.context_tokens < _LEAST_WINDOW:
+        say(f"Its context window of {endpoint.context_tokens:,} tokens is too small for most messages.")
+        say(f"Start the server with at least {_LEAST_WINDOW:,}, then connect again.")
+    elif endpoint.context_tokens:
         say(f"Its context window is {endpoint.context_tokens:,} tokens.")
     else:
         say("It does not state its context window. If it cuts long prompts silently, give --context-tokens.")
