@@ -58,7 +58,7 @@ class Gatherer:
     owner: Party
 
     def search(self, query: str, as_of: datetime | None) -> Found:
-        matches = self.searcher.search(query, Filters(as_of=as_of), limit=_HITS)
+        matches = self.searcher.search(query, Filters(as_of=as_of, unconfirmed=False), limit=_HITS)
         stored = {each.id: each for each in messages.by_id(self.home, [hit.message for hit in matches if hit.message])}
         present = [each for hit in matches if (each := stored.get(hit.message or 0)) and each.state == "present"]
         hits = [hit for hit in present if self._may_show(hit, as_of)]
