@@ -19,6 +19,7 @@ from steward.web.pages import conversation, door, memory, obligations, operator,
 from steward.web.rendering import render
 from steward.web.visit import Site, Visit
 
+PARTS = (door, obligations, conversation, steering, memory, recall, operator)
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -37,7 +38,7 @@ def mount(app: FastAPI, home: Home) -> None:
     web = FastAPI(openapi_url=None, telemetry={"exclude": lambda _: True})  # Its own spans would hold searches.
     web.state.site = Site(home, app.state.searcher)
     web.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for part in (door, obligations, conversation, steering, memory, recall, operator):
+    for part in PARTS:
         web.include_router(part.router)
     for failure in (StewardError, sqlite3.Error, OSError, HTTPException, RequestValidationError, Exception):
         web.add_exception_handler(failure, _show_failure)
