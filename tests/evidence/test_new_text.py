@@ -65,3 +65,25 @@ def test_a_postscript_under_a_signature_is_new_text():
 def test_no_word_is_lost_or_doubled(body):
     text, rest = split_body(body)
     assert sorted(text.split() + rest.split()) == sorted(body.split())
+
+
+@pytest.mark.parametrize(
+    "warning",
+    [
+        "CAUTION: This email originated from outside the company. Do not click links or\nopen attachments.",
+        "You don't often get email from cy@x. Learn why this is important\n\n[EXTERNAL EMAIL]",
+        "External sender: report suspicious mail to the help desk.",
+    ],
+)
+def test_a_gateways_warning_is_not_the_senders_text(warning):
+    assert split_body(f"{warning}\n\nHi Ada,\n\nIs the link safe?") == ("Hi Ada,\n\nIs the link safe?", warning)
+
+
+@pytest.mark.parametrize("text", ["External email is down again.", "External: auditors come on Monday."])
+def test_a_sender_may_write_about_external_things(text):
+    assert split_body(text) == (text, "")
+
+
+def test_a_signature_needs_no_sign_off():
+    signature = "Cy Dale | Director\nBook a demo"
+    assert split_body(f"All sorted.\n\nCy\n\n{signature}") == ("All sorted.\n\nCy", signature)

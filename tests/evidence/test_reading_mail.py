@@ -208,3 +208,20 @@ def test_encoded_words_decode_wherever_they_were_cut(text, width):
 @example(["<div>"] * 100_000)
 def test_no_markup_swallows_the_words_after_it(tags):
     assert html_to_text("".join(tags) + "words").endswith("words")
+
+
+@pytest.mark.parametrize(
+    ("plain", "text"),
+    [
+        ("This message requires an HTML-capable mail client.", "Approve the quote."),
+        ("Your reader cannot display HTML.", "Approve the quote."),
+        ("Approve it.", "Approve it."),
+    ],
+)
+def test_a_plain_part_that_only_points_to_the_html_gives_way_to_it(plain, text):
+    headers, content = split_head(
+        "Content-Type: multipart/alternative; boundary=b\n\n"
+        f"--b\nContent-Type: text/plain\n\n{plain}\n"
+        "--b\nContent-Type: text/html\n\n<p>Approve the quote.</p>\n--b--\n".encode()
+    )
+    assert Body(headers, content).text == text

@@ -25,6 +25,7 @@ _PLACES = {name: place for place, names in _NAMES.items() for name in names.spli
 _SUFFIXES = re.compile(r"(?:\.(?:mbox|mbx|sbd|mozmsgs|gz|zip)|-\d{1,3})+$")
 _TAKEOUT_HEADERS = ["x-gm-thrid", "x-gmail-labels"]
 _LABEL = re.compile(r'"[^"]*+"|[^,]++')
+_ENGLISH_LABEL = re.compile(r"archived|opened|unread|starred|category \w+")
 _MAILDIR_FLAGS = re.compile(r"[:;!]2,([A-Za-z]*)$")
 _EXPUNGED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)
 
@@ -54,7 +55,8 @@ def flagged_away(file_name: str) -> bool:
 
 def place_of_mail(headers: Headers, folder: Place) -> Place:
     labels = decode_words(headers.first("x-gmail-labels")).casefold()
-    places = {_PLACES.get(label.strip(' "')) for label in _LABEL.findall(labels)}
+    names = [label.strip(' "') for label in _LABEL.findall(labels)]
+    places = set(map(_PLACES.get, names))
     if (
         "skipped" in places
         or headers.first("x-unsent") == "1"
@@ -65,4 +67,6 @@ def place_of_mail(headers: Headers, folder: Place) -> Place:
     top = headers.names()[:2]
     if "sent" in places and (top == _TAKEOUT_HEADERS or (folder == "unknown" and top[0] == "x-gmail-labels")):
         return "sent"
-    return "received" if folder == "unknown" and "received" in places else folder
+    # Labels in a language that is not listed may hold an unknown word for "Sent", so they rule nothing out.
+    came_in = "received" in places or ("sent" not in places and any(map(_ENGLISH_LABEL.fullmatch, names)))
+    return "received" if folder == "unknown" and came_in else folder

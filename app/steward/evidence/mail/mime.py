@@ -32,6 +32,13 @@ _TRUE_FIELD = re.compile(
 _PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]++))')
 _SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
 _CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
+_LONGEST_STUB = 300
+_STUB = re.compile(
+    r"\bhtml\b.{0,30}\b(?:client|reader|viewer|format|version|e?-?mail)\b"
+    r"|\b(?:support|display|view|enable)\b.{0,40}\bhtml\b"
+    r"|\bplain.text (?:version|part|content)\b",
+    re.IGNORECASE,
+)
 _FORWARDED = "---------- Forwarded message ----------"
 
 
@@ -104,16 +111,23 @@ class Body:
                 content = b""
             if text := self._read(headers, content, depth + 1).strip():
                 texts.append(text)
-                if kind == "multipart/alternative" and not is_html and not plain_found:
+                if kind == "multipart/alternative" and not (is_html or plain_found or _is_a_stub(text)):
                     plain_found, texts = True, [text]
         if self._parts == parts_before:
             return decode(body[:_MAX_TEXT_BYTES])
-        return "\n\n".join(texts[:1] if kind == "multipart/alternative" else texts)
+        if kind == "multipart/alternative":
+            return min(texts, key=_is_a_stub, default="")
+        return "\n\n".join(texts)
 
     def _forward(self, raw: bytes, depth: int) -> None:
         headers, body = split_head(raw.partition(b"\n")[2] if raw.startswith(b"From ") else raw)
         heading = [f"{name.title()}: {decode_words(headers.first(name))}" for name in ("from", "date", "subject")]
         self._forwards.append("\n".join([_FORWARDED, *heading, "", self._read(headers, body, depth + 1)]))
+
+
+def _is_a_stub(text: str) -> bool:
+    """Some senders put only a pointer to the HTML in the plain part."""
+    return len(text) <= _LONGEST_STUB and bool(_STUB.search(text))
 
 
 def _parts(body: bytes, boundary: bytes) -> Iterator[bytes]:

@@ -39,6 +39,16 @@ _SIGN_OFF = re.compile(
 _PROSE = re.compile(r"\?(?:\s|$)|^p\.? ?s\b|\b(?:i|we|you|please|is|are|will)\s|^(?:[-*•]|\d[.)])\s", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"p\.? ?s\b", re.IGNORECASE)
 _RULE = re.compile(r"[-_=]{8,}$")
+_WARNING = re.compile(
+    r"\W{0,4}(?:(?:caution|warning|attention|notice)\W{1,5})?"
+    r"(?:external(?: e-?mail| sender| message)(?:\W{0,3}$|\W{1,4}(?=.*\b(?:click|caution|phishing|suspicious)))"
+    r"|this (?:e-?mail|message) (?:originated|came|comes|was sent|is) from (?:outside|an external)"
+    r"|(?:you|some people who received this message) don['’]t often get e-?mail from )",
+    re.IGNORECASE,
+)
+_SAFETY_ADVICE = re.compile(r"\b(?:click|links|attachments|sender|phishing|suspicious|safe)\b", re.IGNORECASE)
+_NAME_AND_TITLE = re.compile(r"[^\W\d_][\w.'’-]*+(?: [\w.'’-]++){1,3} [|•] [^|]")
+_WARNING_LINES = 10
 _SIGNATURE_LINES = 12
 
 
@@ -48,6 +58,7 @@ def split_body(body: str) -> tuple[str, str]:
     marks = [line.strip() if len(line) <= _LONGEST_MARKER else line.lstrip()[:_LONGEST_MARKER] for line in lines]
     old = _history(marks)
     old.update(number for number, mark in enumerate(marks) if _DEVICE.match(mark))
+    old.update(_warnings(marks))
     new = [number for number, mark in enumerate(marks) if mark and number not in old]
     old.update(new[_signature([lines[number] for number in new])])
     for number in range(1, len(marks)):
@@ -76,6 +87,19 @@ def _history(marks: list[str]) -> set[int]:
     return old
 
 
+def _warnings(marks: list[str]) -> set[int]:
+    """The lines that a mail gateway put above the sender's own."""
+    lines: set[int] = set()
+    continues = False
+    for number, mark in enumerate(marks[:_WARNING_LINES]):
+        if _WARNING.match(mark) or (continues and mark and _SAFETY_ADVICE.search(mark)):
+            lines.add(number)
+        elif mark:
+            break
+        continues = number in lines
+    return lines
+
+
 def _is_header_block(marks: list[str]) -> bool:
     """An itinerary has From, To and Date too, but no address or subject."""
     return any(map(_SENT_OR_SUBJECT.match, marks)) or ("@" in marks[0] and any(map(_DATE.match, marks)))
@@ -99,6 +123,8 @@ def _signature(lines: list[str]) -> slice:
             break
         elif number > 1 and _SIGN_OFF.match(lines[number - 1].strip()) and _is_name(line):
             return slice(min(start, number + 1), end)
+        elif _NAME_AND_TITLE.match(line) and line.startswith(f"{lines[number - 1].strip()} "):
+            return slice(number, end)
     return slice(start, end)
 
 
