@@ -155,3 +155,16 @@ def test_an_erased_message_leaves_no_words_in_the_ledger(home, steward, state):
         intake.erase(home, [message.id], state)
     assert "zebra" not in steward("list", "--all", "--json").output
     assert len(list_items(home)) == (state == "deleted")
+
+
+def test_an_item_that_others_were_merged_into_outlives_a_judge_who_no_longer_raises_it(home, steward):
+    _, kept = raise_item(home)
+    other, merged = raise_item(home)
+    steward("merge", kept, merged)
+    judge_again(home, other)
+    assert [item.id for item in list_items(home)] == [kept]
+
+
+def test_a_sender_with_no_address_is_shown_by_name(home):
+    _, item_id = raise_item(home, sender="", sender_name="Front Desk")
+    assert get_item(home, item_id).counterparty_name == "Front Desk"

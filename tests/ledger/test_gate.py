@@ -66,3 +66,17 @@ def test_a_priority_stated_later_links_at_once_and_naming_a_person_makes_them_kn
 )
 def test_corroboration_takes_a_name_or_two_terms(priority, conversation, linked):
     assert bool(support(priority, conversation)) == linked
+
+
+@pytest.mark.parametrize(
+    ("subject", "aside", "request_", "tier"),
+    [
+        ("Lunch", "I sat next to the Atlas people.", "Can you book a table?", "medium"),
+        ("Atlas", "", "Can you book a room?", "high"),
+        ("Rooms", "", "Can you book a room for Atlas?", "high"),
+    ],
+)
+def test_a_name_dropped_in_passing_bears_nothing_out(home, ben_is_known, subject, aside, request_, tier):
+    text = f"{'It has been a long and busy week here. ' * 12}{aside} {request_}"
+    _, item_id = raise_item(home, text, subject=subject, item={"quote": request_, "priority": 1})
+    assert get_item(home, item_id).tier == tier

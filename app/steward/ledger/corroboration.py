@@ -30,16 +30,18 @@ def terms_of(priority: str) -> frozenset[str]:
     return frozenset(_stem(word) for word in [word for word in words if word.casefold() not in _FILLER] or words)
 
 
-def support(priority: str, conversation: str, *, from_named_person: bool = False) -> int:
+def support(priority: str, conversation: str, *, foreground: str | None = None, from_named_person: bool = False) -> int:
     """How many of the priority's terms the conversation uses, or 0 when that is too few to show a link.
 
-    It takes two terms, or a whole proper name, or the priority's only term. From a person whom the owner named for
-    this priority, one term is enough.
+    It takes two terms, or the priority's only term, or a whole proper name in the `foreground`: one dropped in passing
+    shows nothing. From a person whom the owner named for this priority, one term is enough.
     """
     terms = terms_of(priority)
     said = {_stem(word) for word in set(_WORD.findall(conversation))}
     used = {term for term in terms if term in said or (_UNSPACED.search(term) and term in conversation)}
-    enough = from_named_person or len(used) >= min(2, len(terms)) or not used.isdisjoint(_names(priority, conversation))
+    prominent = said if foreground is None else {_stem(word) for word in set(_WORD.findall(foreground))}
+    is_named = bool(used & prominent & _names(priority, conversation))
+    enough = from_named_person or len(used) >= min(2, len(terms)) or is_named
     return len(used) if enough else 0
 
 

@@ -31,8 +31,7 @@ def record_verdict(home: Home, message: StoredMessage, findings: list[Finding]) 
     raised = [_raise(home, message, finding) for finding in findings if not _is_chaser(home, message, finding.kind)]
     for row in home.db.execute("SELECT id FROM obligations WHERE message = ?", (message.id,)).fetchall():
         state = rows.state_of(home, row["id"])
-        corrected = home.db.execute("SELECT 1 FROM corrections WHERE obligation = ?", (row["id"],)).fetchone()
-        if row["id"] not in raised and state.status == "open" and not corrected:
+        if row["id"] not in raised and state.status == "open" and not _is_corrected(home, row["id"]):
             rows.save_state(home, row["id"], replace(state, status="lapsed"))
             trail.record(home, "item_lapsed", item=row["id"], reason="no_longer_raised")
     return raised
@@ -81,6 +80,15 @@ def _raise(home: Home, message: StoredMessage, finding: Finding) -> int:
     if values["id"] is None:
         trail.record(home, "item_raised", item=item_id, message=message.id, kind=finding.kind)
     return int(item_id)
+
+
+def _is_corrected(home: Home, item_id: int) -> bool:
+    """A merge is recorded on the item that was folded in, and is just as much a correction of the one kept."""
+    found = home.db.execute(
+        "SELECT 1 FROM corrections WHERE obligation = ?1 UNION SELECT 1 FROM obligations WHERE merged_into = ?1",
+        (item_id,),
+    )
+    return found.fetchone() is not None
 
 
 def _is_chaser(home: Home, message: StoredMessage, kind: Kind) -> bool:

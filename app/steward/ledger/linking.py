@@ -12,6 +12,7 @@ from steward.owner.known import known_parties
 from steward.owner.priorities import Priority
 
 _READ_PER_MESSAGE = 4000
+_OPENING = 400
 _CHAT_MEMORY_SECONDS = 15 * 60
 
 
@@ -41,7 +42,7 @@ def link(home: Home, item_ids: Iterable[int]) -> int:
     changes = []
     for item_id in item_ids:
         for row in home.db.execute("SELECT * FROM obligations WHERE id = ?", (item_id,)).fetchall():
-            found = _best_link(row, stated, _trusted_words(home, row, known)) if stated else (None, False)
+            found = _best_link(row, stated, *_trusted_words(home, row, known)) if stated else (None, False)
             if found != (row["priority"], row["corroborated"]):
                 changes.append((*found, item_id))
     if changes:
@@ -50,20 +51,24 @@ def link(home: Home, item_ids: Iterable[int]) -> int:
     return len(changes)
 
 
-def _best_link(row: sqlite3.Row, stated: list[Priority], words: str) -> tuple[int | None, bool]:
+def _best_link(row: sqlite3.Row, stated: list[Priority], words: str, foreground: str) -> tuple[int | None, bool]:
     """The priority named so far if it is borne out, else the best that is, else the one named, uncorroborated."""
     scores = {
-        each.id: support(each.text, words, from_named_person=row["counterparty"] in each.people) for each in stated
+        each.id: support(each.text, words, foreground=foreground, from_named_person=row["counterparty"] in each.people)
+        for each in stated
     }
     named = row["priority"] if row["priority"] in scores else None
     best = named if named and scores[named] else max(scores, key=scores.__getitem__)
     return (best, True) if scores[best] else (named, False)
 
 
-def _trusted_words(home: Home, row: sqlite3.Row, known: frozenset[str]) -> str:
-    """What the owner and known people wrote around an item. Never its title, which is a judge's own output."""
+def _trusted_words(home: Home, row: sqlite3.Row, known: frozenset[str]) -> tuple[str, str]:
+    """What the owner and known people wrote around an item, and its foreground: subjects, openings and the quote.
+
+    Never the item's title, which is a judge's own output.
+    """
     if row["message"] is None:
-        return str(row["title"])
+        return row["title"], row["title"]
     (raiser,) = messages.by_id(home, [row["message"]])
     if raiser.venue == "mail":
         near = messages.around(home, raiser, before=8, after=8)
@@ -72,7 +77,11 @@ def _trusted_words(home: Home, row: sqlite3.Row, known: frozenset[str]) -> str:
         if raiser.parent and (root := messages.find(home, raiser.parent)):
             near.append(root)
     trusted = [each for each in near if each.own or (each.sender in known and not each.dmarc_failed)]
-    return "\n".join(f"{_heading(each)}\n{each.text[:_READ_PER_MESSAGE]}" for each in trusted)
+    words, openings = (
+        "\n".join(f"{_heading(each)}\n{each.text[:limit]}" for each in trusted)
+        for limit in (_READ_PER_MESSAGE, _OPENING)
+    )
+    return words, f"{openings}\n{row['quote']}"
 
 
 def _same_exchange(earlier: StoredMessage, raiser: StoredMessage) -> bool:

@@ -14,7 +14,9 @@ from steward.owner.known import known_parties
 _SELECT = """
     SELECT o.*, m.ref, m.dmarc_failed, iif(m.venue = 'channel', m.subject, NULL) AS channel,
         NOT m.own AND (m.addressing = 'broadcast' OR m.bulk) AS broadcast, p.text AS priority_text,
-        coalesce(nullif(iif(m.sender = o.counterparty, m.sender_name, party.name), ''), o.counterparty, '') AS name
+        coalesce(
+            nullif(iif(m.sender = o.counterparty OR NOT m.own, m.sender_name, party.name), ''), o.counterparty, ''
+        ) AS name
     FROM obligations o
     LEFT JOIN messages m ON m.id = o.message
     LEFT JOIN parties party ON party.id = o.counterparty
