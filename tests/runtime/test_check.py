@@ -116,9 +116,11 @@ def test_a_container_ends_at_its_time_limit(podman_home, monkeypatch):
     assert b"up" in process.untrusted_output()
 
 
-def test_an_agent_over_its_memory_limit_is_killed(podman_home):
+def test_an_agent_over_its_memory_limit_is_killed(podman_home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     if "memory" in describe_host(podman_home.settings).ignored_limits:
         pytest.skip("Podman cannot limit memory here")
     podman_home.settings = dataclasses.replace(podman_home.settings, sandbox_memory_mb=128)
     with check.choose_runtime(podman_home).start("builtin", ["-c", "b'x' * 2**28"], {}) as process:
         assert process.wait(60) == 137
+    assert not (tmp_path / "oom").exists()

@@ -1,4 +1,7 @@
-"""The locked Podman container."""
+"""The locked Podman container.
+
+Podman runs in the runtime folder, because its monitor leaves a file named `oom` wherever it was started.
+"""
 
 import secrets
 import shlex
@@ -9,6 +12,7 @@ from dataclasses import dataclass
 
 from steward.errors import BadInput, Refused, StewardError
 from steward.runtime.interface import AGENT_USER, SHIFT_SECONDS, Endpoints, RuntimeName, SocketEndpoint, Transport
+from steward.runtime.listeners import runtime_folder
 from steward.runtime.process import AgentProcess, Undertaker, last_line, running
 from steward.settings import Settings
 from steward_protocol.proposals import AgentName
@@ -59,7 +63,7 @@ class Podman:
         undertaker = Undertaker([[*podman_command(self.settings), "rm", "--force", "--time=0", container]])
         exit_code = None
         try:
-            with running(command) as process:
+            with running(command, folder=runtime_folder()) as process:
                 yield process
                 exit_code = process.wait()
         finally:
@@ -77,7 +81,11 @@ def run_flags(settings: Settings) -> list[str]:
 def call_podman(settings: Settings, *arguments: str, seconds: int = 120) -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(
-            [*podman_command(settings), *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
+            [*podman_command(settings), *arguments],
+            cwd=runtime_folder(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds,
         )
     except FileNotFoundError:
         raise Refused("Podman is not installed. Install Podman 4.3 or newer: `sudo apt install podman`.") from None

@@ -73,6 +73,7 @@ class Undertaker:
         script = f"read -r dismissed || {{ {'; '.join(shlex.join(command) for command in commands)}; }}"
         self._shell = subprocess.Popen(
             ["/bin/sh", "-c", script],
+            cwd="/",  # Rootless Podman cannot start in a folder that has gone, or that it may not enter.
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
