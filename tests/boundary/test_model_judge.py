@@ -90,9 +90,10 @@ def test_code_supplies_the_quote_and_knows_an_ask_from_a_wait(home, model, stewa
     assert "Cuold you sign the lease this week?" in by_kind["ask"] and "sign the lease too" in by_kind["waiting"]
 
 
-def test_a_request_can_be_in_the_subject_alone(home, model, steward):
-    store(home, "", subject="Could you sign the lease?")
-    model.script = lambda _: {"items": [item("m1", 0)]}
+@pytest.mark.parametrize(("text", "sentence"), [("Thanks.", 0), ("", 1)])
+def test_a_request_can_be_in_the_subject_alone(home, model, steward, text, sentence):
+    store(home, text, subject="Could you sign the lease?")
+    model.script = lambda _: {"items": [item("m1", sentence)]}
     steward("run", "triage")
     assert [each["kind"] for each in listed(steward)] == ["ask"]
 

@@ -13,7 +13,7 @@ _CONTEXT_CHARACTERS = 500
 _SENTENCE_CHARACTERS = 400
 _LINE_CHARACTERS = 200
 _MOST_PRIORITIES = 20
-_MOST_BACKGROUND = 6
+_MOST_BACKGROUND = 4
 _MOST_ADDRESSEES = 6
 _MOST_SPARE_ITEMS = 4
 
@@ -46,10 +46,10 @@ class View:
         return [] if self._spare else _short_sentences(_opening(message.text))
 
     def quote(self, message: BatchMessage, untrusted_number: int | None) -> str | None:
-        """The message's own words for a sentence's number. 0 is a mail's subject, or else the first sentence."""
+        """The words for a sentence's number. 0 is a mail's subject, which also stands in for a missing text."""
         shown = self.sentences(message)
         subject = _short_sentences(message.subject) if message.venue == "mail" else []
-        numbered = dict(enumerate(shown, 1)) | dict(enumerate((subject or shown)[:1]))
+        numbered = dict(enumerate(shown or subject, 1)) | dict(enumerate((subject or shown)[:1]))
         quote = None if untrusted_number is None else numbered.get(untrusted_number)
         return quote if quote and holds_quote(message.quotable, quote) else None
 
