@@ -11,6 +11,7 @@ import click
 from steward.cli.output import emit, json_option, one_line, say, warn, yes_option
 from steward.errors import BadInput, Refused
 from steward.home import Home, default_path
+from steward.settings import Settings
 from steward.wording import count
 
 if TYPE_CHECKING:
@@ -133,7 +134,7 @@ def reset(dry_run: bool, yes: bool, as_json: bool) -> None:
     """
     from steward.lifecycle import resetting
 
-    home = Home(default_path())
+    home = Home(default_path(), Settings())  # No setting bears on this, so a broken config does not stop it.
     result = resetting.plan(home)
     if not dry_run:
         if not yes:

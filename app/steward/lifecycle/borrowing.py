@@ -3,6 +3,8 @@
 The erased text is gone by now, so the test is the other way round: what no surviving text supports is taken out.
 """
 
+from importlib import resources
+
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
@@ -10,7 +12,7 @@ from steward.memory.wording import folded, names, shortened, words
 from steward_protocol.quotes import holds_quote
 
 _NEIGHBOURS = 12
-_LONGEST_SMALL_WORD = 3
+_STOP_WORDS = frozenset(resources.files("steward.recall").joinpath("stop_words.txt").read_text("utf-8").split())
 _UNTITLED = "Its title came from a message that was erased"
 
 
@@ -19,10 +21,10 @@ def take_back(home: Home, erased: list[int]) -> None:
     for gone in erased:
         with home.transaction():
             near = _near(home, gone)
-            surviving = folded(" ".join(f"{each.subject} {each.text}" for each in near))
+            surviving = [folded(f"{each.subject} {each.text}") for each in near]
             for message in near:
                 if message.id not in done:
-                    _mend_items(home, message)
+                    _mend_items(home, message, surviving)
                     _mend_claims(home, message, surviving)
                     done.add(message.id)
 
@@ -43,26 +45,30 @@ def _near(home: Home, gone: int) -> list[StoredMessage]:
     return [each for each in messages.by_id(home, [row[0] for row in rows]) if each.state in ("present", "cleared")]
 
 
-def _mend_items(home: Home, message: StoredMessage) -> None:
-    people = " ".join([message.sender_name, *(each.name for each in message.addressees)])
-    items = home.db.execute("SELECT id, title, quote FROM obligations WHERE message = ?", (message.id,)).fetchall()
-    for item, title, quote in items:
+def _mend_items(home: Home, message: StoredMessage, surviving: list[str]) -> None:
+    items = home.db.execute(
+        "SELECT obligations.id, title, quote, coalesce(name, '') FROM obligations "
+        "LEFT JOIN parties ON parties.id = counterparty WHERE message = ?",
+        (message.id,),
+    ).fetchall()
+    for item, title, quote, counterparty in items:
         quote = quote if _still_says(message, quote) else ""
-        own = set(words(f"{message.subject} {message.text} {quote} {people}"))
+        own = set(words(f"{message.subject} {message.text} {quote} {counterparty}"))
         # A title opens with a verb of the judge's choosing.
-        if any(word not in own for word in words(title)[1:] if len(word) > _LONGEST_SMALL_WORD or word.isdigit()):
+        borrowed = set(words(title)[1:]) - own - _STOP_WORDS
+        if not any(all(names(text, word) for word in borrowed) for text in surviving):
             title = shortened(quote, 120) or _UNTITLED
         home.db.execute("UPDATE obligations SET title = ?, quote = ? WHERE id = ?", (title, quote, item))
 
 
-def _mend_claims(home: Home, message: StoredMessage, surviving: str) -> None:
+def _mend_claims(home: Home, message: StoredMessage, surviving: list[str]) -> None:
     rows = home.db.execute(
         "SELECT id, page, key, topic, text, quote FROM claims WHERE message = ?1 OR anchor = ?1", (message.id,)
     ).fetchall()
-    for claim, page, key, topic, text, quote in rows:
-        own = set(words(f"{message.subject} {message.text} {text} {quote}"))
+    for claim, page, key, topic, shown, quote in rows:
+        own = set(words(f"{message.subject} {message.text} {shown} {quote}"))
         says = _still_says(message, quote)
-        if says and (own.issuperset(words(topic)) or names(surviving, folded(topic))):
+        if says and (own.issuperset(words(topic)) or any(names(text, folded(topic)) for text in surviving)):
             continue
         kept = " ".join(word for word in topic.split() if own.issuperset(words(word)))
         home.db.execute("UPDATE claims SET topic = ? WHERE id = ?", (kept, claim))

@@ -40,6 +40,8 @@ CREDENTIAL_FILES = (
 WORKING_FILES = ("checkpoint.json", "cache/settings.json", ".*.partial", "memory/**/.*.partial")
 LOCKS = "locks"
 STAGING = ".restoring"
+MOVING = f"{STAGING}/moving.json"
+"""What a restore is about to move from its staging folder into the home."""
 
 PORTABLE_SETTINGS = (
     *("triage_days", "lapse_days", "retention_days", "imported_retention_days", "backfill_days"),

@@ -62,8 +62,9 @@ def zip_chunks(home: Home) -> Iterator[bytes]:
 def _check_destination(home: Home, path: Path) -> None:
     if path.resolve().is_relative_to(home.path.resolve()):
         raise BadInput(f"{path} is inside the home, where `forget` would not reach it. Choose a place outside.")
-    if os.path.lexists(path) and not (path.is_dir() and all(each.name == ".git" for each in path.iterdir())):
-        raise Refused(f"{path} is already there, and an export overwrites nothing. Name a new or empty folder.")
+    for taken in path.iterdir() if path.is_dir() else [path]:
+        if os.path.lexists(taken) and taken.name != ".git":
+            raise Refused(f"{taken} is already there, and an export overwrites nothing. Name a new or empty folder.")
 
 
 def _zip(home: Home, file: IO[bytes], *, by: str) -> Snapshot:

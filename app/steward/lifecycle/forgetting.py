@@ -77,6 +77,7 @@ def _erase(home: Home, target: Target) -> None:
         intake.erase(home, target.messages, "forgotten")
         db.executemany("UPDATE messages SET rest = '' WHERE id = ?", [(each,) for each in target.histories])
         if target.people:
+            db.execute(f"UPDATE obligations SET counterparty = NULL WHERE counterparty IN {_PEOPLE}", _values(target))
             parties.remove(home, set(target.people))
             if target.kind == "person":
                 parties.mark_forgotten(home, target.people)

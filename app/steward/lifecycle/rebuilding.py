@@ -26,7 +26,7 @@ def rebuild(home: Home, described: Manifest, unpacked: Path) -> None:
         migrations.migrate(db, *[described.store_format][: described.store_format < migrations.latest()])  # SCAFFOLD
         _load(db, described, unpacked)
     for name in (contents.MEMORY, *contents.RULE_FILES):
-        if (unpacked / name).exists():
+        if (unpacked / name).is_dir() if name == contents.MEMORY else (unpacked / name).is_file():
             (unpacked / name).rename(home.path / name)
     for copy in contents.read_only_copies(home.memory):
         copy.chmod(0o400)

@@ -1,5 +1,7 @@
 """Emptying a home. Each file is removed by name, so whatever else is in the folder stays."""
 
+import json
+import re
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -13,6 +15,7 @@ from steward.lifecycle import contents
 from steward.service import instance
 from steward.sources.connecting import HOW_TO_REVOKE
 
+_PAGE_OPENING = re.compile(rb"---\ntype: \w+\n(?:.*\n)*?revision: r[0-9a-f]{16}\n")
 _REVOKING = {**HOW_TO_REVOKE, "model": "The model's key still works. Revoke it where it was issued."}
 
 
@@ -28,7 +31,7 @@ class Reset:
 
 def plan(home: Home, *, done: bool = False) -> Reset:
     _refuse_while_serving(home, "reset")
-    if not _is_stewards(home):
+    if not (_is_stewards(home) or (home.path / contents.STAGING).exists()):
         raise Refused(f"There is no Steward home at {home.path}, so nothing was removed. Check STEWARD_HOME.")
     made = made_by_steward(home)
     gone = {*made, *_locks(home), home.path / contents.STAGING}
@@ -45,7 +48,7 @@ def plan(home: Home, *, done: bool = False) -> Reset:
 def reset(home: Home) -> Reset:
     result = plan(home, done=True)
     with alone(home, "reset"):
-        shutil.rmtree(home.path / contents.STAGING, ignore_errors=True)
+        clear_staging(home)
         remove_files(home, made_by_steward(home))
     remove_files(home, _locks(home))
     return result
@@ -79,6 +82,17 @@ def remove_files(home: Home, paths: Iterable[Path]) -> None:
                 folder.rmdir()
 
 
+def clear_staging(home: Home) -> None:
+    """Also takes back what a restore had already moved in, if it was killed before it could bring the store."""
+    record = home.path / contents.MOVING
+    if record.exists() and not home.database.exists():
+        for path in (home.path / name for name in json.loads(record.read_bytes())):
+            if path.is_dir():
+                shutil.rmtree(path)
+            path.unlink(missing_ok=True)
+    shutil.rmtree(home.path / contents.STAGING, ignore_errors=True)
+
+
 def has_sound_store(home: Home) -> bool:
     query = "SELECT name FROM sqlite_schema WHERE name IN ('audit_no_update', 'thread_keys')"
     return len(_read(home, query)) == 2
@@ -104,6 +118,11 @@ def _pages(home: Home) -> Iterator[Path]:
     names = _read(home, "SELECT name FROM page_files ORDER BY name")
     yield from (home.memory / f"{name}.md" for name in names if contents.is_plain_path(name))
     yield from contents.read_only_copies(home.memory)
+    if not names:  # The store is damaged, so pages are known by their front matter.
+        for path in sorted(filter(Path.is_file, home.memory.rglob("*.md"))):
+            with path.open("rb") as file:
+                if _PAGE_OPENING.match(file.read(200)):
+                    yield path
 
 
 def _locks(home: Home) -> list[Path]:

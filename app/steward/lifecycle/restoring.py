@@ -1,8 +1,11 @@
 """Restoring a snapshot. The home is built aside, and `ledger.db`, which makes a folder a home, arrives last."""
 
+import filecmp
+import json
 import re
 import shutil
 import sqlite3
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
@@ -19,10 +22,10 @@ from steward.settings import Settings
 from steward.sources.verification import LAST_CHECKPOINT
 
 _MOVED = (contents.MEMORY, *contents.RULE_FILES)
-_MOVING = "moving"
 # What `init` and `run` fill in a home that has been given nothing.
 _BOOKKEEPING = {"audit", "owner", "pages", "page_files", "page_revisions", "memory_marks", "erasures"}
 _WRONG_ROWS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, StewardError)
+_WRONG_FILES = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def restore(home: Home, source: Path, *, key: str | None = None) -> Restored:
 
 def _restore(home: Home, package: unpacking.Package, described: Manifest) -> list[str]:
     staging = home.path / contents.STAGING
-    _clear_staging(home)
+    resetting.clear_staging(home)
     _refuse_if_in_use(home)
     try:
         staging.mkdir(mode=0o700)
@@ -69,43 +72,55 @@ def _restore(home: Home, package: unpacking.Package, described: Manifest) -> lis
         built = Home.create(staging / "home", home.settings if has_config else replace(home.settings, **settings))
         try:
             rebuilding.rebuild(built, described, staging / "snapshot")
-        except (*_WRONG_ROWS, sqlite3.IntegrityError, FileNotFoundError, FileExistsError) as error:
+        except (*_WRONG_ROWS, sqlite3.IntegrityError, *_WRONG_FILES) as error:
             raise package.altered(str(error)[:200].rstrip(".")) from error
-        _refuse_if_in_use(home)
-        resetting.remove_files(home, [*resetting.made_by_steward(home), home.path / LAST_CHECKPOINT])
-        (staging / _MOVING).touch()
-        for name in _MOVED:
-            if (built.path / name).exists():
-                (built.path / name).rename(home.path / name)
+        _move_in(built, home)
         if settings and not has_config:
             write_atomically(home.path / contents.CONFIG_FILE, "".join(f"{k} = {v}\n" for k, v in settings.items()))
         home.path.chmod(0o700)
         built.database.rename(home.database)
     finally:
-        _clear_staging(home)
+        resetting.clear_staging(home)
     return _notices(home, described, settings if has_config else {})
 
 
-def _clear_staging(home: Home) -> None:
-    """Also takes back what a restore that was killed between its last few renames had already moved."""
-    staging = home.path / contents.STAGING
-    if (staging / _MOVING).exists() and not home.database.exists():
-        for name in contents.RULE_FILES:
-            (home.path / name).unlink(missing_ok=True)
-        shutil.rmtree(home.memory, ignore_errors=True)
-    shutil.rmtree(staging, ignore_errors=True)
+def _move_in(built: Home, home: Home) -> None:
+    """The owner's own files in memory/ stay where they are, and one that differs from the export's stops it."""
+    _refuse_if_in_use(home)
+    made = resetting.made_by_steward(home)
+    for name in _names(built.path, _MOVED):
+        there = home.path / name
+        if there.exists() and there not in made and not filecmp.cmp(built.path / name, there, shallow=False):
+            raise _in_the_way(there)
+    resetting.remove_files(home, [*made, home.path / LAST_CHECKPOINT])
+    moves = [name for name in _names(built.path, _MOVED, merging_with=home.path) if not (home.path / name).exists()]
+    write_atomically(home.path / contents.MOVING, json.dumps(moves))
+    for name in moves:
+        (built.path / name).rename(home.path / name)
+
+
+def _names(root: Path, names: Iterable[str], merging_with: Path | None = None) -> Iterator[str]:
+    """Each file under these names. A folder that `merging_with` lacks is named whole."""
+    for name in names:
+        if (root / name).is_dir() and (merging_with is None or (merging_with / name).exists()):
+            yield from _names(root, (f"{name}/{each.name}" for each in (root / name).iterdir()), merging_with)
+        elif (root / name).exists():
+            yield name
 
 
 def _refuse_if_in_use(home: Home) -> None:
-    advice = "Point STEWARD_HOME at a new folder, or `steward export` and then `steward reset` this one."
     if home.database.exists() and (not resetting.has_sound_store(home) or _has_rows(home)):
-        raise Refused(f"The home {home.path} already has data, and a restore overwrites nothing. {advice}")
-    made = set(resetting.made_by_steward(home))
-    holding = {folder for path in made for folder in path.parents}
-    others = [path for path in home.memory.rglob("*") if path not in made and path not in holding]
-    for path in (*others, *(home.path / name for name in contents.RULE_FILES)):
-        if path.exists():
-            raise Refused(f"{path} is in the way, and a restore overwrites nothing. Move it, or use another home.")
+        raise Refused(
+            f"The home {home.path} already has data, and a restore overwrites nothing. "
+            "Point STEWARD_HOME at a new folder, or `steward export` and then `steward reset` this one."
+        )
+    for name in contents.RULE_FILES:
+        if (home.path / name).exists():
+            raise _in_the_way(home.path / name)
+
+
+def _in_the_way(path: Path) -> Refused:
+    return Refused(f"{path} is in the way, and a restore overwrites nothing. Move it, or use another home.")
 
 
 def _has_rows(home: Home) -> bool:

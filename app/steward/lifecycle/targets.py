@@ -12,6 +12,9 @@ from steward.owner.identity import load_owner, party_id
 from steward.preferences.rule import channel_subject
 
 _HELD = "state != 'forgotten'"
+_MENTIONS = """
+    SELECT 1 FROM parties WHERE id = ?1 UNION SELECT 1 FROM obligations WHERE counterparty = ?1
+    UNION SELECT 1 FROM priorities, json_each(people) WHERE value = ?1"""
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def by_person(home: Home, who: str) -> Target:
     for each in identities:
         sent += _ids(home, f"sender = ? AND {_HELD}", each)
         quoting += _ids(home, "rest != '' AND instr(lower(rest), ?)", each)
-    if not (sent or quoting or home.db.execute("SELECT 1 FROM parties WHERE id = ?", (party,)).fetchone()):
+    if not (sent or quoting or home.db.execute(_MENTIONS, (party,)).fetchall()):
         raise NotFound(f"Steward has not seen {party}. `steward people` shows everyone's identities.")
     others = {each.first for each in links.suggestions(home) if each.second in identities}
     others |= {each.second for each in links.suggestions(home) if each.first in identities}
