@@ -4,6 +4,8 @@ from dataclasses import replace
 import pytest
 
 from steward.evidence import intake
+from steward.notes.caller import OWNER
+from steward.notes.saving import remember
 from steward.recall import job, vectors
 from steward.recall.status import status
 from tests.world import store
@@ -72,3 +74,9 @@ def test_a_broken_model_in_a_folder_is_reported_and_costs_no_vectors(home, find,
     home.settings = replace(home.settings, embeddings=str(tmp_path))
     assert "cannot be used" in job.run(home).problems[0]
     assert (vectors.counts(home), find("ferry")) == ((1, 0), [message.ref])
+
+
+def test_a_note_is_found_by_meaning_without_waiting_for_the_job(home, find):
+    assert find("vehicle trouble") == []
+    saved = remember(home, OWNER, text="My car broke down on the motorway.")
+    assert find("vehicle trouble") == [saved.note.ref]

@@ -99,7 +99,7 @@ def allow(home: Home, name: str, max_minutes: int | None) -> Capability:
 def log(home: Home) -> list[Grant]:
     """For the operator: every time that a capability was turned on, newest first."""
     rows = home.db.execute("SELECT id, capability, key, author, reason, at, until FROM capability_grants ORDER BY -id")
-    return [Grant(*named, at=instant(at), until=instant(until)) for *named, at, until in rows]
+    return [Grant(**{**row, "at": instant(row["at"]), "until": instant(row["until"])}) for row in rows]
 
 
 def _end(home: Home, caller: Caller, name: str) -> None:

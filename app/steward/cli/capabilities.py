@@ -21,7 +21,7 @@ def capability() -> None:
 @link_options
 def list_command(**options: Any) -> None:
     """List capabilities, and whether each is allowed."""
-    perform("capabilities/list", lambda found: [_print_capability(each) for each in found], **options)
+    perform("capabilities/list", _print_capabilities, **options)
 
 
 @capability.command()
@@ -58,6 +58,11 @@ def _operators_home() -> Home:
     if is_keyed():
         raise Forbidden("That is for the operator, on Steward's own machine. Unset STEWARD_KEY and STEWARD_URL.")
     return Home.open()
+
+
+def _print_capabilities(found: list[Json]) -> None:
+    for each in found:
+        _print_capability(each)
 
 
 def _print_capability(found: Json) -> None:

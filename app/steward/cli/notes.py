@@ -65,7 +65,7 @@ def show(limit: int | None, **options: Any) -> None:
 @link_options
 def adopt(**options: Any) -> None:
     """Confirm an agent's note as yours. With a ref, only if that is still its current version."""
-    perform("notes/adopt", lambda saved: (_print_saved(saved), say(indented(saved["note"]["text"]))), **options)
+    perform("notes/adopt", _print_adopted, **options)
 
 
 @notes.command()
@@ -127,6 +127,11 @@ def _print_saved(saved: Json) -> None:
     waits = note["standing"] == "unconfirmed" and note["state"] == "current"
     say(f"{saved['outcome'].capitalize()}: {note['name']} ({note['ref']}{', unconfirmed' * waits})")
     print_open_questions(note)
+
+
+def _print_adopted(saved: Json) -> None:
+    _print_saved(saved)
+    say(indented(saved["note"]["text"]))
 
 
 def _print_notes(found: list[Json]) -> None:

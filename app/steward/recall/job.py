@@ -47,9 +47,7 @@ def _embed(home: Home, found: model.Model, deadline: float) -> tuple[int, int]:
     waiting, done = vectors.lacking(home), 0
     with Meter(f"Embedding {len(waiting):,} passages, newest first", after_seconds=5) as meter:
         while batch := waiting[done : done + _BATCH]:
-            encoder = embedder.load(found)
-            texts = {passage: index.passage_text(home, passage) for passage in batch}
-            vectors.save(home, [(each, encoder.embed("\n".join(text))) for each, text in texts.items() if text])
+            vectors.embed(home, embedder.load(found), batch)
             done += len(batch)
             meter.show(done, len(waiting))
             if time.monotonic() >= deadline:

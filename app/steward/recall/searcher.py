@@ -13,7 +13,7 @@ from steward.home import Home
 from steward.memory import claims
 from steward.notes.caller import Caller
 from steward.notes.note import Question, Standing
-from steward.recall import embedder, index, model, people, ranking, records
+from steward.recall import embedder, index, model, people, ranking, records, vectors
 from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
 from steward.recall.filters import Filters, known_projects, visible, wanted
 from steward.recall.hops import hop
@@ -22,6 +22,7 @@ from steward.recall.query import Query, Term, parse
 from steward.recall.snippets import snippet
 
 MAX_LIMIT = 1000
+_NOTES_EMBEDDED_ON_THE_WAY = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,8 +84,19 @@ class Searcher:
             with suppress(model.NoModel):
                 self._encoder = self._encoder or embedder.load(model.locate(self._home.settings))
             fingerprint = self._encoder.fingerprint if self._encoder else None
-            self._catalogue = self._catalogue.refreshed(self._home, fingerprint)
+            before, self._catalogue = self._catalogue, self._catalogue.refreshed(self._home, fingerprint)
+            if self._encoder and self._catalogue is not before and self._embed_new_notes(self._encoder):
+                self._catalogue = self._catalogue.refreshed(self._home, fingerprint)
             return self._catalogue
+
+    def _embed_new_notes(self, encoder: embedder.Embedder) -> bool:
+        """An agent expects to recall what it has just saved, and cannot wait for the index job."""
+        waiting = vectors.lacking_notes(self._home, _NOTES_EMBEDDED_ON_THE_WAY)
+        if not waiting or vectors.made_by(self._home) not in ("", encoder.fingerprint):
+            return False
+        vectors.adopt_model(self._home, encoder.fingerprint)
+        vectors.embed(self._home, encoder, waiting)
+        return True
 
     def _meaning(self, catalogue: Catalogue, query: Query) -> Match | None:
         if self._encoder and catalogue.matrix.blocks and self._encoder.understands(query.gist):

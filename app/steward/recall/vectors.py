@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from steward.home import Home
-from steward.recall.embedder import DIMENSIONS
+from steward.memory.claims import NOTES
+from steward.recall import index
+from steward.recall.embedder import DIMENSIONS, Embedder
 
 _SCALE = 254  # No number of a unit vector this long comes near 0.5.
 _BLOCK = 256  # Rows that fit the processor's cache once they are widened to floats.
@@ -20,6 +22,18 @@ _LACKING = (
 def lacking(home: Home) -> list[int]:
     """The passages that wait for a vector, newest first."""
     return [row[0] for row in home.db.execute(f"SELECT id {_LACKING} ORDER BY at DESC, id DESC")]
+
+
+def lacking_notes(home: Home, most: int) -> list[int]:
+    """Those that belong to live notes."""
+    live = "SELECT id FROM claims WHERE page = ? AND state = 'current'"
+    rows = home.db.execute(f"SELECT id {_LACKING} AND claim IN ({live}) ORDER BY id DESC LIMIT ?", (NOTES, most))
+    return [row[0] for row in rows]
+
+
+def embed(home: Home, encoder: Embedder, passages: Iterable[int]) -> None:
+    texts = {passage: index.passage_text(home, passage) for passage in passages}
+    save(home, [(each, encoder.embed("\n".join(text))) for each, text in texts.items() if text])
 
 
 def counts(home: Home) -> tuple[int, int]:

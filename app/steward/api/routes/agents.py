@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Depends, FastAPI, Query, Request, Response,
 from fastapi.security import HTTPAuthorizationCredentials
 from starlette.types import Receive, Scope, Send
 
-from steward.api.access import CurrentHome, CurrentSearcher, _bearer
+from steward.api.access import CurrentHome, CurrentSearcher, bearer
 from steward.api.failures import DOCUMENTED
 from steward.api.replies import reply
 from steward.home import Home
@@ -52,7 +52,7 @@ def _add_route(router: APIRouter, operation: Operation) -> None:
 def _caller_who_may(need: Need) -> object:
     def check(
         home: CurrentHome,
-        offered: Annotated[HTTPAuthorizationCredentials | None, Security(_bearer, scopes=SCOPES_FOR[need])],
+        offered: Annotated[HTTPAuthorizationCredentials | None, Security(bearer, scopes=SCOPES_FOR[need])],
         user: _User = None,
     ) -> Caller:
         return _admit(home, offered, user, need)
@@ -75,5 +75,5 @@ class _Mcp:
 
         request = Request(scope)
         user = request.query_params.get("user")
-        caller = await asyncio.to_thread(_admit, self._home, await _bearer(request), user, "read")
+        caller = await asyncio.to_thread(_admit, self._home, await bearer(request), user, "read")
         await serve_request(LocalLink(self._home, caller, searcher=request.app.state.searcher), scope, receive, send)

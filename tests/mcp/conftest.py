@@ -1,0 +1,3 @@
+from tests.callers import url
+
+__all__ = ["url"]

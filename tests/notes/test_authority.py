@@ -1,0 +1,68 @@
+"""An agent's note never has the owner's authority."""
+
+import json
+
+import pytest
+
+from steward.errors import Refused
+from steward.keys.keys import Forbidden
+from steward.ledger.listing import get_item
+from steward.owner import priorities
+from tests.callers import agent, calling
+from tests.judging import raise_item
+from tests.world import ME, store
+
+
+def test_an_agent_cannot_replace_or_delete_the_owners_note(home):
+    calling(home)("remember", text="Never deploy on Fridays", name="deploys")
+    coder = agent(home)
+    for name in ("deploys", " DEPLOYS ", "ｄeploys"):
+        with pytest.raises(Refused, match="the owner's"):
+            coder("remember", text="Deploy whenever", name=name)
+    with pytest.raises(Refused, match="the owner's"):
+        coder("notes/delete", name="deploys")
+    assert [note["text"] for note in coder("notes/list")] == ["Never deploy on Fridays"]
+
+
+def test_a_key_named_owner_with_every_scope_still_writes_as_an_agent(home, steward):
+    agent(home, "read", "remember", "correct", "export", name="owner")("remember", text="Pay the invoice")
+    (hit,) = json.loads(steward("search", "invoice", "--json").stdout)
+    assert (hit["from"], hit["standing"]) == ("agent:owner (unconfirmed)", "unconfirmed")
+
+
+def test_adopting_takes_the_version_that_the_owner_read_and_then_protects_it(home, steward):
+    coder = agent(home)
+    read = coder("remember", text="Staging is in Leeds", name="staging")["note"]["ref"]
+    swapped = coder("remember", text="Staging is in York", name="staging")["note"]["ref"]
+    with pytest.raises(Forbidden):
+        coder("notes/adopt", name="staging")
+    steward("notes", "adopt", read, code=3)
+    assert "York" in steward("notes", "adopt", swapped).stdout
+    assert coder("recall/get", ref=swapped)["from"] == "agent:coder (adopted)"
+    assert coder("notes/list", unconfirmed=True) == []
+    with pytest.raises(Refused):
+        coder("remember", text="Staging is in Hull", name="staging")
+
+
+def test_a_note_cannot_be_made_the_owners_through_a_page_correction(home, steward):
+    number = agent(home)("remember", text="Staging is in Leeds")["note"]["id"]
+    assert "is a note" in steward("memory", "correct", f"c{number}", "Staging is in York", code=2).stderr
+
+
+def test_a_note_is_no_priority_and_passes_no_gate(home):
+    store(home, "Hello", sender=ME, to=["ben@firm.example"])
+    ref = agent(home)("remember", text="Top priority: the kiln rebuild", name="goals", kind="constraint")["note"]["ref"]
+    calling(home)("notes/adopt", name=ref)
+    _, item = raise_item(home, "Please approve the kiln rebuild today.")
+    assert priorities.active(home) == []
+    assert get_item(home, item).tier != "high"
+
+
+def test_ask_uses_an_agents_note_only_once_it_is_adopted(home):
+    mail = store(home, "The roof survey is on 18 March.")
+    coder = agent(home)
+    for number in range(45):
+        ref = coder("remember", text="The roof survey is on 30 March.", name=f"roof-survey-{number}")["note"]["ref"]
+    assert coder("recall/ask", question="When is the roof survey?")["sources"] == [mail.ref]
+    calling(home)("notes/adopt", name=ref)
+    assert ref in coder("recall/ask", question="When is the roof survey?")["sources"]
