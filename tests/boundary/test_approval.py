@@ -32,14 +32,24 @@ def test_no_message_leaves_before_approval_or_without_a_sandbox(home, steward):
     assert refusals == ["unsandboxed", "not_approved"]
 
 
-def test_at_a_terminal_approval_asks_first(home):
+def declined_at_a_terminal(*arguments):
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"n\n")
-    run = subprocess.run([sys.executable, "-m", "steward", "policy", "approve"], stdin=terminal, capture_output=True)
+    run = subprocess.run([sys.executable, "-m", "steward", *arguments], stdin=terminal, capture_output=True)
     os.close(keyboard)
     os.close(terminal)
+    return run
+
+
+def test_at_a_terminal_approval_asks_first(home):
+    run = declined_at_a_terminal("policy", "approve")
     assert run.returncode == 3 and b"The collector can reach" in run.stdout
     assert not trail.events(home, action="policy_approved")
+
+
+def test_at_a_terminal_disconnecting_asks_first(home, model, steward):
+    assert declined_at_a_terminal("disconnect", "model").returncode == 3
+    assert "Disconnected" in steward("disconnect", "model", "--yes").output
 
 
 def test_the_review_names_endpoint_credential_and_reads_but_no_secret(home, model, steward):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from steward.cli.connect_sources import outlook, slack
-from steward.cli.output import emit, json_option, say
-from steward.errors import BadInput
+from steward.cli.output import emit, json_option, say, yes_option
+from steward.errors import BadInput, Refused
 from steward.home import Home
 
 if TYPE_CHECKING:
@@ -72,10 +72,14 @@ def _say_connected(endpoint: "ModelEndpoint") -> None:
 
 @click.command()
 @click.argument("connection", type=click.Choice(["outlook", "slack", "model"], case_sensitive=False))
+@yes_option
 @json_option
-def disconnect(connection: "Connection", as_json: bool) -> None:
-    """Delete a connection's secret, and say how to revoke it."""
+def disconnect(connection: "Connection", yes: bool, as_json: bool) -> None:
+    """Delete a connection's secret, and say how to revoke it. At a terminal, it asks first."""
     from steward.boundary import connecting
 
-    advice = connecting.disconnect(Home.open(), connection)
+    home = Home.open()
+    if sys.stdin.isatty() and not (yes or click.confirm(f"Disconnect {connection} and delete its secret?", err=True)):
+        raise Refused("Nothing was disconnected.")
+    advice = connecting.disconnect(home, connection)
     emit({"disconnected": connection, "advice": advice}, as_json, lambda _: say(f"Disconnected {connection}. {advice}"))
