@@ -12,9 +12,11 @@ from steward.jobs.report import Report
 from steward.jobs.running import JOBS
 from steward.jobs.runs import last_runs
 from steward.ledger.listing import list_items
+from steward.runtime.selection import choose_runtime
 from steward.service.log import logging_to_stderr
 from steward.service.status import status
 from steward.service.supervisor import Supervisor
+from tests.containers import image, podman_home  # noqa: F401
 from tests.standins.model import ScriptedModel, model, use_model  # noqa: F401
 from tests.standins.services import Services
 from tests.world import ME, store
@@ -121,3 +123,11 @@ def test_a_connected_source_is_collected_and_read_again_when_its_hold_ends(home,
         assert last_runs(live)["collect"].started_at > began and status(live).sources[0].resume_at is None
         live.stopping.set()
         supervisor.run()
+
+
+@pytest.mark.podman
+def test_a_scheduled_intake_is_judged_in_the_real_container(podman_home):  # noqa: F811
+    store(podman_home, "Could you send me the figures by Friday?")
+    Supervisor(podman_home, lambda: None).tick()
+    assert choose_runtime(podman_home).name == "podman" and len(list_items(podman_home)) == 1
+    assert status(podman_home).problems == []

@@ -1,5 +1,6 @@
 """What a route is given: the home, the searcher, and a key that has the scope which the route needs."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -11,7 +12,6 @@ from steward.keys.keys import Key, Scope, authenticate
 from steward.recall.searcher import Searcher
 
 bearer = HTTPBearer(scheme_name="key", description="From `steward key create --scope SCOPE`.", auto_error=False)
-_bearer = bearer
 
 
 async def _home(request: Request) -> Home:
@@ -24,13 +24,20 @@ async def _searcher(request: Request) -> Searcher:
     return searcher
 
 
-async def _turn(request: Request) -> AsyncIterator[None]:
-    async with request.app.state.turns:
-        yield
+def _turn_at(work: str) -> object:
+    """Two requests at a time. Those that wait hold no thread. Name it after the key, so that strangers do not queue."""
+
+    async def take(request: Request) -> AsyncIterator[None]:
+        async with request.app.state.turns.setdefault(work, asyncio.Semaphore(2)):
+            yield
+
+    return Depends(take, scope="function")
 
 
-Turn = Annotated[None, Depends(_turn, scope="function")]
-"""For a route that starts a process. Put it after the key. Those that wait hold no thread, so the rest stay quick."""
+Turn = Annotated[None, _turn_at("process")]
+"""For a route that starts a process."""
+RankingTurn = Annotated[None, _turn_at("ranking")]
+"""Ranking is all Python, so more threads would do no more of it, and would starve the schedule's thread."""
 CurrentHome = Annotated[Home, Depends(_home)]
 CurrentSearcher = Annotated[Searcher, Depends(_searcher)]
 

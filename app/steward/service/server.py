@@ -22,7 +22,7 @@ def serving(app: FastAPI, port: int) -> Iterator[int]:
         loop="asyncio",
         http="h11",
         ws="none",
-        lifespan="on",
+        lifespan="off",
         log_config=None,
         access_log=False,  # A request line holds the query.
         proxy_headers=False,

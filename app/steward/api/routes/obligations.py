@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from steward.api.access import CurrentHome, Reader
+from steward.api.access import CurrentHome, RankingTurn, Reader
 from steward.api.replies import PAGED, Paging, reply
 from steward.brief.today import Brief, today
 from steward.ledger.history import Happening, history_of
@@ -21,7 +21,7 @@ class ItemWithHistory(Item):
 
 @router.get("/today", response_model=Brief)
 def get_today(
-    home: CurrentHome, _: Reader, since: Annotated[str | None, Query(examples=["monday"])] = None
+    home: CurrentHome, _: Reader, turn: RankingTurn, since: Annotated[str | None, Query(examples=["monday"])] = None
 ) -> Response:
     """The brief. With `since` (monday, 2w or a date), a catch-up from then."""
     return reply(today(home, since))
@@ -29,14 +29,18 @@ def get_today(
 
 @router.get("/obligations", response_model=list[Item], responses=PAGED)
 def list_obligations(
-    home: CurrentHome, _: Reader, paging: Paging, everything: Annotated[bool, Query(alias="all")] = False
+    home: CurrentHome,
+    _: Reader,
+    turn: RankingTurn,
+    paging: Paging,
+    everything: Annotated[bool, Query(alias="all")] = False,
 ) -> Response:
     """Open items in rank order. With `all`, the snoozed, lapsed, done and ignored ones follow."""
     return paging.reply(list_items(home, everything))
 
 
 @router.get("/obligations/{id}", response_model=ItemWithHistory)
-def show_obligation(home: CurrentHome, _: Reader, id: str) -> Response:
+def show_obligation(home: CurrentHome, _: Reader, turn: RankingTurn, id: str) -> Response:
     """One item, with all that has happened to it."""
     item = get_item(home, id)
     return reply(ItemWithHistory(**vars(item), history=history_of(home, int(item.id))))

@@ -10,17 +10,21 @@ from steward.answers.answer import Answer
 from steward.api.access import CurrentHome, CurrentSearcher, Reader, Turn, WalledReader
 from steward.api.bodies import Body
 from steward.api.replies import next_link, reply
-from steward.clock import parse_instant, parse_when
+from steward.clock import parse_when
 from steward.errors import BadInput
+from steward.home import Home
 from steward.notes.caller import Caller
 from steward.recall import records
+from steward.recall.days import end_of
 from steward.recall.filters import Filters
 from steward.recall.records import Record
 from steward.recall.searcher import MAX_LIMIT, Hit
 
 router = APIRouter(tags=["search"])
 
-Day = Annotated[str | None, Query(description="An ISO date or instant.", examples=["2027-01-31"])]
+Day = Annotated[
+    str | None, Query(description="A date, an instant, yesterday, monday, 3d or 2w.", examples=["2027-01-31"])
+]
 
 
 class Question(Body):
@@ -52,8 +56,8 @@ def search(
         project=project,
         source=source,
         since=start,
-        until=_end(until),
-        as_of=_end(as_of),
+        until=_end(home, until),
+        as_of=_end(home, as_of),
         caller=Caller.of(key),
     )
     if not q.strip() and not filters.narrows:
@@ -72,8 +76,8 @@ def get_message(home: CurrentHome, key: WalledReader, ref: str) -> Response:
 @router.post("/ask", response_model=Answer)
 def ask(home: CurrentHome, searcher: CurrentSearcher, _: Reader, turn: Turn, body: Question) -> Response:
     """Answer a question from your messages, with sources."""
-    return reply(asking.ask(home, body.question, as_of=_end(body.as_of), searcher=searcher, judge=body.judge))
+    return reply(asking.ask(home, body.question, as_of=_end(home, body.as_of), searcher=searcher, judge=body.judge))
 
 
-def _end(day: str | None) -> datetime | None:
-    return parse_instant(day, end_of_day=True) if day else None
+def _end(home: Home, day: str | None) -> datetime | None:
+    return end_of(day, home.now()) if day else None
