@@ -37,11 +37,12 @@ def freshness(home: Home) -> list[Freshness]:
             found.append(Freshness(name, True, state.synced_at, late or bool(state.problem), note))
         # A message dated in the future says nothing about how current the file was.
         elif row := home.db.execute(
-            f"SELECT at FROM messages WHERE {condition} AND at <= ? ORDER BY at DESC LIMIT 1", (now.timestamp() + 3600,)
+            f"SELECT at, collected FROM messages WHERE {condition} AND at <= ? ORDER BY at DESC LIMIT 1",
+            (now.timestamp() + 3600,),
         ).fetchone():
             newest = instant(row["at"])
             stale = now - newest > _FILES_GO_STALE
-            note = f"{label} from files, newest {ago(newest, now)}"
+            note = f"{label} {'is not connected' if row['collected'] else 'from files'}, newest {ago(newest, now)}"
             if stale:
                 note += f". Anything since is missing: import again, or `steward connect {name}`."
             found.append(Freshness(label.lower(), False, newest, stale, note))

@@ -8,6 +8,7 @@ from steward.clock import parse_when
 from steward.home import Home
 from steward.ledger.closures import Closure, closures_since
 from steward.ledger.listing import Item, list_items
+from steward.lifecycle import retention
 from steward.memory.changes import Change, changes_since
 from steward.owner import priorities
 from steward.owner.suggestions import suggest_priorities
@@ -94,4 +95,4 @@ def _warnings(home: Home) -> list[str]:
             f"Set aside after three tries: {count(len(refs), 'message')} (latest: {named}). "
             "Read them with `steward get`, or `steward run --retry`."
         )
-    return warnings + read_preferences(home).problems
+    return warnings + retention.warnings(home) + read_preferences(home).problems

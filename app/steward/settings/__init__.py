@@ -15,6 +15,7 @@ class Settings:
     triage_days: int = _between(30, 1, 36_500)
     lapse_days: int = _between(21, 1, 36_500)
     retention_days: int = _between(30, 0, 36_500)
+    imported_retention_days: int = _between(0, 0, 36_500)
 
     lease_seconds: int = _between(300, 1, 86_400)
     sandbox_memory_mb: int = _between(1024, 128, 65_536)

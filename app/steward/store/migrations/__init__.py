@@ -18,7 +18,7 @@ def latest() -> int:
     return max(_modules())
 
 
-def migrate(connection: sqlite3.Connection) -> None:
+def migrate(connection: sqlite3.Connection, up_to: int | None = None) -> None:
     """Apply what is missing in one transaction, so that a kill or a second process finds all of it or none."""
     from sqlite_utils import Database
 
@@ -27,7 +27,7 @@ def migrate(connection: sqlite3.Connection) -> None:
     connection.execute("BEGIN IMMEDIATE")
     version = connection.execute("PRAGMA user_version").fetchone()[0]
     for number, name in _modules().items():
-        if number > version:
+        if version < number <= (up_to or latest()):
             importlib.import_module(f"{__name__}.{name}").apply(db)
             connection.execute(f"PRAGMA user_version = {number}")
     connection.execute("COMMIT")
