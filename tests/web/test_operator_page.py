@@ -1,9 +1,11 @@
 import httpx
 import pytest
 
+from steward.boundary import policy
 from steward.boundary.broker import running_broker
 from steward.boundary.egress import broker_endpoint
 from steward.runtime.selection import choose_runtime
+from steward_protocol.control import Sandbox
 from tests.standins.model import ScriptedModel, edit_policy, use_model
 from tests.standins.services import Services
 from tests.world import store
@@ -20,13 +22,21 @@ def drawn(visitor):
 
 
 def test_the_drawing_follows_the_real_state(home, visitor):
-    assert "no sandbox" in drawn(visitor) and "Model: not connected" in drawn(visitor)
+    assert "No sandbox" in drawn(visitor) and "Model: not connected" in drawn(visitor)
     with ScriptedModel() as server:
         use_model(home, server)
         assert "Model: inference only" in drawn(visitor)
         edit_policy(home, ("requests_per_minute = 900", "requests_per_minute = 901"))
         assert "Model: needs approval" in drawn(visitor)
     assert "Egress has stopped" in visitor.page.text(".warnings") and "901" in visitor.page.text(".added")
+
+
+def test_a_sandbox_is_drawn_sealed_only_without_the_owners_flags(home, visitor, monkeypatch):
+    review = policy.review(home)
+    for flags, words in (("", "no network"), ("--network=host", "may loosen it")):
+        contained = review.model_copy(update={"sandbox": Sandbox(runtime="podman", image_digest="x", flags=flags)})
+        monkeypatch.setattr(policy, "review", lambda home, seen=contained: seen)
+        assert words in drawn(visitor) and bool(visitor.page.tree.css(".sealed")) == (not flags)
 
 
 def test_a_denied_request_is_listed(home, visitor):

@@ -189,6 +189,12 @@ def test_search_filters_and_ask_cites_or_abstains(home, visitor):
     assert "does not guess" in visitor.post("ask", question="Who repairs the zeppelin?").text(".answer")
 
 
+def test_a_note_that_search_finds_can_be_opened(visitor, steward):
+    steward("remember", "The zeppelin needs a new valve.")
+    visitor.open("search", q="zeppelin")
+    assert "needs a new valve" in visitor.follow("", ".hit a").text("#cited")
+
+
 def test_a_bad_form_gets_a_page_that_says_why(home, visitor):
     requests(home, "Send the figures.")
     for path, fields, status, words in (

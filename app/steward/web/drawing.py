@@ -21,6 +21,8 @@ class Way:
 class Drawing:
     runtime: str | None
     """None when agents run with no sandbox."""
+    flagged: bool
+    """The owner passes Podman flags of their own, which may loosen it."""
     model: Way
     outlook: Way
     slack: Way
@@ -54,6 +56,5 @@ def draw(review: Review, states: Sequence[SourceState]) -> Drawing:
         for name, reads in (("Outlook", policy.collector.graph), ("Slack", policy.collector.slack))
     )
     allowed = bool(model and inference and inference.allows(model.url))
-    return Drawing(
-        runtime, way("Model", connected=bool(model), allowed=allowed, doing="inference only"), outlook, slack
-    )
+    inferring = way("Model", connected=bool(model), allowed=allowed, doing="inference only")
+    return Drawing(runtime, bool(review.sandbox.flags), inferring, outlook, slack)

@@ -26,10 +26,10 @@ def show_source(
 ) -> Response:
     home = visit.home
     record = records.get(home, ref)
-    if record.ref.startswith("claim:"):
+    cited = messages.find(home, record.ref)
+    if cited is None:  # A claim or a note.
         page = next((each for each in catalogue.entries(home) if each.name == record.origin), None)
         return visit.show("claim", record=record, page=page)
-    cited = messages.get(home, record.ref)
     about = get_item(home, item) if item else None
     if about:
         quotes = [(each.ref, each.quote) for each in history_of(home, int(about.id))]
