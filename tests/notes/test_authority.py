@@ -4,12 +4,14 @@ import json
 
 import pytest
 
+from steward.boundary.withheld import parse_mark, withhold
 from steward.errors import Refused
 from steward.keys.keys import Forbidden
 from steward.ledger.listing import get_item
 from steward.owner import priorities
 from tests.callers import agent, calling
 from tests.judging import raise_item
+from tests.standins.model import model  # noqa: F401
 from tests.world import ME, store
 
 
@@ -66,3 +68,16 @@ def test_ask_uses_an_agents_note_only_once_it_is_adopted(home):
     assert coder("recall/ask", question="When is the roof survey?")["sources"] == [mail.ref]
     calling(home)("notes/adopt", name=ref)
     assert ref in coder("recall/ask", question="When is the roof survey?")["sources"]
+
+
+def test_a_note_taken_from_withheld_mail_stays_from_the_model_when_adopted(home, model):  # noqa: F811
+    withhold(home, parse_mark("doctor@clinic.example"))
+    private = store(home, "Your scan is on 25 March.", sender="doctor@clinic.example")
+    store(home, "The scan of the drawings is ready.")
+    coder, model.script = agent(home), lambda _: {"answer": "", "abstain": True, "sources": []}
+    coder("remember", text="The scan is at the clinic", name="a", source=private.ref)
+    coder("remember", text="The scan goes to the printer", name="b")
+    for name in "ab":
+        calling(home)("notes/adopt", name=name)
+    coder("recall/ask", question="Where is the scan?")
+    assert "printer" in model.everything_sent and "clinic" not in model.everything_sent

@@ -2,6 +2,7 @@
 
 import json
 
+import httpx
 import pytest
 
 from steward.errors import BadInput, Untrusted
@@ -92,3 +93,8 @@ def test_the_key_goes_to_no_proxy_and_follows_no_redirect(steward, monkeypatch):
     finally:
         server.close()
         other.close()
+
+
+def test_a_route_needs_a_body_only_if_it_needs_arguments(home, url):
+    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {new_key(home)}"}, trust_env=False) as client:
+        assert [client.post(f"/v1/notes/{action}").status_code for action in ("list", "show")] == [200, 400]

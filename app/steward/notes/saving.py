@@ -9,7 +9,9 @@ from pydantic import Field
 
 from steward.audit import trail
 from steward.errors import Refused
+from steward.evidence import messages
 from steward.home import Home
+from steward.keys.keys import HOME_OWNER
 from steward.memory.claims import NOTES
 from steward.notes import files, note
 from steward.notes.caller import Caller
@@ -70,7 +72,9 @@ def adopt(home: Home, caller: Caller, *, name: str) -> Saved:
             raise Refused(f"{name} has been replaced by {current.ref}. Read that first: `steward get {current.ref}`.")
         if current.standing != "unconfirmed":
             return Saved("unchanged", current)
-        db.execute("UPDATE claims SET trust = 'owner' WHERE id = ?", (current.id,))
+        # `ask` may now use it. The anchor keeps it from a model that may not see the message which it came from.
+        cited = messages.find(home, current.source) if caller.wall == HOME_OWNER else None
+        db.execute("UPDATE claims SET trust = 'owner', anchor = ? WHERE id = ?", (cited and cited.id, current.id))
         trail.record(home, "note_adopted", claim=current.id, key=caller.key)
         adopted = note.find(home, caller, current.ref)
     files.write(home, caller, current.name)

@@ -1,13 +1,14 @@
 """For the owner's other agents: a route for each operation, and MCP."""
 
 import asyncio
+import inspect
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, FastAPI, Query, Request, Response, Security
 from fastapi.security import HTTPAuthorizationCredentials
 from starlette.types import Receive, Scope, Send
 
-from steward.api.access import CurrentHome, CurrentSearcher, bearer
+from steward.api.access import CurrentHome, CurrentSearcher, RankingTurn, Turn, bearer
 from steward.api.failures import DOCUMENTED
 from steward.api.replies import reply
 from steward.home import Home
@@ -17,6 +18,8 @@ from steward.remote.local import LocalLink
 from steward.remote.operations import OPERATIONS, Operation
 
 _User = Annotated[str | None, Query(description="Act behind this user's wall, inside the key's own.")]
+_TURNS = {"recall/ask": Turn, "recall/today": RankingTurn}
+_AT_ONCE = Annotated[None, Depends(lambda: None)]
 
 
 def mount(app: FastAPI, home: Home) -> None:
@@ -29,12 +32,15 @@ def mount(app: FastAPI, home: Home) -> None:
 
 def _add_route(router: APIRouter, operation: Operation) -> None:
     model: Any = operation.arguments
-    left_out = ... if any(field.is_required() for field in model.model_fields.values()) else model()
+    turn: Any = _TURNS.get(operation.name, _AT_ONCE)
+    needs_body = any(field.is_required() for field in model.model_fields.values())
+    left_out = inspect.Parameter.empty if needs_body else model()
 
     def perform(
         home: CurrentHome,
         searcher: CurrentSearcher,
         caller: Annotated[Caller, _caller_who_may(operation.need)],
+        _: turn,
         arguments: Annotated[model, Body()] = left_out,
     ) -> Response:
         return reply(operation.perform(home, caller, searcher, arguments))
