@@ -23,7 +23,7 @@ _PAGE_NAMES = "SELECT name FROM pages UNION SELECT name FROM page_files"
 def rebuild(home: Home, described: Manifest, unpacked: Path) -> None:
     """Raises ValueError, among others, for rows that Steward would not have written."""
     with closing(sqlite3.connect(home.database, isolation_level=None)) as db:
-        migrations.migrate(db, *[described.store_format][: described.store_format < migrations.latest()])  # SCAFFOLD
+        migrations.migrate(db, described.store_format)
         _load(db, described, unpacked)
     for name in (contents.MEMORY, *contents.RULE_FILES):
         if (unpacked / name).is_dir() if name == contents.MEMORY else (unpacked / name).is_file():

@@ -94,7 +94,7 @@ def _due(home: Home, clock: float) -> list[int]:
 
 
 def _spans(home: Home) -> Spans:
-    return Spans(home.settings.retention_days, getattr(home.settings, "imported_retention_days", 0))  # SCAFFOLD
+    return Spans(home.settings.retention_days, home.settings.imported_retention_days)
 
 
 def _load_notice(home: Home) -> Notice | None:

@@ -80,7 +80,7 @@ def _write_contents(home: Home, opener: Opener, key: str | None, problems: list[
         steward=__version__,
         created_at=home.now(),
         key=key,
-        settings={name: chosen[name] for name in contents.PORTABLE_SETTINGS if chosen.get(name) != defaults.get(name)},
+        settings={name: chosen[name] for name in contents.PORTABLE_SETTINGS if chosen[name] != defaults[name]},
         rows=rows,
         counters=counters,
         files=files,
