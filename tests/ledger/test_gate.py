@@ -80,3 +80,19 @@ def test_a_name_dropped_in_passing_bears_nothing_out(home, ben_is_known, subject
     text = f"{'It has been a long and busy week here. ' * 12}{aside} {request_}"
     _, item_id = raise_item(home, text, subject=subject, item={"quote": request_, "priority": 1})
     assert get_item(home, item_id).tier == tier
+
+
+@pytest.mark.parametrize(("full_member", "tier"), [(True, "high"), (False, "low")])
+def test_a_full_member_is_known_at_their_profiles_address(home, ben_is_known, full_member, tier):
+    row = ("U0KIM", "Kim", "kim@firm.example", full_member)
+    home.db.execute("INSERT INTO parties (id, name, email, full_member) VALUES (?, ?, ?, ?)", row)
+    _, item_id = raise_item(home, ASK, sender="kim@firm.example")
+    assert get_item(home, item_id).tier == tier
+
+
+def test_an_identity_linked_to_a_known_one_is_known(home, steward, ben_is_known):
+    _, item_id = raise_item(home, ASK, sender="ben@home.example")
+    assert get_item(home, item_id).tier == "low"
+    steward("people", "link", "ben@firm.example", "ben@home.example")
+    steward("run", "review")
+    assert get_item(home, item_id).tier == "high"
