@@ -14,6 +14,7 @@ _SOMETIMES_ABBREVIATIONS = word_set(
     """a.m p.m etc inc ltd co corp no nos ref rev ext est vol sec art ave rd u.s u.k p pp
     jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun"""
 )
+_NEVER_LAST = word_set("a an and my of or our the your")
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)]|\(?[a-z]\))[ \t]+")
 _STOP = re.compile(r"(?<![.?!…])[.?!…]++[\"'”’)\]*_]*+\s++|[。？！]")
 _NUMBERED = re.compile(r"\S{0,12}\d")
@@ -52,6 +53,8 @@ def _passages(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _runs_on(line: str, following: str) -> bool:
+    if following[:1].islower() and line.rpartition(" ")[2] in _NEVER_LAST:
+        return True
     if len(line) < WRAPPED_LINE or not following or line.endswith(":"):
         return False
     return following[0].islower() or len(line) <= 80

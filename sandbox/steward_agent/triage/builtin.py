@@ -117,7 +117,8 @@ class _Hearing:
 def _is_advice(act: Act, answers: list[Sentence]) -> bool:
     """An order given as the answer to "what should I do?" is owed to nobody."""
     is_for_the_writer = {"i", "me", "us"}.intersection(words(act.sentence.text)) or sets_a_deadline(act.words)
-    is_a_bare_order = act.form == "request" and act.force < Force.EXPLICIT
+    is_for_the_writer = is_for_the_writer or act.words.endswith((" over", " across"))
+    is_a_bare_order = act.form == "request" and act.force < Force.EXPLICIT and not act.words.startswith("make sure")
     return act.sentence in answers and is_a_bare_order and not is_for_the_writer
 
 

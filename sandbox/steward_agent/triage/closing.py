@@ -13,6 +13,7 @@ from steward_agent.triage.inflection import base_of_past
 from steward_agent.triage.matters import Matter
 from steward_agent.triage.topics import things, topic
 
+SAME_DAY = timedelta(hours=24)
 LATE_REPLY = timedelta(days=4)
 """The next thing that someone says in a direct message is still a reply after a night or a weekend."""
 
@@ -35,10 +36,12 @@ def closures(turn: Turn, matters: Sequence[Matter], previous: Turn | None) -> li
 
 
 def _is_named(matter: Matter, said: frozenset[str], turn: Turn) -> bool:
-    """Close by, one shared word points to a matter. From afar it takes two, or one and word of delivery."""
+    """Close by, or for work within a day, one word points to a matter. From afar it takes two, or word of delivery."""
     shared = len(matter.things & said)
     if turn.follows(matter.raiser.message):
         return shared > 0
+    if turn.message.at - matter.raiser.message.at <= SAME_DAY and not matter.wants_only_words:
+        return shared > 0 or matter.verb in map(base_of_past, words(turn.message.text))
     return shared >= 2 or (shared == 1 and len(matter.things) <= 2 and _repeats_the_verb(matter, turn))
 
 
@@ -55,7 +58,9 @@ def _is_at_hand(matter: Matter, turn: Turn, previous: Turn | None) -> bool:
         return True
     if previous is None or turn.message.venue != "dm" or turn.message.at - previous.message.at > LATE_REPLY:
         return False
-    return previous.message.ref == raiser.ref or (previous.follows(raiser) and not things(turn.message.text))
+    had_put_it_off = previous.sender == turn.sender and replies.has_more_to_do(previous)
+    may_be_about_it = had_put_it_off or not matter.wants_only_words or not things(turn.message.text)
+    return previous.message.ref == raiser.ref or (previous.follows(raiser) and may_be_about_it)
 
 
 def _was_just_chased(matter: Matter, turn: Turn, previous: Turn) -> bool:
@@ -99,5 +104,6 @@ def _is_still_to_come(matter: Matter, turn: Turn) -> bool:
 def _is_other_news(sentence: Sentence, matter: Matter, turn: Turn) -> bool:
     """In chat, a report that names other things and none of this matter's is other news."""
     named = things(sentence.point) - turn.roll.known
-    shares = matter.things & topic(turn.message.text) or topic(matter.verb) & topic(sentence.text)
-    return turn.message.venue != "mail" and len(named) >= 2 and not shares and not replies.hands_over(sentence)
+    shares = matter.things & topic(turn.message.text) or topic(matter.task) & topic(sentence.text)
+    is_enough = len(named) >= (2 if turn.follows(matter.raiser.message) else 1)
+    return turn.message.venue != "mail" and is_enough and not shares and not replies.hands_over(sentence)

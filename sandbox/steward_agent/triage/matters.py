@@ -8,7 +8,7 @@ from steward_agent.triage.acts import Act, first_word
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.names import answers_to
 from steward_agent.triage.topics import things
-from steward_agent.triage.vocabulary.asking import ASKS_TO_BE_TOLD, AWAITS_AN_EVENT, LET_ME_KNOW
+from steward_agent.triage.vocabulary.asking import ASKS_TO_BE_TOLD, AWAITS_AN_EVENT, ENDS_IN_A_QUESTION, LET_ME_KNOW
 from steward_agent.triage.vocabulary.verbs import REPLY_VERBS
 from steward_protocol.messages import Party
 from steward_protocol.standing import may_follow_up
@@ -50,6 +50,7 @@ class Matter:
         if self.act is None or self.anchor.kind == "promise" or AWAITS_AN_EVENT.match(self.act.words):
             return False
         asks_to_be_told = LET_ME_KNOW.match(self.act.words) or ASKS_TO_BE_TOLD.match(self.act.words)
+        asks_to_be_told = asks_to_be_told or ENDS_IN_A_QUESTION.search(self.act.words)
         return self.act.form == "question" or self.verb in REPLY_VERBS | {"don't"} or bool(asks_to_be_told)
 
     def is_owed_by(self, party: Party) -> bool:

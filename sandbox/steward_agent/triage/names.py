@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from steward_agent.language.words import STOP_WORDS, words
 from steward_agent.triage.vocabulary.openings import (
     ANYONE_AT_ALL,
+    ENDS_A_THOUGHT,
     EVERYONE,
     HONORIFICS,
     MAKES_AN_OBJECT,
@@ -17,7 +18,7 @@ from steward_agent.triage.vocabulary.openings import (
     STARTS_A_STATEMENT,
     TURNS_TO_SOMEONE,
 )
-from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_agent.triage.vocabulary.verbs import OBJECT_OPENERS, SAME_IN_THE_PAST, VERBS
 from steward_protocol.messages import Party
 
 _HONORIFIC = rf"(?i:(?:{'|'.join(sorted(HONORIFICS))})\.? )?"
@@ -104,7 +105,9 @@ def closing_call(text: str, roll: Roll) -> tuple[str, tuple[str, ...]]:
     if name.startswith("@"):
         is_call = (found["word"] or "").lower() not in MAKES_AN_OBJECT
     else:
-        is_call = found["gap"] == ", " and name in roll.known and (found["word"] or "").lower() not in roll.known
+        before = (found["word"] or "").lower()
+        is_set_off = found["gap"] == ", " or before in ENDS_A_THOUGHT
+        is_call = is_set_off and name in roll.known and before not in roll.known
     if not is_call:
         return text, ()
     return text[: found.start("name")].rstrip(", ") + found["end"], (name.removeprefix("@").split()[0],)
@@ -129,7 +132,9 @@ def _is_a_call(rest: str, *, sure: bool, first: bool, listed: bool, word: str) -
     if sure:
         starts_afresh = first and bool(STARTS_A_STATEMENT.match(rest.lstrip()))
         is_assigned = rest.startswith(" to ") and rest[4:].partition(" ")[0] in VERBS
-        return bool(pause) or ((turns or starts_afresh or is_assigned) and word not in EVERYONE)
+        verb, after, *_ = [*rest.split()[:2], "", ""]
+        is_ordered = verb in VERBS - SAME_IN_THE_PAST and after.rstrip("?.,") in OBJECT_OPENERS
+        return bool(pause) or ((turns or starts_afresh or is_assigned or is_ordered) and word not in EVERYONE)
     if pause:
         return (first and rest[:1] not in {"", ":", ".", "!", "?"}) or (turns and bool(pause["comma"]))
     return first and bool(re.match(r" (?:(?:can|could|would|did|do|have|are) )?you\b", rest))

@@ -32,7 +32,7 @@ def _response_wanted(clause: Clause) -> Task:
         return f"{verb} the plan{plan[0]}", Force.PLAIN
     presented = needing.PRESENTS_A_THING.search(lead) or found[0].lower().startswith("for ")
     thing = " ".join(needing.PRESENTING_WORDS.sub("", lead).split()) if presented else ""
-    return (f"{verb} {_lowered(thing)}", Force.PLAIN) if thing else (f"{verb} it", Force.HINTED)
+    return (f"{verb} {lowered(thing)}", Force.PLAIN) if thing else (f"{verb} it", Force.HINTED)
 
 
 def _thing_asked_for(clause: Clause) -> Task:
@@ -75,6 +75,9 @@ def _stated_need(clause: Clause) -> Task:
     done = next((word for word in thing.split()[1:6] if base_of_past(word)), None)
     if done and (names_a_time(thing) or needing.FROM_THE_READER.search(thing)) and "your" not in thing:
         return f"get {thing}", Force.PLAIN
+    if first_word(thing) == "your" and words(thing)[1:2] == ["help"]:
+        wanted = re.match(r"your (help (?:with|on) (?:the|a|an|my|our) .+)", thing)
+        return wanted[1] if wanted else "help with it", Force.PLAIN
     is_of_the_reader = needing.FROM_THE_READER.search(thing) or sets_a_deadline(thing)
     if is_of_the_reader:
         return f"provide {thing}", Force.PLAIN
@@ -85,10 +88,10 @@ def _stated_need(clause: Clause) -> Task:
 def _wanted_back(clause: Clause) -> Task:
     """As in "Corrections back to me by Friday"."""
     found = own_part(clause, needing.WANTED_BACK)
-    thing = clause.text[: found.start()].strip() if found else ""
+    thing = clause.text[: found.start()].rpartition(" if ")[2].strip() if found else ""
     if not found or not 0 < len(thing.split()) <= 3 or not sets_a_deadline(clause.text) or "'" in thing:
         return None
-    return f"provide {_lowered(thing)}{clause.text[found.end() :]}", Force.HINTED
+    return f"provide {lowered(thing)}{clause.text[found.end() :]}", Force.HINTED
 
 
 def _petition(clause: Clause) -> Task:
@@ -105,14 +108,14 @@ def _work_to_be_done(clause: Clause) -> Task:
     participle, _, rest = clause.text[found.end() :].strip().partition(" ")
     verb = "submit" if participle == "in" else base_of_past(participle)
     thing = clause.text[: found.start()].strip()
-    return (f"{verb} {_lowered(thing)} {rest}", Force.PLAIN) if verb and thing else None
+    return (f"{verb} {lowered(thing)} {rest}", Force.PLAIN) if verb and thing else None
 
 
 def _thing_due(clause: Clause) -> Task:
     found = own_part(clause, needing.SOMETHING_IS_DUE)
     if not found or first_word(clause.text) != "your" or clause.text[found.end() :].startswith(" to "):
         return None
-    return f"deal with {_lowered(clause.text[: found.start()].strip())}", Force.HINTED
+    return f"deal with {lowered(clause.text[: found.start()].strip())}", Force.HINTED
 
 
 def _taken_for_granted(clause: Clause) -> Task:
@@ -138,7 +141,7 @@ def _bare_nudge(clause: Clause) -> Task:
     return ("reply about it", Force.HINTED) if not clause.before and needing.A_BARE_NUDGE.match(clause.text) else None
 
 
-def _lowered(text: str) -> str:
+def lowered(text: str) -> str:
     return text if text[1:2].isupper() else text[:1].lower() + text[1:]
 
 

@@ -2,12 +2,14 @@
 
 import re
 
-from steward_agent.triage.acts import Act, Force, first_word, from_the_verb, is_conditional, is_reported
+from steward_agent.language.words import STOP_WORDS, words
+from steward_agent.triage.acts import Act, Force, first_word, from_the_verb, is_conditional, is_reported, own_part
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
 from steward_agent.triage.inflection import base_of_gerund
+from steward_agent.triage.needs import lowered
 from steward_agent.triage.vocabulary import promising
-from steward_agent.triage.vocabulary.verbs import SENDING_VERBS, VERBS
+from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, SENDING_VERBS, VERBS
 from steward_agent.triage.vocabulary.wording import NEW_THOUGHT
 
 _DOUBTS = re.compile(r"\b(?:maybe|perhaps|doubt|not sure|don't (?:think|know)|whether|when|how|what) $", re.I)
@@ -18,11 +20,11 @@ def find_promise(sentence: Sentence) -> Act | None:
     for clause in sentence.clauses:
         if not (task := _undertaking(clause)):
             continue
-        own_part = NEW_THOUGHT.split(re.split(r"[;—–]| - ", task)[0])[0]
-        if is_conditional(re.split(r"[;—–]", clause.before)[-1]) or is_conditional(_ASKS_WHETHER.sub("", own_part)):
+        pledge = NEW_THOUGHT.split(re.split(r"[;—–]| - ", task)[0])[0]
+        if is_conditional(re.split(r"[;—–]", clause.before)[-1]) or is_conditional(_ASKS_WHETHER.sub("", pledge)):
             continue
         if task[:1].isalpha() and not promising.NOT_A_COMMITMENT.match(task):
-            force = Force.EXPLICIT if names_a_time(own_part) else Force.PLAIN
+            force = Force.EXPLICIT if names_a_time(pledge) else Force.PLAIN
             task = re.sub(r"(?i)^be in touch", "get in touch", task)
             return Act("promise", base_of_gerund(task.removeprefix("be ")), force, sentence, clause.called)
     return None
@@ -43,17 +45,27 @@ def _undertaking(clause: Clause) -> str | None:
     if (found := promising.ELLIPTIC_WILL.match(text)) and not text.endswith("?") and not _has_another_subject(clause):
         return _after(found) if first_word(_after(found)) in VERBS | {"let"} else None
     if (found := promising.I_CAN.match(text)) and not _has_another_subject(clause):
-        return _after(found) if sets_a_deadline(text) and not text.endswith("?") else None
+        is_work = first_word(_after(found)) in VERBS - {"come", "do", "make", "meet", "talk", "speak", "join"}
+        is_timed = sets_a_deadline(text) or (is_work and names_a_time(text) and not found[0].endswith("could"))
+        return _after(found) if is_timed and not text.endswith("?") else None
     if found := promising.YOU_WILL_HAVE.match(text):
         return f"send {_after(found)}" if names_a_time(text) or "owe" in found[0] else None
-    if promising.TAKES_IT_ON.match(text):
-        return "deal with it"
+    if found := promising.TAKES_IT_ON.match(text):
+        return f"deal with {found['thing'] or 'it'}".strip()
+    if (found := own_part(clause, promising.TO_FOLLOW)) and _is_only_a_thing(thing := text[: found.start()]):
+        return f"send {lowered(thing)}{text[found.end() :].lstrip()}"
     return _arranged(text)
+
+
+def _is_only_a_thing(text: str) -> bool:
+    """The "Minutes" of "Minutes to follow", and not the "It is hard" of "It is hard to follow"."""
+    said = words(text)
+    return 0 < len(said) <= 4 and FINITE_VERBS.isdisjoint(said) and said[0] not in STOP_WORDS - {"a", "the", "my"}
 
 
 def _arranged(text: str) -> str | None:
     """The present used of the future: "I'm sending it tomorrow"."""
-    found = re.match(r"(?i)(?:i'm |i am )?(?=(?:send|submitt|post|forward|shar|deliver|upload)ing )", text)
+    found = promising.ARRANGED.match(text)
     is_ahead = re.search(r"(?i)\b(?:tomorrow|tonight|later|shortly|next week)\b", text) or sets_a_deadline(text)
     return _after(found) if found and is_ahead else None
 

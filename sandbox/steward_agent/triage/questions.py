@@ -1,9 +1,15 @@
 """Recognising a question that wants an answer."""
 
-from steward_agent.language.words import words
+from steward_agent.language.words import stem, word_set, words
 from steward_agent.triage.acts import Act, Force, first_word
 from steward_agent.triage.clauses import Sentence
+from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary import asking
+from steward_agent.triage.vocabulary.openings import NOT_NAMES
+from steward_agent.triage.vocabulary.verbs import VERBS
+
+_EXCLAMATIONS = frozenset(map(stem, NOT_NAMES))
+_HAPPENINGS = word_set("arrive be ever happen include land matter mean need say still suit wait")
 
 
 def find_question(sentence: Sentence, following: Sentence | None) -> Act | None:
@@ -19,7 +25,8 @@ def find_question(sentence: Sentence, following: Sentence | None) -> Act | None:
     if asking.THINKS_ALOUD.match(clause.text) and len(words(clause.text)) < 9:
         return None
     is_a_scrap = sum(not word.isdigit() for word in words(clause.text)) < 2
-    if is_a_scrap and not asking.ONE_WORD_QUESTIONS.match(clause.text):
+    names_a_thing = bool(things(clause.text) - _EXCLAMATIONS) and not clause.text[0].isdigit()
+    if is_a_scrap and not (names_a_thing or asking.ONE_WORD_QUESTIONS.match(clause.text)):
         return None
     asked = next((each for each in reversed(sentence.clauses) if len(words(each.text)) >= 5), clause)
     return Act("question", asked.text, Force.HINTED, sentence, sentence.clauses[-1].called)
@@ -30,7 +37,8 @@ def _unmarked_question(sentence: Sentence) -> Act | None:
     if sentence.text.endswith(("!", ":")):
         return None
     for clause in sentence.clauses:
-        is_asked = asking.QUESTION_WITHOUT_A_MARK.match(clause.text) and not clause.before.endswith((" and ", " so "))
+        has_the_order = asking.QUESTION_WITHOUT_A_MARK.match(clause.text) or _is_inverted(clause.text)
+        is_asked = has_the_order and not clause.before.endswith((" and ", " so "))
         exclaims = sentence.text.endswith(".") and first_word(clause.text) in {"what", "why", "how", "who"}
         if (is_asked and not exclaims and not asking.CONDITION.match(clause.text)) or (
             clause is sentence.clauses[-1] and asking.OFFERS_A_CHOICE.search(clause.text)
@@ -39,11 +47,22 @@ def _unmarked_question(sentence: Sentence) -> Act | None:
     return None
 
 
+def _is_inverted(text: str) -> bool:
+    found = asking.INVERTED.match(text)
+    if not found or text.endswith("."):
+        return False
+    following = words(text[found.end() :].partition(",")[0])[:3]
+    if found["auxiliary"].lower() in {"has", "was", "were"}:
+        return any(word in {"been", "come", "done", "gone", "ok", "ready"} or word.endswith("ed") for word in following)
+    return any(word in VERBS or word in _HAPPENINGS for word in following[:2])
+
+
 def _is_idle(sentence: Sentence) -> bool:
     """Small talk and rhetoric, unless a real question follows in the same sentence."""
     asked = [clause for clause in sentence.clauses[1:] if asking.OPENS_A_QUESTION.match(clause.text)]
     text = asked[-1].text if asked and not _is_a_tag(asked[-1].text, asked[-1].before) else sentence.point
-    return bool(asking.SMALL_TALK.search(text) or asking.RHETORICAL.search(text))
+    is_a_greeting = not asked and len(words(text)) == 1 and asking.SMALL_TALK.search(sentence.text)
+    return bool(asking.SMALL_TALK.search(text) or asking.RHETORICAL.search(text) or is_a_greeting)
 
 
 def _answers_itself(sentence: Sentence, following: Sentence | None) -> bool:

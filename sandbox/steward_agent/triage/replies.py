@@ -10,6 +10,7 @@ from steward_agent.triage.inflection import base_of_past
 from steward_agent.triage.vocabulary import replying
 from steward_agent.triage.vocabulary.verbs import SENDING_VERBS
 
+_NOT_DELIVERY = replying.ONLY_A_STEP | replying.SETBACKS
 _END_OF_CLAUSE = re.compile(r"[,;—–]| - | but ")
 
 
@@ -78,7 +79,19 @@ def _reports_completion(clause: Clause, task: str, *, strictly: bool) -> bool:
         return False
     if _affirms(replying.HANDS_OVER, text) or _affirms(replying.FINISHED, text):
         return True
-    return _reports_a_deed(words(text), task, strictly=strictly)
+    said = words(text)
+    return _reports_a_deed(said, task, strictly=strictly) or (not strictly and _reports_a_result(said))
+
+
+def _reports_a_result(said: list[str]) -> bool:
+    """A thing and what was done to it: "Order's placed", "The forms have all been posted"."""
+    for position, word in enumerate(said[:7]):
+        if replying.UNDONE.fullmatch(word) or word in {"be", "being", "getting"}:
+            return False
+        if position and (done := base_of_past(word)) and done not in _NOT_DELIVERY:
+            is_a_headline = position <= 2 and said[position + 1 : position + 2] in ([], ["and"])
+            return is_a_headline or said[position - 1] in replying.BEFORE_A_PARTICIPLE
+    return False
 
 
 def _reports_a_deed(said: list[str], task: str, *, strictly: bool) -> bool:
@@ -91,7 +104,7 @@ def _reports_a_deed(said: list[str], task: str, *, strictly: bool) -> bool:
             return True
         if all(replying.BEFORE_A_DEED.fullmatch(each) for each in said[:position]):
             is_in_the_task = word.endswith("ed") and stem(word) in map(stem, words(task))
-            if is_in_the_task or (done and not strictly and done not in replying.ONLY_A_STEP):
+            if is_in_the_task or (done and not strictly and done not in _NOT_DELIVERY):
                 return True
     return False
 

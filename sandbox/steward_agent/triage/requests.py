@@ -8,10 +8,14 @@ from steward_agent.language.words import STOP_WORDS, word_set, words
 from steward_agent.triage.acts import Act, Force, Task, first_word, from_the_verb, is_conditional, own_part
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.deadlines import sets_a_deadline
+from steward_agent.triage.hints import HINTS
 from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.needs import INDIRECT_WAYS
 from steward_agent.triage.vocabulary import asking
+from steward_agent.triage.vocabulary.hinting import NEGATION
+from steward_agent.triage.vocabulary.openings import NOT_NAMES
 from steward_agent.triage.vocabulary.verbs import (
+    AFTER_AN_OBJECT,
     FINITE_VERBS,
     NOUN_LIKE_VERBS,
     OBJECT_OPENERS,
@@ -24,7 +28,12 @@ from steward_agent.triage.vocabulary.wording import REASON
 _CONTINUES_ANOTHER_VERB = re.compile(r"'ll\b|'d\b|\b(?:will|would|can|could|should|to|let's|let me|i|we|they)\b", re.I)
 _SETS_THE_TIME = re.compile(r"(?:once|when|after|before|as soon as|if)\b[^,]*, (?:just |then )?$", re.I)
 _STARTS_A_CLAUSE = word_set("and as because but i if it once so that they we what when whether which who you")
-_SAYS_IT_IS_ATTACHED = re.compile(r"\S+ attached(?:\W*$|\W | (?:for|as|and|below|here|with|to)\b)", re.I)
+_SAYS_IT_IS_ATTACHED = re.compile(
+    r"\S+ (?:attached|enclosed|herewith)(?:\W*$|\W | (?:for|as|and|below|here|with|to)\b)", re.I
+)
+_DESCRIBES_A_NOUN = re.compile(r"out of|all over|that (?:i|we|you) \w+ed|(?:the other|this) \w+ (?:was|is|went)\b")
+_LET_ME_HAVE = re.compile(r"^let (me|us) have\b", re.I)
+_HAVE_A = {"a look", "a read", "a think", "a word"}
 _FRESH_START = re.compile(r"(?:[;—–]| -|^[^:]{0,30}:) ?(?:(?:just|so|and|but|also|then) )*$", re.I)
 
 
@@ -50,14 +59,14 @@ def _polite_request(clause: Clause) -> Task:
     task = base_of_gerund(from_the_verb(clause.text[found.end() :]))
     if " if " in found[0] and (base := base_of_past(first_word(task))):
         task = base + task[len(first_word(task)) :]
-    return re.sub(r"(?i)^let (me|us) have\b", r"send \1", task), Force.EXPLICIT
+    return _LET_ME_HAVE.sub(r"send \1", task), Force.EXPLICIT
 
 
 def _please(clause: Clause) -> Task:
     found = own_part(clause, asking.PLEASE)
     if not found or is_conditional(clause.before + clause.text[: found.start()]):
         return None
-    task = from_the_verb(clause.text[found.end() :])
+    task = _LET_ME_HAVE.sub(r"send \1", from_the_verb(clause.text[found.end() :]))
     verb = first_word(task)
     leads_an_order = found.start() == 0 or first_word(task.partition(" ")[2]) in OBJECT_OPENERS
     if verb in VERBS or asking.LET_ME_KNOW.match(task) or (leads_an_order and verb and verb not in STOP_WORDS):
@@ -70,7 +79,8 @@ def _please(clause: Clause) -> Task:
 
 def _duty(clause: Clause) -> Task:
     found = own_part(clause, asking.DUTY)
-    if not found or is_conditional(clause.before + clause.text[: found.start()]):
+    lead = clause.text[: found.start()] if found else ""
+    if not found or is_conditional(clause.before + lead) or NEGATION.search(lead):
         return None
     task = from_the_verb(clause.text[found.end() :])
     return (task, Force.EXPLICIT) if first_word(task) in VERBS - {"see", "try"} else None
@@ -116,11 +126,18 @@ def _may_give_an_order(clause: Clause) -> bool:
 
 def _opens_with_an_order(task: str) -> bool:
     verb, *following = [word.strip(".,!?;").lower() for word in task.split(" ")[:7]]
-    if not following or verb not in VERBS:
+    if following and verb not in VERBS:
+        return _can_only_be_a_verb(verb, following)
+    if not following:
         return False
     if verb == "have":
-        return following[0] in {"someone", "somebody"} or following[:2] == ["a", "look"]
-    if verb not in PLAIN_VERBS | NOUN_LIKE_VERBS or verb in {"go", "work"}:
+        delegates = following[0] == "the" and not VERBS.isdisjoint(following[2:3]) and not task.endswith("?")
+        return delegates or following[0] in {"someone", "somebody"} or " ".join(following[:2]) in _HAVE_A
+    if verb == "work":
+        return following[0] == "out" and not OBJECT_OPENERS.isdisjoint(following[1:2])
+    if verb not in PLAIN_VERBS | NOUN_LIKE_VERBS or verb in {"go", "try"}:
+        return False
+    if verb in NOUN_LIKE_VERBS and _DESCRIBES_A_NOUN.match(" ".join(following)):
         return False
     if following[0] in OBJECT_OPENERS | {"sure"} or following[0].startswith("@"):
         return True
@@ -128,6 +145,13 @@ def _opens_with_an_order(task: str) -> bool:
         return False
     is_a_noun_by_number = len(following) > 2 and following[1][:1].isdigit() and following[2] == "with"
     return verb in PLAIN_VERBS or following[0] in PARTICLES | {"attached"} or is_a_noun_by_number
+
+
+def _can_only_be_a_verb(word: str, following: list[str]) -> bool:
+    """No list holds every trade's verbs, but an uninflected word before "it" or "them" is one: "Descale it first"."""
+    is_inflected = word.endswith(("ed", "ing", "s", "ly", "t", "n", "w")) or base_of_past(word) is not None
+    has_an_object = following[0] in {"it", "them"} and len(following) > 1 and following[1] in AFTER_AN_OBJECT
+    return has_an_object and word.isalpha() and not is_inflected and word not in STOP_WORDS | NOT_NAMES
 
 
 def _has_its_own_verb(following: list[str]) -> bool:
@@ -168,4 +192,5 @@ _WAYS_OF_ASKING: tuple[Callable[[Clause], Task], ...] = (
     _reminder,
     _order,
     *INDIRECT_WAYS,
+    *HINTS,
 )

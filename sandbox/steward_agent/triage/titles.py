@@ -4,10 +4,11 @@ import re
 
 from steward_agent.language.words import STOP_WORDS, words
 from steward_agent.triage.acts import Act, first_word
+from steward_agent.triage.antecedents import with_its_object
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.deadlines import Deadline
 from steward_agent.triage.topics import things
-from steward_agent.triage.vocabulary.asking import ASKS_FOR_NEWS, LET_ME_KNOW, SMALL_TALK
+from steward_agent.triage.vocabulary.asking import ASKS_FOR_NEWS, LET_ME_KNOW, SMALL_TALK, TO_EVERYONE
 from steward_agent.triage.vocabulary.needing import RESPONSE_VERBS
 from steward_agent.triage.vocabulary.openings import HONORIFICS
 from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, MODALS, OBJECT_OPENERS, VERBS
@@ -22,6 +23,7 @@ LONGEST_NAME = 24
 _BREAK = re.compile(r"[;—]|: | [–-]{1,2} | \(|[?!]|\.\.\.|\.$")
 _ASKING_WORDS = {"if", "what", "whether", "which"}
 _POINTERS = {"it", "that", "this", "them", "those", "these", "him", "her", "one"}
+_TAKE_A_TOPIC = {"chase", "deal with", "help with", "look into"}
 _LINK = re.compile(r"<?https?://\S+")
 _PRONOUN = re.compile(r"(?<![\w'-])(?:i|me|my|myself|you|your|us)(?:'\w+)?(?![\w-])(?=(?: ([\w']+))?)", re.IGNORECASE)
 
@@ -37,19 +39,21 @@ def short_name(party: Party) -> str:
 
 def title(kind: Kind, act: Act, turn: Turn, other: str, deadline: Deadline | None) -> str:
     """`other` is what to call the other party, or empty when it is a whole room."""
-    gist = _with_capitals(_gist(act, deadline), turn)
+    gist = _gist(act, deadline)
+    gist = _with_capitals(gist if act.form == "question" else with_its_object(gist, act, turn), turn)
     if news := ASKS_FOR_NEWS.match(gist):
         about = gist[news.end() :].strip()
         line = _as_a_task(f"update me on {about}", kind, other) if kind == "ask" else f"Get an update on {about}"
     elif act.form == "question":
-        line = f"{'Answer' if kind == 'ask' else 'Hear from'} {other or 'anyone'}: {gist}?"
+        line = f"{'Answer' if kind == 'ask' else 'Hear from'} {other}: {gist}?" if other else f"Find out: {gist}?"
     elif kind == "waiting":
-        line = _as_awaited(gist, other or "someone")
+        line = _as_awaited(gist, other or ("everyone" if TO_EVERYONE.search(act.sentence.text) else "someone"))
     else:
         line = _as_a_task(gist, kind, other)
     line = _shortened(line, LONGEST)
     if _is_vague(gist, turn) and (subject := _subject(act, turn)) and subject.lower() not in line.lower():
-        is_a_bare_verb = line.removesuffix(" it") in RESPONSE_VERBS.values() and turn.message.venue == "mail"
+        verbs = _TAKE_A_TOPIC.union(RESPONSE_VERBS.values() if turn.message.venue == "mail" else ())
+        is_a_bare_verb = line.removesuffix(" it") in verbs
         line = f"{line.removesuffix(' it')}: {subject}" if is_a_bare_verb else f"{line} (re: {subject})"
     if deadline and deadline.day is None:
         line = f"{line} ({deadline.words}: which date?)"
@@ -97,6 +101,10 @@ def _as_awaited(gist: str, other: str) -> str:
         return f"Hear from {other} {'on ' if first_word(what) in OBJECT_OPENERS - _ASKING_WORDS else ''}{what}".strip()
     if prohibition := re.match(r"(?:don't|do not) ", task):
         return f"Get {other} not to {task[prohibition.end() :]}"
+    if wanted := re.match(r"(?:get|send|give) you ((?:a|an|the) .{1,40})$", task):
+        return f"Get {wanted[1]} from {other}"
+    if gist in {"deal with it", "reply about it"}:
+        return f"Hear back from {other}"
     task = re.sub(r"^provide ", "send ", task)
     return f"Have {other} {task}" if task.startswith("get ") else f"Get {other} to {task}"
 

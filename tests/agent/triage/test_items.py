@@ -36,9 +36,19 @@ def test_a_title_is_short_starts_with_a_verb_and_speaks_to_the_owner(line, title
     assert last_raised(line, subject="RE: Lease renewal").title == title
 
 
-def test_a_vague_title_in_chat_borrows_what_the_exchange_is_about():
-    raised = last_raised("Ada Lin: the ward printer is jammed", "me: I'll fix it", venue="dm")
-    assert raised.title == "Fix it (re: the ward printer is jammed)"
+@pytest.mark.parametrize(
+    ("remark", "reply", "title"),
+    [
+        ("the ward printer is jammed", "I'll fix it", "Fix the ward printer"),
+        ("mileage claims are late again", "I'll chase them", "Chase the mileage claims"),
+        ("the scanner is beside the lift", "I'll move it", "Move it (re: the scanner is beside the lift)"),
+        ("the ward printer is jammed", "I'll ring them", "Ring them (re: the ward printer is jammed)"),
+        ("no linen from the laundry", "I'll chase it", "Chase: no linen from the laundry"),
+        ("new tariff starts soon", "send me the price list", "Get the price list from Ada"),
+    ],
+)
+def test_a_pronoun_is_spelt_out_only_when_there_is_no_doubt_and_else_gets_its_context(remark, reply, title):
+    assert last_raised(f"Ada Lin: {remark}", f"me: {reply}", venue="dm").title == title
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,11 @@ POLITE_REQUEST = phrases(
     (?:can|could|would|will) {_YOU}(?! (?:mind|like|prefer|rather|be|believe|imagine|say|want|need|have (?:any
     |a(?! (?:quick )?(?:look|think|word|go))))\b)
     (?:would|will|are) you (?:be )?(?:able|willing|happy|ok|okay|so kind as) to; (?:would|do) you mind
-    (?:do you think|any chance|is there any (?:chance|way)|i wonder(?:ed)? if|perhaps|maybe) you (?:can|could|might)
+    (?:do you think|any chance|is there any (?:chance|way)|i wonder(?:ed)? (?:if|whether)
+    |perhaps|maybe) you (?:can|could|might)
     (?:wondering|hoping)(?: if| whether)? you(?: can| could| might| would|'d)(?: be able to)?
-    (?:great|good|helpful|grateful|appreciated?(?: it)?|help|love it|obliged) if {_YOU}(?: can| could| would|'d)?
+    (?:great|good|helpful|grateful|appreciated?(?: it)?|help|love it|obliged|ideal|brilliant
+    |useful) if {_YOU}(?: can| could| would|'d)?
     (?:need|want|'d like|would like|ask|asking|request|requesting|urge|remind) (?:that )?{_YOU} to; i'd like you to
     we'd like you to; (?:ask|request) that you; (?:can|could|may) (?:i|we) (?:ask|get|trouble) you to
     hope (?:that )?you (?:can|could)(?= (?:send|review|sign|help|take a look|confirm|approve))
@@ -44,7 +46,7 @@ A_CHOICE = phrases(
     go ahead; proceed; (?:want|like) (?:me|us) to (?:book|order|send|sign|cancel|pay|buy|submit|file); works?; suits?
     ok; okay; acceptable; convenient; possible; feasible; agree; approve; available; interested
     (?:you|i|we) (?:can|could|should); you(?:'re| are|'ll be| will be) (?:able|free|in|coming); we(?:'re| are) \w+ing
-    you(?:'re| are) (?:happy|good); or not; or if; or whether; still; you(?:'d| would)? prefer
+    you(?:'re| are) (?:happy|good); or not; or if; or whether; still; you(?:'d| would)? (?:prefer|rather)
     """
 )
 AN_OPEN_DOOR = phrases(
@@ -58,6 +60,17 @@ ASKS_TO_BE_TOLD = phrases(
     keep (?:me|us) (?:posted|updated|informed|in the loop); get back to (?:me|us); sign off; weigh in; give your
     (?:make|do) (?:it|the (?:call|meeting)|\w+day); (?:double.)?check (?:if|whether); find out; pick (?:a|one)
     (?:give|provide)(?: me| us)? (?:a|an|the) (?:\w+ )?(?:yes|ok|nod|answer|decision|go-ahead|green light)
+    (?:get|give|provide|send|share)(?: me| us)? (?:a|an|the|your) (?:\w+ ){0,2}(?:address|availability|dates?|eta
+    |headcount|names?|number|price|rundown|status|total|update)(?= (?:as|by|for|of|on|so|today|tomorrow
+    |when)\b|\W*$)
+    """
+)
+ENDS_IN_A_QUESTION = phrases("and (?:tell (?:me|us)|let (?:me|us) know|see) (?:if|whether|what|which|who|how)")
+OFFERS_TO = phrases("(?:do you |would you )?(?:want|like) (?:me|us) to; shall i")
+TAKES_UP_AN_OFFER = phrases(
+    r"""
+    (?:(?:yes|yeah|yep|ooh?),? )?please(?: do)?(?=\s*(?:[.,!]|$)); (?:yes|yeah),? (?:if you (?:could|can|don't mind))
+    (?:yes,? )?that(?:'d| would) be (?:great|lovely|helpful|brilliant|amazing)
     """
 )
 
@@ -70,20 +83,22 @@ NOT_A_TASK = phrases(
     |like|feel)
     ignore; disregard; excuse; forgive; pardon; accept (?:my|our); bear; rest assured; enjoy; welcome; refer; allow
     visit our; save the date; keep (?:\w+ ){0,2}for your records; follow us; take a look if
+    (?:book|schedule) (?:a |some )?(?:meeting|call|time) with me(?=:| here| at http); leave (?:us )?a review
     consider (?:the environment|this|it); unsubscribe; click
     take (?:care|your time|it easy|a break|it from me|my word|the day)
     have (?:a (?:good|great|nice|lovely|safe|wonderful|happy)|fun)
-    keep (?:up|it up|in mind|an eye|that in mind|going); get (?:well|some (?:rest|sleep)|this(?=\W*$))
+    keep (?:up|it up|in mind|an eye|that in mind|going); get (?:well|some (?:rest|sleep)|this(?=\W*$)|it(?= now,)
+    |the (?:feeling|impression|sense))
     give (?:my|our) (?:best|regards|love); give me (?:a )?(?:sec|min)\w*
     give me (?:\d+|five|ten|two|a moment|a few|a bit|a second); tell me about it; say hi; go (?:ahead|for it)(?! and)
     (?:pass|send) (?:on |along )?(?:my|our) (?:thanks|regards|best|love|congrat\w+); join (?:me|us) in
-    check (?:out|this out); leave (?:it|that|this) (?:with|to) me; count me; hold (?:on|that thought); stay
+    check (?:out|this out); count me; hold (?:on|that thought); stay
     drive safe(?:ly)?; guess; trust me; check your (?:inbox|e?mail|dms?); copy that; call it
     look (?:at (?:that|you)(?=\W*$)|after yourself|forward); use (?:this|the) (?:link|code); thanks?; understand; know
-    remind me; tell you; keep (?:this|it) (?:confidential|between)
+    leave (?:\w+ ){1,4}(?:with|to) me; remind me; tell you; keep (?:this|it) (?:confidential|between)
     (?:reach out|contact|call|ping|shout|e-?mail|give me a (?:call|shout|ring)) (?:\w+ ){0,4}(?:if|with any|should
     |for (?:more|any|further))
-    take (?:until|as long|\w+day off)
+    take (?:until|as long|(?:\w+ ){0,2}(?:\w*day|tomorrow|morning|afternoon|week|time) off)
     """
 )
 LEGAL_FOOTER = phrases(
@@ -110,16 +125,30 @@ AUXILIARY = either(
     """
 )
 QUESTION_WORD = either("what; when; where; who; which; why; how; whose; what's; when's; where's; who's; how's")
-OPENS_A_QUESTION = phrases(f"{AUXILIARY}; {QUESTION_WORD}; any; anything; want me to")
+OPENS_A_QUESTION = phrases(f"{AUXILIARY}; {QUESTION_WORD}; any; anything; want me to; (?:ok|okay) (?:to|if)")
 QUESTION_WITHOUT_A_MARK = phrases(
     rf"""
     (?:is|are|was|were|does|did|has|can|could|will|would|should|shall) (?:you|we|i|they|he|she|anyone|someone)
     (?:do|have) (?:you|we|i); is (?:it|there|this|that); are there; any (?:updates?|news|word|progress|luck|eta)
-    you(?! \w+n't| never| not)(?: \S+){1, 12} yet$
-    (?:what|when|where|who|which|why|how)(?: time| many| much| long)? {AUXILIARY} (?:you|we|i|the|it|they)
-    (?:what|when|where)'s (?:the|your|our)
+    (?:is|are) (?:the|your|our|my|these|those)(?! \S+$)(?=[^.]*$); (?:was|were) there (?:an?|any\w*)(?=[^.]*$)
+    (?!.*(?:n't|\b(?:not|no|never|nothing|nobody|none|to)\b))\w+(?: \S+){{1,12}} yet$
+    (?:what|which|how|whose)(?: \w+){{1,2}} {AUXILIARY} (?:you|we|i|they)
+    (?:what|when|where|who|which|why|how)(?: time| many| much| long)? {AUXILIARY} (?:you|we|i|they|the|it|this|that
+    |your|our|my)
+    (?:what|when|where|how)'s (?:the|your|our|my); who(?:'s| is| has) (?:got|\w+ing|the|on); (?:do you )?want me to
+    you(?: still| all| guys)? (?:coming|going|free|able|good (?:with|for|to)|ok(?:ay)? (?:with|for|to)|happy (?:with|to)
+    |want|planning|joining|done with|available)(?=[^.]*$); (?:by )?how much(?=$| for)
+    how (?:many|long|soon|come)(?=(?: \w+){{0,4}}$)
+    who (?:\w+ed|left|took|has|had|did|sent|made|put|wants|needs|owns|can)(?= [^.]*$)
+    (?:ok|okay|alright) to \w+(?=[^.]*$)
+    any (?:idea|chance|thoughts|objections?|preference|reason); (?:ok|okay|alright|mind) if (?:i|we)
     """
 )
+INVERTED = phrases(
+    r"(?P<auxiliary>did|does|has|was|were|(?:can|could|will|would|should)(?= (?:the|your|our|my|it|that|this) ))"
+    r" (?:(?:the|your|our|my) )?\S+"
+)
+"""A question only if a second verb follows: "did the van arrive", but not "did the dishes"."""
 SMALL_TALK = phrases(
     r"""
     how (?:are|have) (?:you|things)(?: all)?(?: been| doing| keeping| feeling| going)?(?: today)?(?=\W*$|,)
@@ -140,8 +169,10 @@ RHETORICAL = phrases(
     why (?:do|does) (?:\w+ ){1,3}(?:always|even|never)
     (?:isn't|wasn't) (?:that|it|this) (?:just )?(?:great|nice|amazing|something|fun|lovely|wonderful|typical|crazy
     |ironic)
-    how (?:cool|great|good|hard|crazy|nice|bad|awesome) (?:is|was|can) (?:that|this|it); what (?:the|on earth)
-    am i right; did you know; do you ever; you know what; what(?:'s| is) not to
+    how (?:cool|great|good|hard|crazy|nice|bad|awesome) (?:is|was|can) (?:that|this|it); what on earth
+    what the(?=\W*$| hell| heck| f)
+    am i right; did you know; do you ever; you know what(?=\W*$|,)
+    what(?:'s| is) not to
     what (?:else is new|can i say|was i thinking); where does the time; (?:does that )?makes? sense(?=\W*$)
     ^(?:any )?(?:other |further )?questions; need (?:help|anything); kidding; jk; lol; is it (?:just me|friday yet)
     (?:anything|how) (?:else )?(?:i can|can i) (?:do|help); sound familiar; ever wonder(?:ed)?
@@ -149,7 +180,7 @@ RHETORICAL = phrases(
     ^(?:that|it) was (?:so |great |good )?\w+, (?:wasn't it|right|eh)
     """
 )
-THINKS_ALOUD = phrases("maybe; perhaps; you mean; the; i wonder; i guess; i think; i thought; really; seriously; wait")
+THINKS_ALOUD = phrases("maybe; perhaps; you mean; i wonder; i guess; i think; i thought; really; seriously; wait")
 ONE_WORD_QUESTIONS = phrases(
     """
     thoughts; eta; status; updates?; approved?; agreed?; ideas; comments; feedback; objections; deal; interested
@@ -165,7 +196,8 @@ CHASING = phrases(
     still (?:need|waiting|awaiting|outstanding); (?:had|get|got|have) (?:a |the )?(?:chance|time) to
     did you (?:see|get|manage); (?:haven't|have not|not) (?:heard|received); where are (?:we|you) (?:on|with)
     (?:my|the) (?:last|previous|earlier) (?:e?mail|message|note|request); ^eta; ^status
-    (?:second|final) (?:request|notice); top of your inbox; overdue; an update on; (?:the )?status (?:of|on)
+    (?:second|final) (?:request|notice); last call
+    top of your inbox; overdue; an update on; (?:the )?status (?:of|on)
     """
 )
 ASKS_FOR_NEWS = phrases("(?:any|an) (?:updates?|news|word|progress|movement|eta) (?:on|about|with|regarding|for)")
@@ -179,7 +211,9 @@ GIVES_ITS_OWN_ANSWER = phrases(
     (?:yes|no|nope)(?=[.!,]); \((?:just )?(?:kidding|joking); (?:just )?(?:kidding|joking); me neither; well(?=,)
     """
 )
-AWAITS_AN_EVENT = phrases("let (?:me|us) know (?:once|as soon as|when (?:it's|it is|you've|you have|the|they))")
+AWAITS_AN_EVENT = phrases(
+    "let (?:me|us) know (?:once|as soon as|when (?:it's|it is|you've|you have|the|they)); come (?:and|out|round)"
+)
 STATES_A_LIMIT = phrases(
     """
     need(?:s|ed)?; due; deadline; must; ha(?:ve|s) to; closes?; expires?; ideally; at the latest; required; want; ^by

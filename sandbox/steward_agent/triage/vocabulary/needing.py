@@ -25,6 +25,7 @@ A_RESPONSE = phrases(
 WANTING = phrases(
     """
     needs?; requires?; want; like; love; welcome; value; appreciate; grateful; helpful; great; good; useful; awaits?
+    would (?:really )?help to have
     awaiting; waiting; pending; look(?:ing)? forward; let's have; could (?:use|do with); ready; over to you; seeking
     (?:can|could|may) (?:i|we) (?:have|get); request(?:ing)?; blocked on; with you
     """
@@ -53,7 +54,9 @@ ASKS_FOR_A_THING = phrases(
     (?:can|could|may) (?:i|we) (?:please )?(?:have|get)(?= (?:a|an|the|your|some|those|these)\b| (?:that|this
     |it) b[ye])
     look(?:ing)? forward to receiving; you (?:still )?owe (?:me|us)
-    (?:would|i'd|we'd) (?:really |greatly )?(?:appreciate|be grateful for)(?= (?:your|a|an|any|some)\b)
+    (?:would|i'd|we'd) (?:really |greatly )?(?:appreciate|value|welcome|be grateful for)(?= (?:your|a|an|any|some)\b)
+    (?:i|we)(?: will| would| also| still)* require(?= (?:a|an|the|your|some|copies)\b)
+    (?:i|we)(?: would|'d) like(?= (?:a|an|my|our|some) (?!(?:\w+ ){0,4}to ))
     grateful to (?:have|receive); (?:can|could|may) (?:i|we) have(?= (?:it|them)\b)
     (?:outstanding|still needed|missing) from you:?
     """
@@ -82,7 +85,7 @@ WANTS_TO_KNOW = phrases(
     r"""
     (?:wanted|want|would like|i'd like|need|writing) to (?:know|ask|check|double.check|find out|[ei]nquire)(?= (?:if
     |whether|what|when|how|where|who|about|the)\b)
-    (?:wondering|curious|just checking)(?= (?:if|whether|what|when|how|where|who)\b)
+    (?:wondering|wondered|curious|just checking)(?= (?:if|whether|what|when|how|where|who)\b)
     """
 )
 AWAITS_A_DECISION = phrases(
@@ -100,7 +103,7 @@ PAPERWORK = phrases(
 )
 """When someone writes that they need one of these, they need it from the reader."""
 
-WANTED_BACK = phrases("(?:back )?(?:to|with) (?:me|us)(?= by| before| no later); (?:should|must) reach (?:me|us)")
+WANTED_BACK = phrases("(?:back )?(?:to|with) (?:me|us)(?= by| before| no later); (?:should|must|could) reach (?:me|us)")
 WRITES_TO_REQUEST = phrases("(?:writing|would like|i'd like|wish) to (?:request|ask for|apply for)")
 WANTS_AN_OPINION = phrases("(?:keen|curious|love|like|want|interested|eager) to (?:hear|know|see) what you think")
 A_BARE_NUDGE = phrases(

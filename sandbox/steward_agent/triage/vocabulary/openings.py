@@ -11,6 +11,7 @@ SHORTHAND = {
     "em": "them",
     "gonna": "going to",
     "havent": "haven't",
+    "hows": "how's",
     "im": "I'm",
     "ive": "I've",
     "lemme": "let me",
@@ -23,6 +24,8 @@ SHORTHAND = {
     "wanna": "want to",
     "wdyt": "what do you think",
     "whats": "what's",
+    "wheres": "where's",
+    "whos": "who's",
     "wont": "won't",
     "ya": "you",
 }
@@ -36,8 +39,10 @@ GREETING = phrases(
 
 FILLER = phrases(
     r"""
-    ok; okay; k; alright; all right; right; yes; yeah; yep; yup; sure; fine; fair; good; great; cool; perfect; nice
-    agreed; noted; ah; oh; hmm+; ha(?:ha)*; lol; ugh+; well; so; and; but; or; also; then; now; plus; just; anyway
+    (?:ok|okay|alright|all right)(?! (?:to|if|with|for) ); k; while you're (?:at it|there)
+    right; aye; yes; yeah; yep; yup; sure; fine; fair; good; great; cool; perfect; nice
+    agreed; noted; ah; oh; hmm+; ha(?:ha)*; lol; ugh+; well(?! done)
+    so; and; but; or; also; then; now; plus; just; anyway
     actually; btw; fyi; ps; p\.s\.; sorry; apologies; otherwise; meanwhile; meantime; in the meantime; separately
     finally; lastly; first; firstly; second; secondly; additionally; in addition; however; therefore; ideally; again
     as discussed; as agreed; by the way; one more thing; (?:a )?quick (?:one|question|q|ask|favou?r); urgent
@@ -57,13 +62,14 @@ ANYONE_AT_ALL = word_set("sir sirs madam there mate boss chief man dude buddy fr
 """Forms of address that fit whoever is reading."""
 
 NOT_NAMES = word_set(
-    """afterwards ahead alas alternatively anyhow attached awesome background bad basically besides best brilliant
-    broadly budget bump context correct damn done elsewhere enclosed eta example excellent fantastic fifth fourth
-    frankly furthermore fwiw gotcha haha heads-up hence honestly huh idea imo indeed instead issue last lastly later
-    likewise listen lol look lovely luckily maybe moreover nah nevertheless next nonetheless nope note oof oops overall
-    perhaps plan problem question re regardless regards request sadly second sent status subject summary sweet team
-    third thus today together tomorrow tonight true update wait weird welcome whoops wow yesterday yikes
-    monday tuesday wednesday thursday friday saturday sunday"""
+    """afterwards ahead alas alternatively anyhow appreciate assume attached awesome background bad basically besides
+    best bet brilliant broadly broke budget bump context correct damn done elsewhere enclosed eta example excellent
+    fantastic fifth fourth frankly friday furthermore fwiw gave glad gotcha guess haha hate heads-up heard hence
+    honestly hope huh idea imo indeed instead issue last lastly later like likewise listen lol look love lovely luckily
+    maybe miss monday moreover nah need nevertheless next nonetheless nope note oof oops overall perhaps plan problem
+    question re reckon regardless regards request sadly saturday saw second sent status subject summary sunday sweet
+    team third thought thursday thus today together told tomorrow tonight true tuesday update wait want wednesday weird
+    welcome whoops wish wow yesterday yikes"""
 )
 
 NAMES_THAT_ARE_WORDS = word_set("chase mark will")
@@ -80,7 +86,7 @@ NICKNAMES = tuple(word_set(group) for line in _NICKNAMES.splitlines() for group 
 TURNS_TO_SOMEONE = phrases(
     """
     (?:can|could|would|will|do|did|have|are|were) you; please; kindly; you; you're; you've; you'll; if you; any
-    anything; let me know; what's; what; when; where; how
+    (?:can|could|should|shall|do|did|are|have) (?:we|i); anything; let me know; what's; what; when; where; how
     """
 )
 """After a name with no comma, these show that the name was a call."""
@@ -88,6 +94,9 @@ TURNS_TO_SOMEONE = phrases(
 STARTS_A_STATEMENT = phrases(
     "i; i'm; i've; i'll; we; we're; we've; the; my; our; someone; there's; it's; quick; heads up"
 )
+
+ENDS_A_THOUGHT = word_set("alright it ok okay please right them then think today tomorrow yet")
+"""A name after one of these is a call, with or without a comma."""
 
 MAKES_AN_OBJECT = word_set("about and ask by cc for from invite of or ping tell to with")
 """Before a mention, these show that the person is spoken of, not to."""

@@ -5,18 +5,26 @@ from steward_agent.triage.vocabulary.phrases import phrases
 
 HANDS_OVER = phrases(
     r"""
-    attached; attaching; enclosed; here(?:'s| is| are| it is| you go| they are); as (?:promised|requested)
+    attached; attaching; enclosed; herewith; here(?:'s| is| are| it is| you go| they are); as (?:promised|requested)
     (?:in|check) your inbox; https?://\S+; (?:it's|they're|it is|they are) (?:now )?(?:in|on) (?:the|your)
     \w+'s (?:now )?(?:in|on) (?:the|your|his|her|their) (?:\w+ )?(?:file|folder|drive|desk|inbox|tray|post|wiki)
+    (?:is|are) (?:now )?(?:in|on) (?:the|your) (?:\w+ )?(?:folder|drive|desk|inbox|tray|post|wiki|portal|doc|deck|sheet)
+    see below; ^\[?file(?=: )
     """
 )
 FINISHED = phrases(
     r"""
-    ^done; ^sorted; ^all set; all (?:done|set|sorted); taken care of; good to go; lgtm
+    ^done; ^sorted; ^ok'd; (?:just |already )did (?:it|that|them)
+    ^all set; all (?:done|set|sorted); taken care of; good to go; lgtm
     looks? (?:good|fine|great|right)
     (?:is|are|it's|that's|they're|been|now) (?:now |all )?(?:done|complete|finished|fixed|sorted|ready|live|resolved)
-    no (?:comments|changes|objections); (?:left|added|my) (?:\w+ ){0,3}(?:comments|notes|edits|feedback); done(?=\W*$)
+    no (?:comments|changes|objections); (?:left|added|my) (?:\w+ ){0,3}(?:comments|notes|edits|feedback)
+    (?<!well )(?<!nicely )done(?=\W*$); (?:had|took|taken) a look(?=\W*$|,)
     ready (?:to|for) \w+; up and running; back up(?=\W*$); on (?:its|their) way; (?:went|gone) out
+    up to date; (?:went|gone) (?:through|well|fine|ok|okay|smoothly|live); ^(?:gone|passed|got them)(?=\W*$|,)
+    (?:you|it|that|they) should (?:now \w+|(?:be|have|work|see)(?: \w+){0,3} now); (?:working|running) (?:again|fine)
+    (?:\w+'s|is|are|they're) (?:all |now )?(?:in|up|working)(?: now)?(?=\W*$); try (?:it )?(?:again )?now
+    all (?:yours|good now|clear); you(?:'re| are) (?:all set|in(?=\W*$| now)); (?:dealt with|handled)(?=\W*$)
     """
 )
 DONE_MARKS = ("✅", "✔", ":white_check_mark:", ":heavy_check_mark:")
@@ -64,7 +72,7 @@ NOT_READY = phrases(
     will do; (?:^|i'm |i am |we're )on it; (?:looking|digging) (?:into|at|now); ^(?:checking|looking); working on
     not yet; not sure; (?:haven't|have not) (?:yet|had|got|heard|\w+ed); (?:one|a) (?:sec|second|moment|minute)
     give me; bear with; in progress; still (?:\w+ing); almost; nearly; stand by; on (?:annual )?leave; in a meeting
-    no (?:update|news); waiting (?:on|for); on my list
+    no (?:update|news); waiting (?:on|for); on my list; (?:i'll|will) (?:read|go through)
     """
 )
 PLEASANTRY = phrases(
@@ -74,6 +82,7 @@ PLEASANTRY = phrases(
     sorry(?: for \w+(?: \w+){0,3})?; hi; hello; hey; dear; (?:good )?(?:morning|afternoon)
     (?:best|kind|warm) (?:regards|wishes); regards; best; sincerely; hmm+; ha(?:ha)*; lol; ugh+; oh; ah; wow
     hope (?:you|all|this)(?: \w+){0,5}; apologies(?: for \w+(?: \w+){0,3})?; ouch; oof; yikes
+    well done
     """
 )
 UNDONE = phrases(
@@ -92,11 +101,16 @@ BEFORE_A_DEED = phrases(
 )
 """Words that may stand between the start of a clause and the verb that reports something done."""
 
+BEFORE_A_PARTICIPLE = word_set("all already also are been both is just now was were")
+
 ONLY_A_STEP = word_set(
-    """acknowledge ask call chase check contact discuss do find get look plan remind request ring speak start talk try
-    work"""
+    """acknowledge ask block call chase check contact discuss do find get hold lock look plan remind request ring speak
+    start stop talk try work"""
 )
 """Having done one of these is progress, not delivery, unless it is the very thing that was wanted."""
+
+SETBACKS = word_set("bounce cancel delay freeze leave pause reject stick")
+"""Nor is one of these."""
 
 FOR_NOW = phrases("today; right now; yet; until; before; this (?:morning|afternoon|week); at the moment; but")
 UNFINISHED = phrases(
@@ -107,4 +121,6 @@ UNFINISHED = phrases(
 )
 
 CONTACT_VERBS = word_set("ask call chase check contact email message phone ping ring speak talk text")
-RELAYS_WORD = phrases("said; says; spoke (?:to|with); talked to; heard back; confirmed; told me; reckons?")
+RELAYS_WORD = phrases(
+    "got (?:through|hold of); said; says; spoke (?:to|with); talked to; heard back; confirmed; told me; reckons?"
+)

@@ -3,36 +3,45 @@
 from steward_agent.language.words import word_set
 
 PLAIN_VERBS = word_set(
-    """acknowledge add adjust advise allocate amend analyse analyze apply approve arrange ask assess assign attach
-    attend authorise authorize bring buy calculate cancel carry choose circulate clarify collect compile complete
-    configure confirm consult coordinate countersign create decide delete deliver deploy describe disable discuss
-    distribute enable enrol enroll ensure enter escalate explain fetch fill finalise finalize find finish follow give
-    identify include inform inspect install introduce investigate join locate make migrate notify obtain organise
-    organize pay prepare proofread provide publish reassign rebase rebook reconcile redo refill register reimburse
-    remind remove renew reorder replace reply reschedule resend reserve resolve respond restart restock restore resubmit
-    retrieve revert revise rewrite rsvp send sign submit suggest summarise summarize take tell translate upload validate
-    verify write"""
+    """acknowledge activate add adjust advise allocate amend analyse analyze announce apply approve arrange ask assemble
+    assess assign attach attend authorise authorize bring buy calculate calibrate cancel carry choose circulate clarify
+    collect combine compare compile complete configure confirm consolidate consult convert coordinate countersign create
+    deactivate decide delete deliver deploy describe disable discuss dispose distribute enable enquire enrol enroll
+    ensure enter escalate evaluate examine expedite explain fetch fill finalise finalize find finish follow gather
+    generate get give grab identify implement include inform inquire insert inspect install introduce investigate
+    isolate join liaise locate make migrate negotiate nominate notify obtain organise organize pay prepare prioritise
+    prioritize proofread provide publish pursue reactivate reallocate rearrange reassign rebase rebook recalculate
+    recheck reconcile reconfirm recount redirect redo reduce refill register reimburse reinstall reissue relocate remind
+    remove rename renew reopen reorder replace reply reprint rerun reschedule resend reserve resolve respond restart
+    restock restore resubmit retest retrieve revert revise revisit revoke rewrite rotate rsvp send sign simplify submit
+    suggest summarise summarize take tell tidy tighten translate unblock unload unlock upload validate verify withdraw
+    write"""
 )
 """Verbs that are seldom nouns, so that one at the head of a clause is an order."""
 
 NOUN_LIKE_VERBS = word_set(
-    """action address alert answer archive audit block book brief build bump call change charge chase check clean clear
-    close contact copy correct count cover dig document double-check download draft drop edit email file fix flag
-    forward get go grab hand handle hold invite invoice issue keep label lead leave list load lock log look loop mail
-    mark measure merge message move open order pack pass patch phone pick ping place plan post prep present print
-    process pull push quote raise reach record refund release repair report request return review ring roll run save
-    scan schedule secure set share shift ship shoot show sort speak start stop swap switch sync tag talk test text track
-    transfer try turn update use visit walk work"""
+    """action address alert answer archive audit bill bin block book bounce brief build bump call capture cc change
+    charge chase check chuck circle claim clean clear close code contact copy correct count cover cross delay demo dial
+    dig dispatch dm document double-check download draft drop edit email empty export extend feed file fit fix flag
+    forward freeze go hand handle hang highlight hire hold import increase invite invoice issue jot keep label lead
+    leave lift link list load lock log look loop lower mail mark match measure merge message monitor mop move nudge
+    offer open order outline pack paint park pass paste patch pause phone pick pin ping place plan pop post prep present
+    price print process proof pull push queue quote raise reach record redraft refresh refund reject release repair
+    report request reset return review ring roll route run sanity-check save scan schedule screenshot seal secure
+    service set share shift ship shoot show sketch slot sort source speak split stack stamp start stick stop store swap
+    sweep switch sync tackle tag talk test text tick top track transfer trim try turn tweak type update upgrade use
+    visit walk wash weigh wipe wire work wrap"""
 )
 """Verbs that also open statements ("Order is late"), so that they are orders only before an object."""
 
-VERBS = PLAIN_VERBS | NOUN_LIKE_VERBS | word_set("come cut do have help meet put read see")
+VERBS = PLAIN_VERBS | NOUN_LIKE_VERBS | word_set("come cut deal do have help meet put read see")
 
 OBJECT_OPENERS = word_set(
     """a all an another any anything both each every everyone everything her him his if it me my our some something
     that the their them these this those us what whether which your"""
 )
 PARTICLES = word_set("ahead back down into off out over through up with")
+AFTER_AN_OBJECT = PARTICLES | word_set("again before by first for from please today tomorrow tonight")
 
 FINITE_VERBS = word_set(
     """are aren't came can can't could did didn't does doesn't got had has hasn't have haven't is isn't looks may might
@@ -51,6 +60,8 @@ SENDING_VERBS = word_set(
     revert send share ship submit update upload"""
 )
 
+SAME_IN_THE_PAST = word_set("cut put read reset set split")
+
 IRREGULAR_PAST = {
     "bring": "brought",
     "build": "built",
@@ -59,6 +70,7 @@ IRREGULAR_PAST = {
     "find": "found",
     "get": "got",
     "give": "gave",
+    "leave": "left",
     "make": "made",
     "meet": "met",
     "pay": "paid",
@@ -68,6 +80,8 @@ IRREGULAR_PAST = {
     "rewrite": "rewrote",
     "ring": "rang",
     "run": "ran",
+    "rerun": "reran",
+    "stick": "stuck",
     "send": "sent",
     "speak": "spoke",
     "take": "took",

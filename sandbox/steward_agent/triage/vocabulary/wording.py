@@ -9,7 +9,7 @@ COURTESY = phrases(
     please; kindly; thanks; thank you; for me; from you; asap; as soon as (?:possible|you can); if possible
     real quick; at your (?:earliest )?convenience; at the (?:latest|earliest); right away; urgently; at some point
     shortly; now(?=\W*$|,); (?:later|after|(?:before |by )?then)(?=\W*$); first thing; on my desk; by then
-    immediately; lol
+    immediately; lol; from me; yeah(?=\W*$); as well(?=\W*$)
     """
 )
 ASIDE = phrases(
