@@ -114,6 +114,14 @@ def test_undo_walks_back_one_correction_at_a_time(home, steward):
     steward("undo", code=2)
 
 
+def test_undoing_a_snooze_keeps_a_closure_that_came_since(home, steward):
+    message, item_id = raise_item(home)
+    steward("snooze", item_id, "friday")
+    reply(home, "close", message, sender=ME)
+    steward("undo")
+    assert get_item(home, item_id).status == "done"
+
+
 def test_a_snooze_ends_by_the_clock(home, steward, monkeypatch):
     _, item_id = raise_item(home)
     steward("snooze", item_id, "yesterday", code=2)

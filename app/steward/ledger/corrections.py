@@ -11,7 +11,7 @@ from steward.errors import BadInput, NotFound, Refused
 from steward.home import Home
 from steward.ledger import rows
 from steward.ledger.obligation import Kind, State
-from steward.ledger.transitions import Action, Change, corrected
+from steward.ledger.transitions import Action, Change, closed, corrected
 from steward.owner.identity import party_id
 
 MAX_TITLE = 300
@@ -71,6 +71,8 @@ def undo(home: Home, correction: int | None = None) -> Corrected:
             raise Refused(f"Item {item_id} was corrected again since. Run `steward undo {latest}` first.")
         if before.merged_into and rows.live_id(home, rows.parse_id(home, before.merged_into)) == item_id:
             raise Refused(f"Item {before.merged_into} is now merged into {item_id}. Reopen it first.")
+        if (closer := rows.state_of(home, item_id).closed_by) and closer != before.closed_by:
+            before = closed(before, closer)  # A closure that came since is not part of what is undone.
         rows.save_state(home, item_id, before)
         db.execute("UPDATE corrections SET undone = 1 WHERE id = ?", (row["id"],))
         trail.record(home, "correction_undone", item=item_id, correction=row["id"])
