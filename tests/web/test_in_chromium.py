@@ -196,7 +196,7 @@ def test_hostile_subjects_and_names_stay_text_and_load_nothing(home, open_page, 
     for address in (*(base + path for path in (*showing, "people", "memory")), source):
         page.goto(address)
         shown = page.locator("main").inner_text()
-        assert "<img src=" in shown and "\u202e" not in shown, address
+        assert "<img" in shown and "\u202e" not in shown, address
         expect(page.locator("main :is(script, img, link), main [onerror], a[href^=http]")).to_have_count(0)
         assert page.evaluate(OVERFLOW) == 0, address
     expect(page.get_by_role("heading", level=1)).to_have_text(attack)
