@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from steward_protocol.base import Closed
+from steward_protocol.spans import Timing
 
 MAX_ENVELOPE_BYTES = 16 * 1024 * 1024
 
@@ -30,6 +31,8 @@ class Envelope(Closed):
     failure: Literal["outage", "unanswerable", "crashed"] | None = None
     outage: OutageReason = "unreachable"
     """What kind of outage, when that is the failure."""
+    timing: Timing | None = None
+    """When the agent worked on it, for the core to pass on as a span."""
 
 
 class Refused(Closed):

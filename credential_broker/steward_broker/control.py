@@ -20,6 +20,7 @@ from steward_protocol.control import (
     Review,
     Sandbox,
 )
+from steward_protocol.spans import ListenerReport
 
 
 def control_api(state: State, listeners: Listeners) -> FastAPI:
@@ -64,7 +65,7 @@ def control_api(state: State, listeners: Listeners) -> FastAPI:
         return listeners.open(request)
 
     @app.delete("/listeners/{name}")
-    def close_listener(name: str) -> dict[str, int]:
+    def close_listener(name: str) -> ListenerReport:
         return listeners.close(name)
 
     @app.put("/connections/model")

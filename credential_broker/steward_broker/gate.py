@@ -1,7 +1,8 @@
 """What every request from an agent passes through, whatever its route: token, approval, size, then one log line."""
 
 import hmac
-from collections import Counter
+import time
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
@@ -17,8 +18,10 @@ from steward_broker.exchange import Exchange
 from steward_broker.refusal import Refusal
 from steward_broker.state import State
 from steward_protocol.control import ListenerRequest
+from steward_protocol.spans import ListenerReport, ServedRequest, Timing
 
 _MAX_COLLECTOR_REQUEST_BYTES = 64 * 1024
+_REQUESTS_REPORTED = 1000
 
 
 @dataclass
@@ -27,7 +30,12 @@ class Gate:
     opened_for: ListenerRequest
     refusals: Counter[str] = field(default_factory=Counter)
     """For the audit trail, which only the core writes."""
+    tokens: int = 0
+    served: deque[ServedRequest] = field(default_factory=lambda: deque(maxlen=_REQUESTS_REPORTED))
     closed: bool = False
+
+    def report(self) -> ListenerReport:
+        return ListenerReport(refusals=dict(self.refusals), tokens=self.tokens, requests=list(self.served))
 
     def guarding(self, routes: APIRouter) -> FastAPI:
         app = FastAPI(openapi_url=None, redirect_slashes=False)
@@ -38,7 +46,7 @@ class Gate:
         return app
 
     async def _pass_through(self, request: Request, route: Callable[[Request], Awaitable[Response]]) -> Response:
-        line = log.Line(self.opened_for.role)
+        line, start = log.Line(self.opened_for.role), time.time_ns()
         try:
             request.state.exchange = await run_in_threadpool(self._admit, request, line)
             response = await route(request)
@@ -50,6 +58,8 @@ class Gate:
             if not line.allowed:
                 self.refusals[refusal.reason] += 1
         line.status = response.status_code
+        self.tokens += line.tokens
+        self.served.append(ServedRequest(timing=Timing(start=start, end=time.time_ns()), **vars(line)))
         await run_in_threadpool(log.append, self.state.store, line)
         return response
 

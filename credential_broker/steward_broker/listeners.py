@@ -14,6 +14,7 @@ from steward_broker.inference.routes import judge_routes
 from steward_broker.providers.routes import collector_routes
 from steward_broker.state import State
 from steward_protocol.control import ListenerRequest
+from steward_protocol.spans import ListenerReport
 
 _MOST_CONNECTIONS = 64
 
@@ -37,11 +38,10 @@ class Listeners:
         self._open[name] = (gate, serve(gate.guarding(routes), listening))
         return name
 
-    def close(self, name: str) -> dict[str, int]:
-        """How many requests it refused, by reason."""
+    def close(self, name: str) -> ListenerReport:
         gate, server = self._open.pop(name)
         gate.closed = server.should_exit = True
-        return dict(gate.refusals)
+        return gate.report()
 
 
 def serve(app: FastAPI, listening: socket.socket) -> uvicorn.Server:

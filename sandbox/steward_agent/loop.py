@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+import time
 import typing
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
@@ -9,6 +10,7 @@ import httpx
 
 from steward_agent.link import Outage, Unanswerable, connect
 from steward_protocol.proposals import Envelope, Lease
+from steward_protocol.spans import Timing
 
 
 def work(agent: str, places: int) -> None:
@@ -31,8 +33,10 @@ def _lease(core: httpx.Client) -> Lease | None:
 
 
 def _envelope_json(agent: str, lease: Lease) -> str:
+    start = time.time_ns()
     try:
-        return _answer(agent, lease).model_dump_json()
+        envelope = _answer(agent, lease)
+        return envelope.model_copy(update={"timing": Timing(start=start, end=time.time_ns())}).model_dump_json()
     except Exception as error:
         # Only the type: an exception's text may quote the message.
         print(f"A {lease.kind} batch raised {type(error).__name__}.", file=sys.stderr)

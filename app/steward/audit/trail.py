@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from steward.home import Home
+from steward.telemetry.signals import measure
 
 Detail = int | str | None
 
@@ -41,6 +42,8 @@ def record(home: Home, action: str, **details: Detail) -> None:
         last, previous = db.execute("SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1").fetchone() or (0, "")
         row = (last + 1, at, action, encoded)
         db.execute("INSERT INTO audit VALUES (?, ?, ?, ?, ?)", (*row, _link(previous, *row)))
+    if action.endswith("_refused"):
+        measure("steward.refusals", int(details.get("count") or 1), action=action, reason=details.get("reason"))
 
 
 def events(home: Home, *, limit: int = 50, before: int | None = None, action: str = "") -> list[Event]:

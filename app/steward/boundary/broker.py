@@ -17,7 +17,9 @@ from steward.audit import trail
 from steward.errors import BadInput, Refused, StewardError, Untrusted
 from steward.home import Home
 from steward.runtime.listeners import private_folder
+from steward.telemetry.signals import measure, past_span
 from steward_protocol.control import ListenerRequest
+from steward_protocol.spans import ListenerReport
 
 # What it needs to find its key, a browser, a proxy and certificates. A token in the environment never reaches it.
 _INHERITED = frozenset(
@@ -47,7 +49,7 @@ class Broker:
 
     def call(self, method: str, path: str, body: BaseModel | dict[str, Any] | None = None) -> Any:
         """The answer's JSON. A refusal is raised as a StewardError, and audited if it is one of trust."""
-        self._revive()
+        self.revive()
         try:
             payload = body.model_dump(mode="json") if isinstance(body, BaseModel) else body
             response = self._client.request(method, path, json=payload)
@@ -64,23 +66,25 @@ class Broker:
     def serving(self, listening: socket.socket, request: ListenerRequest) -> Iterator[None]:
         """Have the broker serve one role on a socket. What it refuses there goes into the audit trail."""
         with self._lock:
-            self._revive()
+            self.revive()
             socket.send_fds(self._lifeline, [b"."], [listening.fileno()])
             name, process = self.call("POST", "/listeners", request), self._process
         listening.close()  # Should the broker die, the agent is then refused at once and not left waiting.
         try:
             yield
         finally:
-            refusals = self.call("DELETE", f"/listeners/{name}") if process.poll() is None else {}
-            for reason, count in refusals.items():
+            closed = self.call("DELETE", f"/listeners/{name}") if process.poll() is None else {}
+            report = ListenerReport.model_validate(closed)
+            _pass_on(report)
+            for reason, count in report.refusals.items():
                 trail.record(self._home, "egress_refused", role=request.role, reason=reason, count=count)
-        if refusals:
+        if report.refusals:
             self.call("POST", "/approval/check", request.sandbox)  # Drift in mid-run ends as it would at the start.
 
     def stop(self) -> None:
         self._running.close()
 
-    def _revive(self) -> None:
+    def revive(self) -> None:
         with self._lock:
             if self._process.poll() is not None:
                 self.stop()
@@ -110,6 +114,15 @@ class Broker:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(timeout=5)
         self._process.kill()
+
+
+def _pass_on(report: ListenerReport) -> None:
+    """The broker talks to no telemetry endpoint, so that the policy lists all that it can reach."""
+    if report.tokens:
+        measure("steward.model.tokens", report.tokens)
+    for each in report.requests:
+        name = f"egress {each.service or 'refused'}"
+        past_span("broker", name, each.timing.start, each.timing.end, **each.model_dump(exclude={"timing"}))
 
 
 _brokers: dict[Path, tuple[Broker, int]] = {}

@@ -11,6 +11,8 @@ from steward.errors import BadInput, StewardError
 from steward.home import Home
 from steward.jobs.report import Report
 from steward.jobs.runs import record_run
+from steward.sources.freshness import source_states
+from steward.telemetry.signals import measure, span
 
 JOBS = {
     "collect": "steward.sources.job",
@@ -31,14 +33,15 @@ def run_jobs(home: Home, names: Sequence[str] = tuple(JOBS)) -> Iterator[tuple[s
     for name in names:
         if name not in JOBS:
             raise BadInput(f"There is no job {name!r}. Choose from: {', '.join(JOBS)}.")
-    for name in names:
-        if not home.stopping.is_set():
-            yield name, run_job(home, name)
+    with span("run"):
+        for name in names:
+            if not home.stopping.is_set():
+                yield name, run_job(home, name)
 
 
 def run_job(home: Home, name: str, *, embedding_seconds: float = math.inf) -> Report:
     """Run one job and record that. One cut short by `home.stopping` is not recorded, so it is still due."""
-    with home.lock("jobs"):
+    with home.lock("jobs"), span(f"job {name}") as traced:
         if home.stopping.is_set():
             return Report()
         started_at, options = time.time(), {"seconds": embedding_seconds} if name == "index" else {}
@@ -48,8 +51,18 @@ def run_job(home: Home, name: str, *, embedding_seconds: float = math.inf) -> Re
             report = Report(problems=[str(error)], exit_code=error.exit_code)
         except Exception:
             with suppress(sqlite3.Error):  # The first failure is the one to tell.
-                record_run(home, name, started_at, Report(exit_code=StewardError.exit_code))
+                _record(home, name, started_at, Report(exit_code=StewardError.exit_code))
             raise
         if not home.stopping.is_set():
-            record_run(home, name, started_at, report)
+            _record(home, name, started_at, report)
+        traced.update(report.counts, exit_code=report.exit_code)
         return report
+
+
+def _record(home: Home, name: str, started_at: float, report: Report) -> None:
+    measure("steward.job.runs", 1, job=name, exit_code=report.exit_code)
+    measure("steward.job.duration", max(time.time() - started_at, 0), job=name)
+    record_run(home, name, started_at, report)
+    for source in source_states(home):
+        if source.synced_at:
+            measure("steward.sync.lag", (home.now() - source.synced_at).total_seconds(), source=source.name)

@@ -12,6 +12,7 @@ from steward.boundary.disclosures import record_disclosure
 from steward.home import Home
 from steward.proposals.outcome import Outcome
 from steward.proposals.work import Offer, Refusal, Work
+from steward.telemetry.signals import past_span, span
 from steward_protocol.proposals import AgentName, Envelope, Lease
 
 MAX_UNKNOWN_LEASES = 3
@@ -34,6 +35,7 @@ class Desk:
         self._leased: dict[str, tuple[Offer, float]] = {}
         self._unknown_leases = 0
         self._own_seconds = 0.0
+        self._opened_ns = time.time_ns()
         self.begin_shift(math.inf)
 
     def begin_shift(self, seconds: float) -> None:
@@ -107,12 +109,14 @@ class Desk:
         if untrusted_body is None:
             raise Refusal("too_large")
         envelope = Envelope.model_validate_json(untrusted_body)
+        if (timing := envelope.timing) and self._opened_ns <= timing.start <= timing.end <= time.time_ns():
+            past_span("agent", f"propose {self._work.kind}", timing.start, timing.end, failure=envelope.failure)
         if envelope.failure == "outage":
             self.outcome.outage = self.outcome.outage or envelope.outage
         elif envelope.failure or envelope.proposal is None:
             self._fail(offer, "batch_failed", envelope.failure or "malformed")
         else:
-            with self._home.transaction():
+            with span(f"apply {self._work.kind}", messages=len(offer.messages)), self._home.transaction():
                 offer.apply(envelope.proposal)
             self.outcome.applied += 1
 

@@ -15,6 +15,7 @@ from steward.runtime.listeners import listening
 from steward.runtime.none import announce_once
 from steward.runtime.process import AgentProcess
 from steward.runtime.selection import choose_runtime
+from steward.telemetry.signals import span
 from steward_protocol.proposals import AgentName
 
 MAX_FRUITLESS_SHIFTS = 10
@@ -32,7 +33,7 @@ def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
     desk = Desk(home, work, agent)
     if desk.has_work():
         runtime = choose_runtime(home)
-        with _broker_for(home, agent, runtime) as broker:
+        with span(f"agent {agent}", runtime=runtime.name), _broker_for(home, agent, runtime) as broker:
             if runtime.name == "none":
                 announce_once()
             _run_shifts(home, desk, agent, runtime, broker)

@@ -13,6 +13,7 @@ from steward.jobs.runs import last_runs
 from steward.service.log import describe
 from steward.service.schedule import plan
 from steward.sources.freshness import source_states
+from steward.telemetry.signals import span
 
 # A wait does not count time asleep, so the wall clock is looked at this often.
 _GLANCE_SECONDS = 5
@@ -47,7 +48,8 @@ class Supervisor:
             runs, now = last_runs(home), datetime.now().astimezone()
             for planned in plan(home.settings, runs, resumes, now):
                 if planned.next <= now:
-                    self._run(planned.jobs)
+                    with span("run"):
+                        self._run(planned.jobs)
             if self._embedding_is_unfinished():
                 self._run(["index"])
                 rest = _BETWEEN_SLICES_SECONDS
@@ -80,7 +82,7 @@ class Supervisor:
             self._broker = self._held.enter_context(running_broker(self._home))
         else:
             before = self._broker.pid
-            self._broker._revive()
+            self._broker.revive()
             if self._broker.pid != before:
                 _log.warning("The broker had stopped, and was started again.")
 

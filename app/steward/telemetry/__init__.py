@@ -1,0 +1,1 @@
+"""OpenTelemetry traces and metrics. Off, and not even imported, unless the standard settings ask for them."""
