@@ -1,0 +1,44 @@
+import dataclasses
+import re
+from pathlib import Path
+
+import click
+
+from steward.settings import Settings
+from tests.contract import surface
+
+ROOT = Path(__file__).parents[2]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("skills/*/*.md")]
+
+
+def test_every_command_and_option_is_in_the_reference():
+    assert (ROOT / "docs/commands.md").read_text() == surface.reference(), "Run scripts/freeze reference."
+    assert [path for path, command in surface.commands() if not command.help] == []
+
+
+def test_every_setting_is_documented_with_its_default():
+    rows = re.findall(r"^\| `([a-z_]+)` \|(.*?)\|", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
+    defaults = {field.name: str(field.default) for field in dataclasses.fields(Settings)}
+    assert {name: default.strip() for name, default in rows} == defaults
+
+
+def test_every_page_is_in_the_readme_and_every_link_leads_somewhere():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+    for page in PAGES:
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_every_command_and_flag_that_a_page_or_a_message_names_exists():
+    commands = dict(surface.commands())
+    sources = [file for folder in ("app", "credential_broker") for file in (ROOT / folder).rglob("*.py")]
+    for file in PAGES + sources:
+        for words, rest in re.findall(r"`steward ([a-z]+(?: [a-z]+)?)\b([^`\n]*)`", file.read_text()):
+            first = words.split()[0]
+            is_group = isinstance(commands.get(first), click.Group)
+            path = words if is_group else first
+            assert path in commands, f"{file.name}: steward {words}"
+            flags = {"--help", *(flag for each in commands[path].params for flag in each.opts)}
+            assert set(re.findall(r"(?<= )--[a-z-]+", rest)) <= flags, f"{file.name}: steward {words}{rest}"
