@@ -51,7 +51,7 @@ def command_line():
     for path, command in commands():
         found.add(path)
         for place, each in enumerate(command.params):
-            names = each.opts if isinstance(each, click.Option) else [f"<argument {place + 1}>"]
+            names = each.opts + each.secondary_opts if isinstance(each, click.Option) else [f"<argument {place + 1}>"]
             found |= {f"{path} {name}" for name in names}
             found |= {f"{path} {names[0]}={choice}" for choice in getattr(each.type, "choices", ())}
     return found

@@ -40,5 +40,5 @@ def test_every_command_and_flag_that_a_page_or_a_message_names_exists():
             is_group = isinstance(commands.get(first), click.Group)
             path = words if is_group else first
             assert path in commands, f"{file.name}: steward {words}"
-            flags = {"--help", *(flag for each in commands[path].params for flag in each.opts)}
+            flags = {"--help", *(flag for each in commands[path].params for flag in each.opts + each.secondary_opts)}
             assert set(re.findall(r"(?<= )--[a-z-]+", rest)) <= flags, f"{file.name}: steward {words}{rest}"

@@ -47,16 +47,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        if not __import__("importlib.util").util.find_spec(f"steward.cli.{_MODULES[cmd_name]}"):  # SCAFFOLD
-            return None
         defined = vars(importlib.import_module(f"steward.cli.{_MODULES[cmd_name]}")).values()
         return next((each for each in defined if isinstance(each, click.Command) and each.name == cmd_name), None)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, section in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in " ".join(section.values()).split()}
-            if not any(commands.values()):  # SCAFFOLD
-                continue
             with formatter.section(heading):
                 formatter.write_dl(
                     [(f"{name:10}", each.get_short_help_str(66)) for name, each in commands.items() if each]
