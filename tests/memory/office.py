@@ -46,7 +46,7 @@ def say(home, text, *, days_ago=1, sender=BEN, subject="Elm Wharf", **fields):
 
 
 def standing(home, page=WHARF):
-    return [claim.value or claim.text for claim in claims.current(home, page)]
+    return [(claim.message and claim.value) or claim.text for claim in claims.current(home, page)]
 
 
 def text_of(home, page=WHARF):

@@ -57,6 +57,18 @@ def claims_in(text, subject="Atlas", **fields):
         ("ARR stands for annual recurring revenue.", "term", "ARR", ""),
         ("Each team files a launch readiness review (LRR) first.", "term", "LRR", ""),
         ("See you there.\n\nBen Ito\nHead of Finance", "role", "role", "Head of Finance"),
+        ("We have had to move the hearing to 4 May.", "date", "hearing", "2027-05-04"),
+        ("We decided to postpone the tasting until 6 May.", "date", "tasting", "2027-05-06"),
+        ("The translation will be delivered by 1 June.", "date", "translation", "2027-06-01"),
+        ("I've cut the first order to 6,000 bottles.", "amount", "first order", "6,000 bottles"),
+        ("We raised the deposit from £900 to £1,200.", "amount", "deposit", "£1,200"),
+        ("We agreed to raise the deposit to £1,200.", "amount", "deposit", "£1,200"),
+        ("They gave us a grant of €25,000.", "amount", "grant", "€25,000"),
+        ("We went with the linen cover.", "decision", "linen cover", ""),
+        ("The export licence is holding up the shipment.", "blocker", "export licence", "is holding up"),
+        ("The export licence came through this morning.", "status", "export licence", "came through"),
+        ("Bottling for your order is on hold.", "blocker", "Bottling", "on hold"),
+        ("Cara will handle publicity.", "role", "publicity", "Cara"),
         ("I'll be away from 12 April.", "date", "time off in April", "2027-04-12"),
     ],
 )
@@ -80,6 +92,14 @@ def test_a_lasting_statement_is_quoted(text, kind, topic, value):
         "The pricing page is not approved.",
         "Please get the contract signed off.",
         "Lunch is $14.",
+        "Lunch is on the 19th.",
+        "My train was cancelled.",
+        "my card was declined",
+        "My daughter's recital is on 12 June.",
+        "I've booked my haircut for 12 June.",
+        "They want to move the hearing to 4 May.",
+        "The van is stuck in traffic.",
+        "Cara is heading home.",
         "The weekend passed quickly.",
         "The office is closed on Friday.",
         "lunch is tomorrow, it's at 12",
@@ -100,6 +120,11 @@ def test_scheduled_is_not_happened():
 def test_a_sentence_goes_to_the_project_that_it_names_rather_than_the_subject():
     first, second = claims_in("The Juniper demo is booked for 2 April. The pilot is booked for 9 April.")
     assert [(first.project, first.topic), (second.project, second.topic)] == [(2, "demo"), (1, "pilot")]
+
+
+def test_a_subject_describes_the_reference_number_that_opens_it():
+    assert [each.topic for each in claims_in("See below.", subject="INC-204: checkout timeouts")] == ["INC-204"]
+    assert claims_in("See below.", subject="INC-204: can you look") == []
 
 
 def test_bulk_mail_leaves_nothing():

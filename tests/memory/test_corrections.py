@@ -1,8 +1,11 @@
+from datetime import date
+
 import pytest
 
 from steward.audit import trail
 from steward.ledger.linking import add_priority
 from steward.memory import claims, job, notebook
+from steward.memory.wording import day_named
 from steward.owner import priorities
 from tests.memory.office import CARA, WHARF, delete_line, edit, judged_by, later, line_with, say, standing, text_of
 
@@ -230,3 +233,52 @@ def test_commands_do_what_edits_do_and_a_repeat_is_a_no_op(survey, steward):
 )
 def test_bad_input_is_explained(survey, steward, command, told):
     assert told in steward("memory", *command, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("16 Apr 2027.", "2 Apr 2027.", "Roof survey: planned for 2 Apr 2027."),
+        ("16 Apr 2027.", "~~16 Apr 2027~~ April 2nd.", "Roof survey: planned for April 2nd."),
+        ("moved to 16 April", "moved to 2 April", "Roof survey: “The survey has moved to 2 April.”"),
+    ],
+)
+def test_a_date_corrected_in_its_label_or_its_quote_is_still_coming_up(survey, old, new, shown):
+    edit(survey, old, new)
+    job.run(survey)
+    (corrected,) = [claim for claim in claims.current(survey, WHARF) if claim.is_correction]
+    assert (corrected.text, corrected.value) == (shown, "2027-04-02")
+    assert f"^c{corrected.id}" in text_of(survey, "attention/now").partition("## Coming up")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("on 2027-04-23", "2027-04-23"),
+        ("the 20th of December", "2026-12-20"),
+        ("Sept 3, 2028", "2028-09-03"),
+        ("2 April, not 9 April", "None"),
+        ("31 April", "None"),
+        ("3 marquees", "None"),
+    ],
+)
+def test_the_owners_words_give_a_day_only_when_they_name_one(text, day):
+    assert str(day_named(text, date(2027, 3, 10))) == day
+
+
+def test_a_highlight_is_no_correction(survey):
+    edit(survey, "**Fit-out budget: $48,000.**", "==**Fit-out budget: $48,000.**==")
+    assert notebook.refresh(survey).corrections == 0
+
+
+def test_a_deletion_counts_although_the_front_matter_was_removed(survey):
+    delete_line(survey, "16 April")
+    notebook.path_of(survey, WHARF).write_text(text_of(survey).split("---\n", 2)[2])
+    job.run(survey)
+    assert standing(survey) == ["$48,000"]
+
+
+def test_typing_over_the_placeholder_states_a_priority(survey):
+    edit(survey, line_with(survey, "None yet", "goals/priorities"), "- Open on time ^xnone", "goals/priorities")
+    job.run(survey)
+    assert [each.text for each in priorities.active(survey)] == ["Open on time"]

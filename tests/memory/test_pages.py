@@ -140,3 +140,10 @@ def test_hostile_text_stays_text(text):
     assert not re.search(r"(?<!\\)\[\[|%%|==", re.sub("`[^`]*`", "", written))
     assert [block.marker for block in parse(written).blocks] == ["xindex", "c1", "c2"]
     assert written.count("·") == 2
+
+
+def test_a_role_is_read_from_a_signature_that_was_cut_after_the_name(office):
+    rest = "Account Manager, Firm\nOn 1 March 2027, Cara wrote:\n> The roof survey is on 2 April."
+    say(office, "It is in hand.\n\nKind regards,\nBen Ito", sender_name="Ben Ito", rest=rest)
+    assert "Account Manager, Firm" in text_of(office, "people/ben-ito")
+    assert "2 April" not in text_of(office)

@@ -124,3 +124,19 @@ def test_order_of_arrival_and_strangers_never_change_what_trusted_people_settled
     assert stands(made) == stands(random.sample(made, len(made))) != []
     if trusted := [each for each in made if each.trust != "stranger"]:
         assert stands(made) == stands(trusted)
+
+
+def test_a_catch_up_gives_a_disagreement_once_and_ends_with_new_dates_and_progress(survey):
+    say(survey, "The roof survey is on 20 April.", sender=CARA, days_ago=3)
+    say(survey, "The load test passed.", days_ago=2)
+    say(survey, "The handover is booked for 3 May.", days_ago=1)
+    dispute, *rest = changes_since(survey, NOW - timedelta(days=6))
+    assert dispute.text.startswith("Roof survey: planned for 20 Apr 2027, but ")
+    assert dispute.text.endswith(" says 16 Apr 2027")
+    assert [each.kind for each in rest] == ["scheduled", "progress"]
+
+
+def test_a_numbered_request_is_decided_once_however_late_that_is_repeated(office):
+    say(office, "CR-12 was rejected.", days_ago=30)
+    say(office, "CR-12 got rejected, as you know.", days_ago=1)
+    assert changes_since(office, NOW - timedelta(days=6)) == []

@@ -3,13 +3,15 @@
 These change the rows. Call them inside `notebook.correcting`, which keeps the pages in step.
 """
 
+from datetime import date
+
 from steward.audit import trail
 from steward.errors import BadInput, Refused
 from steward.home import Home
 from steward.memory import catalogue, claims, discovery, projects, settling
 from steward.memory.catalogue import OTHER_MATTERS, Entry
 from steward.memory.claims import OWNER, Claim
-from steward.memory.wording import folded, names, words
+from steward.memory.wording import day_named, folded, names, words
 
 MAX_CLAIM = 4000
 MAX_NOTES = 500_000
@@ -56,6 +58,7 @@ def add_claim(home: Home, page: Entry, text: str, kind: str = "fact") -> bool:
         author=OWNER,
         trust="owner",
         said_at=home.now().timestamp(),
+        **(_dated(home, text) if kind == "date" else {}),
     )
     trail.record(home, "claim_added", claim=claim)
     return True
@@ -170,10 +173,18 @@ def _store_over(home: Home, claim: Claim, text: str) -> None:
         said_at=max(home.now(), *(each.said_at for each in said)).timestamp(),
         anchor=anchor,
         borrows=any(names(source, run) for run in runs),
+        **(_dated(home, text, near=claim.value) if claim.kind == "date" else {}),
     )
     if not claim.topic:
         # A line that the owner added has no topic to be replaced by, so it is withdrawn.
         home.db.execute("UPDATE claims SET state = 'retracted' WHERE id = ? AND id != ?", (claim.id, correction))
+
+
+def _dated(home: Home, text: str, near: str = "") -> dict[str, object]:
+    """The columns that keep a date of the owner's among those that are coming up."""
+    today = home.now().date()
+    named = day_named(text, date.fromisoformat(near) if near else today)
+    return {"value": named.isoformat(), "planned": named >= today} if named else {}
 
 
 def _one_line(text: str, most: int) -> str:

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from steward.audit import trail
 from steward.evidence import messages
 from steward.home import Home
-from steward.memory import catalogue, links, marks, projects
+from steward.memory import catalogue, marks, projects
 from steward.memory.catalogue import Entry
 from steward.memory.sightings import proper_names, sightings
 from steward.memory.wording import folded, names, words
 from steward.owner import priorities
+from steward.owner.known import known_parties
 
 _MESSAGES_AT_ONCE = 1000
 _TRUSTED = "(own OR (NOT dmarc_failed AND sender IN (SELECT value FROM json_each(:known))))"
@@ -42,7 +43,7 @@ class Candidate:
 
 def discover(home: Home) -> None:
     _sight_new_messages(home)
-    known = json.dumps(sorted(links.known_people(home)))
+    known = json.dumps(sorted(known_parties(home)))
     candidates = _candidates(home, known)
     people, firms = _people_and_firms(home)
     stated = {folded(name) for each in priorities.active(home) for name, _, _ in proper_names(each.text)}

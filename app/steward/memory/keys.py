@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import snowballstemmer
-
 from steward.memory.claims import Claim
 
 _TERM = re.compile(r"[^\W\d_]{1,8}-\d+|[^\W_]+")
@@ -31,6 +29,8 @@ def family(kind: str) -> str:
 
 @functools.lru_cache(maxsize=65_536)
 def terms(topic: str) -> Terms:
+    import snowballstemmer  # Slow to load, and `today` stems nothing.
+
     found = [term for term in _TERM.findall(topic.casefold()) if term not in _FILLERS]
     return tuple(dict.fromkeys(snowballstemmer.stemmer("english").stemWords(found)))
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from steward.home import Home
 from steward.memory.wording import folded
-from steward.owner.known import known_parties
 
 _MOST_NAMESAKES = 6
 
@@ -32,12 +31,6 @@ def linked(home: Home) -> dict[str, frozenset[str]]:
 def identities_of(home: Home, party: str) -> frozenset[str]:
     """`party`, and whatever the owner has confirmed to be the same person."""
     return linked(home).get(party, frozenset([party]))
-
-
-def known_people(home: Home) -> frozenset[str]:
-    """Known parties, and every identity that the owner has linked to one."""
-    known = known_parties(home)
-    return known.union(*(group for party, group in linked(home).items() if party in known))
 
 
 def suggestions(home: Home) -> list[Suggestion]:

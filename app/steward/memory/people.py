@@ -10,6 +10,7 @@ from steward.memory import catalogue, claims, links
 from steward.memory.catalogue import Entry
 from steward.memory.wording import shortened
 from steward.owner.identity import load_owner, party_id
+from steward.owner.known import known_parties
 
 KEPT = "messages.state IN ('present', 'cleared') AND NOT bulk"
 _REGULAR = 3
@@ -35,7 +36,7 @@ def pages_by_party(home: Home) -> dict[str, Entry]:
 
 
 def list_people(home: Home) -> list[Person]:
-    known, groups = links.known_people(home), links.linked(home)
+    known, groups = known_parties(home), links.linked(home)
     return [
         Person(page.name, page.title, identities, known=not known.isdisjoint(identities))
         for page in catalogue.entries(home, "person")
@@ -45,7 +46,7 @@ def list_people(home: Home) -> list[Person]:
 
 def update_pages(home: Home) -> None:
     """Give a page to each person who has earned one, and take it from each of whom nothing is left."""
-    known, own = links.known_people(home), load_owner(home).identities
+    known, own = known_parties(home), load_owner(home).identities
     parties = {party for (party,) in home.db.execute("SELECT id FROM parties WHERE id != ''")} - own
     written_to = Counter[str](
         party

@@ -15,6 +15,7 @@ from steward.memory.pages.material import Material
 from steward.memory.pages.page import CLAIM_SECTIONS
 from steward.memory.pages.parsing import Parsed, fingerprint, parse, plain
 from steward.memory.pages.revisions import Revision
+from steward.memory.wording import folded, names, topic_of
 from steward.owner import priorities
 
 
@@ -115,6 +116,10 @@ def _own_words(home: Home, page: Entry, claim: claims.Claim, wording: str) -> st
                 f"{plain(inert(claim_line(claim).label))}."
             ):
                 return wording.removesuffix(quoted).strip()
+        # A value that was changed only in the quote would otherwise stand beside the old one in the label.
+        label = f"{plain(inert(claim_line(claim).label))}. "
+        if wording.startswith(label) and not names(folded(wording), folded(claim.text)):
+            return f"{topic_of(claim)}: {wording.removeprefix(label)}"
     return wording
 
 

@@ -13,6 +13,7 @@ from steward.memory.claims import Claim
 from steward.memory.keys import assign_keys, reference_numbers
 from steward.memory.succession import in_order_said, succession
 from steward.memory.wording import folded, names
+from steward.owner.known import known_parties
 
 _STATED = ("page", "kind", "topic", "value", "quote", "planned", "revises")
 _WORKED_OUT = ("key", "state", "valid_until", "replaced_by", "stale", "archived")
@@ -62,7 +63,7 @@ def update_trust(home: Home) -> None:
             "  WHEN NOT dmarc_failed AND sender IN (SELECT value FROM json_each(?)) THEN 'known' "
             "  ELSE 'stranger' END AS trust FROM messages"
             ") AS now WHERE now.id = claims.message AND claims.trust != now.trust RETURNING page",
-            (json.dumps(sorted(links.known_people(home))),),
+            (json.dumps(sorted(known_parties(home))),),
         ).fetchall()
         db.executemany("UPDATE pages SET unsettled = 1 WHERE name = ?", {(page,) for (page,) in pages})
 

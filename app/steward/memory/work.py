@@ -1,17 +1,20 @@
 """Batches for a judge of memory, and the checks on what it proposes."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from steward.audit import trail
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
-from steward.memory import catalogue, links, people, projects, settling
+from steward.memory import catalogue, people, projects, settling
 from steward.memory.claims import Claim, Trust
 from steward.memory.wording import folded, names, words
 from steward.owner.identity import load_owner
+from steward.owner.known import known_parties
 from steward.proposals.backlog import Backlog
 from steward.proposals.batches import batch_message, cited, owner_party
 from steward.proposals.routing import Routing
@@ -22,6 +25,7 @@ from steward_protocol.quotes import holds_quote
 
 _MOST_TOPICS = 15
 _SIGNATURE_LINES = 4
+_HISTORY = re.compile(r"\A>|:\Z|\A(?:From|On|Von|De)\b.*(?:[:@]|\d{4})|(?i:(?:original|forwarded) message)")
 
 
 class MemoryWork:
@@ -32,7 +36,7 @@ class MemoryWork:
         self._home, self._judge, self._routing = home, judge, routing
         self._backlog = Backlog(home, "memory", judge, routing)
         self._owner = owner_party(load_owner(home))
-        self._known = links.known_people(home)
+        self._known = known_parties(home)
         self._projects = [(each.id, each.page, each.all_names) for each in projects.list_projects(home)]
         pages = people.pages_by_party(home)
         self._people = {party: page.id for party, page in pages.items()}
@@ -159,8 +163,10 @@ def _check(claim: ProposedClaim, batch: MemoryBatch) -> None:
 def _with_signature(message: StoredMessage) -> StoredMessage:
     """A signature says what its sender does, so it is shown with the text. Quoted history is not."""
     lines = [line.strip() for line in message.rest[:600].splitlines() if line.strip(" -_")]
+    # The name may have been kept with the text, as part of the farewell.
+    signed = message.text.rstrip().endswith(f"\n{message.sender_name}")
     for number, line in enumerate(lines[:2]):
-        if message.sender_name and line.startswith(message.sender_name) and not line.endswith(":"):
-            signature = [each for each in lines[number : number + _SIGNATURE_LINES] if not each.startswith(">")]
+        if message.sender_name and (signed or line.startswith(message.sender_name)):
+            signature = takewhile(lambda each: not _HISTORY.search(each), lines[number : number + _SIGNATURE_LINES])
             return replace(message, text="\n".join([message.text, "", *signature]))
     return message

@@ -20,6 +20,15 @@ _MEASURES = re.compile(
     r"(?: from \S+)? to)|['’]s|:)(?: now| still| at| about| around| down to| up to){0,3} $",
     re.IGNORECASE,
 )
+_SETS = re.compile(
+    r"\b(?:(?:I|we)(?:['’]ve| have| are|['’]re|['’]m)?|(?:agreed|decided|had) to) "
+    r"(?:cut(?:ting)?|set(?:ting)?|capped|(?:rais|increas|reduc|revis)(?:e|ed|ing)|lower(?:ed|ing)?) "
+    r"(?P<what>.{1,80}?)(?: from \S+)? (?:to|at) $",
+    re.IGNORECASE,
+)
+_SUM_OF = re.compile(
+    r"\b(?:an?|the) ((?:[\w-]+ ){0,2}(?:price|cost|fee|budget|rate|advance|deposit|grant|salary|rent|retainer)) of $"
+)
 _FIGURES = phrases(r"budget|contingency|margin|rate|discount|fee|premium|deposit|retainer|surcharge|overrun|headcount")
 _LEAST_MONEY = 500
 
@@ -44,26 +53,30 @@ def read_amount(clause: Clause) -> Reading | None:
 
 def _what_is_priced(clause: Clause, found: re.Match[str], before: str, after: str) -> str:
     cue = _MEASURES.search(before) or (COPULA.search(before) if found["rate"] else None)
-    topic = about(clause, before[: cue.start()]) if cue else ""
+    topic = _what_is_set(clause, before) or (about(clause, before[: cue.start()]) if cue else "")
     following = object_of(after, clause.people)
-    if not topic and (
-        named := re.search(r"\b(?:an?|the) ((?:[\w-]+ ){0,2}(?:price|cost|fee|budget|rate)) of $", before)
-    ):
+    if not topic and (named := _SUM_OF.search(before)):
         topic = named[1][-MAX_TOPIC:]
     if not topic and _FIGURES.search(following) and after.startswith(f" {following}"):
         topic = following
     if found[0].endswith("%"):
         return topic if _FIGURES.search(topic) else ""
-    return topic or (clause.heading if re.search(r"\b(?:offer|can do|agreed)\b", before) else "")
+    # "We can do $900" names nothing itself, so it is about the mail's subject.
+    return topic or (clause.heading if re.search(r"\b(?:offer|can do|agreed(?: on| to)?) $", before) else "")
+
+
+def _what_is_set(clause: Clause, before: str) -> str:
+    found = _SETS.search(before)
+    return object_of(found["what"], clause.people) if found else ""
 
 
 def _what_is_counted(clause: Clause, before: str, after: str) -> str:
     """Most numbers are chatter, so a count needs a well-named subject, or to be a running total."""
     cue = _MEASURES.search(before)
-    topic = about(clause, before[: cue.start()]) if cue else ""
+    topic = _what_is_set(clause, before) or (about(clause, before[: cue.start()]) if cue else "")
     if cue and not topic and cue[0].endswith((" down to ", " up to ")) and (where := re.match(r" (?:on|in) ", after)):
         return object_of(after[where.end() :], clause.people)
-    return topic if " " in topic or _FIGURES.search(topic) else ""
+    return topic if " " in topic or "-" in topic or _FIGURES.search(topic) else ""
 
 
 def _is_petty(amount: str) -> bool:

@@ -8,7 +8,7 @@ from steward_agent.language.words import words
 from steward_agent.memory import terms
 from steward_agent.memory.amounts import read_amount
 from steward_agent.memory.clause import Clause, Reading
-from steward_agent.memory.dates import read_absence, read_date
+from steward_agent.memory.dates import moves_a_date, read_absence, read_date
 from steward_agent.memory.states import read_role, read_state
 from steward_agent.memory.topics import IDENTIFIER, object_of
 from steward_protocol.memory import MAX_CLAIMS, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim, Subject
@@ -29,9 +29,9 @@ _UNCERTAIN = re.compile(
     re.IGNORECASE,
 )
 _REVISES = re.compile(
-    r"\b(?:now|moved?|moves|moving|pushed|slip(?:ped|s)|rescheduled|postponed|delayed|brought forward|revised|changed"
-    r"|instead|new date|correction|updated?|no longer|(?:up|down) to|increased|raised|reduced|dropped|since|as of"
-    r"|tak(?:es|ing|en) over|took over|from the \d+\w\w)\b",
+    r"\b(?:now|moved?|moves|moving|push(?:ed)?|slip(?:ped|s)|rescheduled?|postponed?|delay(?:ed)?|brought forward"
+    r"|revised|changed|instead|new date|correction|updated?|no longer|(?:up|down) to|increased?|raised?|reduced?"
+    r"|dropped|since|as of|tak(?:es|ing|en) over|took over|cut|lowered|from the \d+\w\w)\b",
     re.IGNORECASE,
 )
 
@@ -113,9 +113,14 @@ def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) ->
 
 def _readings(clause: Clause) -> Iterator[Reading]:
     """At most a role or a state, a date and an amount. The day on which something was decided is no milestone."""
-    state = read_role(clause) or read_state(clause)
-    dated = read_date(clause) if not state or state.kind == "blocker" else None
-    return filter(None, (state, dated, read_amount(clause)))
+    state, dated = read_role(clause) or read_state(clause), read_date(clause)
+    if state and dated and state.kind != "blocker":
+        state, dated = (None, dated) if moves_a_date(clause) else (state, None)
+    amount = read_amount(clause)
+    # A decision to change an amount is told by the new amount.
+    if state and amount and state.topic == amount.topic and _REVISES.search(clause.text):
+        state = None
+    return filter(None, (state, dated, amount))
 
 
 def _stands_alone(reading: Reading) -> bool:

@@ -10,7 +10,8 @@ from steward_protocol.memory import MAX_TOPIC
 
 _SCHEDULES = phrases(
     r"(?:re)?scheduled|booked|planned|set for|slated|pencill?ed|due|expected|target(?:ed|ing)|down for"
-    r"|confirmed(?= for| \w+ for)"
+    r"|confirmed(?= for| \w+ for)|(?<=will be )(?:delivered|published|released|held|ready)"
+    r"|(?:(?<=to )|(?<=ll ))(?:move|push|postpone|delay|reschedule|bring forward)"
     r"|locked(?: in)?|mov(?:ed|es|ing)|push(?:ed|ing)|slip(?:ped|s|ping)|postponed|delayed|brought forward"
     r"|pulled (?:in|forward)|ships?|launch(?:es|(?<=ll launch))|lands|arrives|goes live|kicks off|takes place"
     r"|(?P<end>starts|begins|ends|expires|renews|opens|closes)"
@@ -19,7 +20,11 @@ _LINKS_A_DATE = re.compile(r"(?:\b(?:is|are|will be)|['’]s|:)(?: now| still)?(
 _OFFERS_A_DATE = re.compile(r"\b(?:with|offered|confirmed|gave us)(?: the)? $", re.IGNORECASE)
 _HAPPENED = phrases(r"took place|happened|was held|went live|launched|shipped|opened|started|finished")
 _DENIED = re.compile(r"(?:n['’]t|\bnot|\bno longer|\b(?:was|were)(?! (?:moved|pushed))) (?:\w+ )?$", re.IGNORECASE)
-_WE = re.compile(r"(?:I|we)(?:['’]ve| have| are|['’]re|['’]ll| will)? ", re.IGNORECASE)
+_WE = re.compile(
+    r"(?:I|we)(?:['’]ve| have| are|['’]m| am|['’]re|['’]ll| will)?(?: (?:had|have|going|decided|agreed) to)? ",
+    re.IGNORECASE,
+)
+_MOVES_TO = re.compile(r"\b(?:mov|push|postpon|delay|reschedul|bring|brought)\w* .{0,80}\b(?:to|until) ", re.IGNORECASE)
 _AWAY = phrases(
     r"(?:i'm|i am|i'll be|i will be) (?:away|out|off|on (?:leave|holiday|vacation))|step away|time off|days off"
     r"|out of (?:the )?office|taking (?:a few days|leave|a week)"
@@ -37,6 +42,10 @@ def read_date(clause: Clause) -> Reading | None:
     return None
 
 
+def moves_a_date(clause: Clause) -> bool:
+    return bool(_MOVES_TO.search(clause.text))
+
+
 def read_absence(clause: Clause) -> Reading | None:
     """When the writer will be away."""
     if _AWAY.search(clause.text):
@@ -52,6 +61,8 @@ def _what_is_dated(clause: Clause, before: str, after: str) -> str:
         offered = _OFFERS_A_DATE.search(before) and after.startswith(" for ")
         return object_of(after.removeprefix(" for "), clause.people) if offered else ""
     subject, between = before[: cue.start()], before[cue.end() :]
+    if re.search(r"\b(?:wants?|like|needs?|tried|trying|refused?|asked|not) to $", subject):
+        return ""
     if _DENIED.search(subject) and not re.match(r"mov|push|resched|postp|delay|brought", cue[0]):
         return ""
     if re.match(r" (?:(?:the|an?|our) [^\W\d]+ |\w+ for $)", between) or _WE.fullmatch(subject):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from steward_agent import inference
 from steward_agent.language.dates import find_dates
+from steward_agent.link import Unanswerable
 from steward_protocol.memory import MAX_CLAIMS, MAX_TOPIC, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim
 from steward_protocol.messages import BatchMessage
 from steward_protocol.quotes import holds_quote
@@ -15,6 +16,7 @@ from steward_protocol.quotes import holds_quote
 _INSTRUCTIONS = Path(__file__).with_name("instructions.md")
 _FEWEST_WORDS = 3
 _SHORTEST_CUT = 500
+_LONGEST_OVERLAP = 200
 
 
 class Noted(BaseModel):
@@ -37,8 +39,11 @@ def propose(batch: MemoryBatch) -> MemoryProposal:
     pending = [message for message in batch.messages if message.pending]
     worth_asking = any(len(each.text.split()) >= _FEWEST_WORDS or not each.text.isascii() for each in pending)
     claims: dict[str, list[ProposedClaim]] = {message.ref: [] for message in pending}
-    for message, noted in _ask(batch, pending) if worth_asking else []:
-        if claim := _checked(batch, message, noted):
+    answered = _ask(batch, pending) if worth_asking else []
+    if answered and not any(holds_quote(message.quotable, noted.quote) for message, noted in answered):
+        raise Unanswerable("The model quoted only words that are not in the messages.")
+    for message, noted in answered:
+        if (claim := _checked(batch, message, noted)) and claim not in claims[message.ref]:
             claims[message.ref].append(claim)
     return MemoryProposal(verdicts=[MemoryVerdict(ref=ref, claims=found[:MAX_CLAIMS]) for ref, found in claims.items()])
 
@@ -51,7 +56,10 @@ def _ask(batch: MemoryBatch, messages: list[BatchMessage]) -> list[tuple[BatchMe
             return _ask(batch, messages[:half]) + _ask(batch, messages[half:])
         if len(text := messages[0].text) <= _SHORTEST_CUT:
             raise
-        return _ask(batch, [messages[0].model_copy(update={"text": text[: len(text) // 2]})])
+        # The halves overlap, so that the sentence in the middle is whole in one of them.
+        middle, overlap = len(text) // 2, min(len(text) // 8, _LONGEST_OVERLAP)
+        parts = (text[: middle + overlap], text[middle - overlap :])
+        return [found for part in parts for found in _ask(batch, [messages[0].model_copy(update={"text": part})])]
     return [(messages[noted.message - 1], noted) for noted in answer.claims if 1 <= noted.message <= len(messages)]
 
 

@@ -13,12 +13,13 @@ _DECIDED = phrases(
 _DECIDES = phrases(
     r"(?:we|i)(?:'ve| have)? (?:decided|agreed|chosen|chose|settled)(?: (?:not to|to|on|that|against))?"
     r"|(?:we|i)(?:'re|'m| are| am|'ll| will) (?:going|go|sticking|stick) with"
-    r"|let's go with|(?:final )?decision(?: is|:)"
+    r"|we went with|let's (?:go with|drop(?= the))|(?:final )?decision(?: is|:)"
     r"|(?:i am |i'm |^)(?:approving|authori[sz]ing|rejecting)|(?:we|i) (?:approved?|authori[sz]ed?|rejected|cancell?ed)"
     r"|(?:we're|we are) [a-z]+ing(?=.{1,80} (?:rather than|instead of))"
 )
 _BLOCKED = phrases(
     r"(?<!\ba )(?<!the )(?:blocked|stalled|halted|suspended|failed)|on hold|held up|(?:is|are|has|have) stopped|fails"
+    r"|(?:is|are) holding up(?! well| fine)|(?:is|are) stuck(?! in| at| behind)"
     r"|still (?:outstanding|pending|open|waiting|missing|sitting|under review|in review)"
     r"|(?:is|are) (?:overdue|at risk|failing)"
     r"|(?:hasn't|haven't|has not|have not) (?:yet )?been (?:issued|approved|signed|delivered|received|released|paid)"
@@ -33,16 +34,17 @@ _PROGRESSED = phrases(
     r"pass(?:ed|es)(?! (?:away|by|on the way|it|\w+ly\b))|closed(?: out)?(?! (?:on \w+day|for|today|tomorrow|until))"
     r"|(?:is|are|now) complete|completed|(?:was|been) signed"
     r"|resolved|unblocked|resumed|shipped|launched|went live|deployed|granted"
-    r"|no longer (?:blocked|on hold)|(?:is|are|now|back) (?:live|on track)"
+    r"|no longer (?:blocked|on hold)|(?:is|are|now|back) (?:live|on track)|came back (?:clean|clear)"
     r"|(?P<routine>(?:is|are|now) (?:done|fixed|signed)|issued"
-    r"|(?:is|are|was|were|been) delivered|released|submitted|accepted)|(?P<arrived>came through|went through)"
+    r"|(?:is|are|was|were|been) delivered|released|submitted|accepted|came through|went through)"
 )
 _NOT_YET = phrases(r"not|never|\w+n't|no|be|get|gets|getting|to|once|when|until|before|after|need|needs|almost|nearly")
 _ITS_OBJECT = re.compile(r"(?: on)?(?= (?:the|our|a) )| on\b", re.IGNORECASE)
 _TAKES_CHARGE = (
-    r"(?: is|['’]s| will be)(?: now)? (?:leading|managing|owning|heading|covering|taking over|responsible for"
-    r"|in charge of|(?:the|our)(?: new)?(?= (?:\w+ ){0,2}(?:lead|owner|manager|contact|sponsor|architect)\b))"
-    r"|(?: now| will)? (?:owns?|leads?|manages?|heads?|takes? over)| (?:has taken|took) over"
+    r"(?: is|['’]s| will be)(?: now)? (?:leading|managing|owning|heading(?= up| the| _)|covering|taking over"
+    r"|responsible for|in charge of"
+    r"|(?:the|our)(?: new)?(?= (?:\w+ ){0,2}(?:lead|owner|manager|contact|sponsor|architect)\b))"
+    r"|(?: now| will)? (?:owns?|leads?|manages?|heads?|takes? over)| (?:has taken|took) over| will handle"
     r"|(?: has| has got|['’]s got)(?= _ )"
 )
 _ROLE = re.compile(rf"(?<![\w-])(?P<who>[^\W\d_]+)(?:{_TAKES_CHARGE}) ", re.IGNORECASE)
@@ -95,6 +97,6 @@ def _what_changed(clause: Clause, kind: ClaimKind, cue: re.Match[str]) -> str:
         return decided if " " in decided or identifiers(decided) else ""
     if kind == "decision" and before.strip().lower() in clause.people:
         return identifiers(after)
-    topic, groups = subject_of(before, clause.people), cue.groupdict()
+    topic = subject_of(before, clause.people)
     # All sorts of small things arrive or get done, so those verbs need a subject that is well named.
-    return "" if groups.get("arrived") or (groups.get("routine") and " " not in topic) else topic
+    return "" if cue.groupdict().get("routine") and " " not in topic else topic

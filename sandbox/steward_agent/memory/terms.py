@@ -18,7 +18,8 @@ _NOT_A_NAME = word_set("re fw fwd status update approved rejected closed decisio
 _TITLE = re.compile(
     r"\b(?:manager|director|engineer|architect|designer|analyst|officer|president|partner|counsel|consultant|coordinator"
     r"|specialist|inspector|superintendent|supervisor|accountant|controller|administrator|assistant|associate|developer"
-    r"|scientist|recruiter|founder|head of|lead|chief|professor|executive|representative|VP|CEO|CFO|COO|CTO)\b",
+    r"|scientist|recruiter|founder|head of|lead|chief|professor|executive|representative|VP|CEO|CFO|COO|CTO"
+    r"|agent|editor|producer|publisher|buyer|broker|advis[eo]r|solicitor|attorney|nurse|surgeon|teacher|chef)\b",
     re.IGNORECASE,
 )
 _INTRODUCTION = re.compile(r"\bI(?:['’]m| am) (?:the|your|an?) (?P<role>[^,.;!?\n]{3,60})")
@@ -36,7 +37,12 @@ def defined_in(sentence: str) -> Iterator[str]:
 
 
 def described_in(text: str) -> Iterator[tuple[str, str]]:
-    """Reference numbers that come with a description, as in "roof permit BP-77", each with those words."""
+    """Reference numbers that come with a description, as "roof permit BP-77" does, each with those words."""
+    opening = IDENTIFIER.match(text)
+    if opening and opening[0].isupper() and (rest := re.fullmatch(r"(?::| [-–—]) ([^:,;]+)", text[opening.end() :])):
+        described = words(rest[1])
+        if 2 <= len(described) <= 8 and not (STOP_WORDS | _NOT_A_NAME).intersection(described):
+            yield opening[0], text
     for part in re.split(r"\s[-–—|]\s|[:,;.]", text):
         found = list(IDENTIFIER.finditer(part))
         if len(found) == 1 and found[0][0].isupper() and not part[found[0].end() :].strip(" )"):

@@ -28,6 +28,8 @@ _VAGUE = word_set("""
     one ones thing things everything nothing everyone nobody both rest stuff time price cost total date
     response reply answer email mail message note call
     way guy guys crew team people lot bit part work plan day days end""")
+_SOCIAL = word_set("breakfast lunch dinner drinks coffee birthday")
+_ARTICLES = word_set("the a our your their")
 _PRONOUNS = word_set("i we you he she it they that this there who which what")
 
 
@@ -52,15 +54,16 @@ def subject_of(before: str, people: Collection[str]) -> str:
         if _base(tokens.pop()).split("'")[0] in _PRONOUNS:
             return ""
     start = len(tokens)
-    while start and (_is_content(tokens[start - 1]) or _base(tokens[start - 1]) in _PREPOSITIONS | {"the", "a", "our"}):
+    while start and (_is_content(tokens[start - 1]) or _base(tokens[start - 1]) in _PREPOSITIONS | _ARTICLES):
         start -= 1
-    if start and _base(tokens[start - 1]).split("'")[0] in _PRONOUNS - {"that", "this"}:
+    # "My train" and "my dentist" are the writer's own life, not the work.
+    if start and _base(tokens[start - 1]).split("'")[0] in {"my", *_PRONOUNS} - {"that", "this"}:
         return ""
     if whose := _OF_WHAT.fullmatch(" ".join(tokens[start:])):
         return f"{object_of(whose['thing'], people)} {whose['aspect'].lower()}".strip()[-MAX_TOPIC:]
     # In "the lab confirms the sample passed", an article after a plain word starts the real subject.
     for at in range(len(tokens) - 1, start, -1):
-        if _base(tokens[at]) in ("the", "a", "our") and _is_content(tokens[at - 1]):
+        if _base(tokens[at]) in _ARTICLES and _is_content(tokens[at - 1]):
             return _phrase(tokens[at:], people)
     return _phrase(tokens[start:], people)
 
@@ -76,10 +79,10 @@ def _phrase(tokens: list[str], people: Collection[str], most_skipped: int = 8) -
         if _is_content(token):
             if _base(token) not in people:
                 kept.append(re.sub(r"['’]s$", "", token))
-        elif kept or number >= most_skipped or not token[0].isalpha():
+        elif kept or number >= most_skipped or not token[0].isalpha() or _base(token) == "my":
             break
     if len(kept) > 1 and re.fullmatch(r"[a-z]{3,}[^e]ed", kept[-1]):
         kept.pop()
-    if all(word.lower() in _VAGUE for word in kept):
+    if all(word.lower() in _VAGUE or word.lower() in _SOCIAL for word in kept):
         return ""
     return " ".join(kept[-_MOST_WORDS:])[:MAX_TOPIC]

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from steward.memory.pages.page import PLACEHOLDER
 from steward.memory.pages.parsing import MAX_LINE, Block, Parsed, fingerprint, markers_in
 
 TITLE, NOTES = "title", "notes"
@@ -46,6 +47,8 @@ def find_edits(parsed: Parsed, written: Sequence[Written], *, exact: bool) -> Ed
             seen.add(block.marker or by_fingerprint[fingerprint(text)])
         elif block.marker and block.marker not in markers and not exact:
             continue
+        elif block.marker == PLACEHOLDER and block is not cut and len(text) <= MAX_LINE:
+            edits.added += [block] if text else []
         elif len(text) > MAX_LINE or (block.marker or "").startswith("x") or block is cut:
             seen.add(block.marker)
             edits.loose.append(block)
@@ -59,16 +62,26 @@ def find_edits(parsed: Parsed, written: Sequence[Written], *, exact: bool) -> Ed
             edits.added += [block] if text else []
         else:
             edits.loose.append(block)
-    if exact:
+    if sources := written[:1] if exact else _possible_sources(parsed, written, seen):
         # Two lines that an editor ran together, or one moved under Notes, were not deleted.
         present = seen | markers_in("\n".join([parsed.notes or "", *("\n".join(each.typed) for each in parsed.blocks)]))
-        order = [marker for marker in written[0] if marker not in (TITLE, NOTES)]
+        order = [
+            marker for marker in sources[0] if marker not in (TITLE, NOTES) and all(marker in each for each in sources)
+        ]
         while parsed.notes is None and order and order[-1] not in present:
             order.pop()
         edits.deleted += [marker for marker in order if marker not in present and not marker.startswith("x")]
     if parsed.title and parsed.blocks and written and (TITLE, fingerprint(parsed.title)) not in ever:
         edits.title = parsed.title
     return edits
+
+
+def _possible_sources(parsed: Parsed, written: Sequence[Written], seen: set[str | None]) -> list[Written]:
+    """For a file that lost its front matter but kept most of its lines, the revisions that have all of those."""
+    kept = {marker for marker in seen if marker}
+    holding = [revision for revision in written if kept <= revision.keys()]
+    whole = all(len(kept) * 2 > len(revision.keys() - {TITLE, NOTES}) for revision in holding)
+    return holding if parsed.revision is None and whole else []
 
 
 def closest(text: str, originals: Mapping[str, str]) -> str | None:

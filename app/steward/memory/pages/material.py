@@ -8,12 +8,13 @@ from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
 from steward.ledger.listing import Item, list_items
-from steward.memory import catalogue, claims, links, people, projects
+from steward.memory import catalogue, claims, people, projects
 from steward.memory.catalogue import Entry
 from steward.memory.claims import STANDING, Claim
 from steward.memory.pages.page import Link, Source
 from steward.memory.projects import Project
 from steward.memory.wording import folded, names
+from steward.owner.known import known_parties
 
 
 class Material:
@@ -24,7 +25,7 @@ class Material:
         self.now: datetime = home.now()
         self.entries = {entry.name: entry for entry in catalogue.entries(home)}
         self._namesakes = Counter(entry.title for entry in self.entries.values() if entry.party)
-        self.known = links.known_people(home)
+        self.known = known_parties(home)
         self.people: dict[str, Entry] = people.pages_by_party(home)
         self.projects: list[Project] = projects.list_projects(home)
 

@@ -8,7 +8,7 @@ from steward.memory.catalogue import Entry
 from steward.memory.claims import Claim
 from steward.memory.pages.lines import claim_elsewhere, claim_sections, first_items, item_line
 from steward.memory.pages.material import Material
-from steward.memory.pages.page import Line, Section, Source
+from steward.memory.pages.page import PLACEHOLDER, Line, Section, Source
 from steward.memory.wording import shortened
 from steward.owner import priorities
 from steward.wording import count
@@ -40,7 +40,8 @@ def goal_sections(material: Material, page: Entry) -> list[Section]:
         source = Source("You", priority.stated_at, "you")
         lines.append(Line(marker=f"g{priority.id}", text=priority.text, source=source, history=(*related, *items)))
     hint = Line(
-        marker="xnone", text="None yet, and Steward never guesses one. Add a line here, or run: steward priority add"
+        marker=PLACEHOLDER,
+        text="None yet, and Steward never guesses one. Add a line here, or run: steward priority add",
     )
     return [Section("Priorities", lines or [hint]), *claim_sections(material, page.name)]
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 # The sections that list claims, each with the kind of claim that a line added there becomes.
+PLACEHOLDER = "xnone"
+"""The marker of a line that stands in an empty section. Typing over it adds a line."""
+
 CLAIM_SECTIONS = {
     "Blockers": "blocker",
     "Status": "status",

@@ -36,6 +36,8 @@ _CITATION = re.compile(
     r" ?(?:—|--) [^—·]{0,80}, \d{1,2} \w{3,5} \d{4} · (?:you|known|stranger|agent|counted)"
     rf"(?: · (?:{'|'.join(REMARKS)}))*"
 )
+_STRUCK = re.compile(r"(?<!\\)~~(?:\\~|~(?!~)|[^~]){1,4000}+~~")
+_HIGHLIGHTED = re.compile(r"(?<!\\)==(?=\S)((?:\\=|=(?!=)|[^=]){1,4000}+)(?<=\S)==")
 _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", " ": None})
 
 
@@ -54,8 +56,7 @@ class Block:
         """What it says, in plain words, without its source and marker."""
         first = _BULLET.sub("", self.typed[0], count=1) if self.is_item else self.typed[0]
         source = _MARKER.sub("", " ".join([first, *self.typed[1:]]))
-        text = _CITATION.sub("", plain(source)).strip()
-        return "" if text.startswith("~~") and text.endswith("~~") and source.lstrip().startswith("~~") else text
+        return _CITATION.sub("", plain(_HIGHLIGHTED.sub(r"\1", _STRUCK.sub("", source)))).strip()
 
 
 @dataclass

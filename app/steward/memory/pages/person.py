@@ -19,7 +19,7 @@ from steward.wording import count
 
 _MOST_RECENT = 5
 _MOST_WEIGHED = 25
-_WORDS_OF_SUBSTANCE = 6
+_BYTES_OF_SUBSTANCE = 30
 _GREETING = re.compile(r"\A(?:\s*(?:(?:From|To|Cc|Date|Subject): [^\n]*|[^\n.?]{0,40}[,—–:!])[ \t]*\n)+")
 
 
@@ -125,7 +125,8 @@ class PeoplePages:
         ids = [message for (message,) in theirs]
         ids += [message for party in identities for message in self._written_to.get(party, [])[:_MOST_WEIGHED]]
         found = [each for each in messages.by_id(self._material.home, ids) if each.text and each.id not in shown]
-        found.sort(key=lambda each: len(each.text[:200].split()) >= _WORDS_OF_SUBSTANCE)
+        found = [each for each in found if _has_substance(each)] or found
+        found.sort(key=lambda each: each.at)
         latest = {(each.conversation, None if each.venue == "mail" else each.at.date()): each for each in found}
         chosen = sorted(latest.values(), key=lambda each: (each.own or each.addressing != "broadcast", each.at))
         return sorted(chosen[-_MOST_RECENT:], key=lambda each: each.at, reverse=True)
@@ -139,3 +140,8 @@ class PeoplePages:
             quote=shortened(_GREETING.sub("", opening) or opening, 140),
             source=self._material.source(message),
         )
+
+
+def _has_substance(message: StoredMessage) -> bool:
+    """More than a "thanks!" in chat."""
+    return message.venue == "mail" or len(message.text.encode()) >= _BYTES_OF_SUBSTANCE
