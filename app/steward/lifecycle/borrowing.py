@@ -8,6 +8,7 @@ from importlib import resources
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.home import Home
+from steward.memory import settling
 from steward.memory.wording import folded, names, shortened, words
 from steward_protocol.quotes import holds_quote
 
@@ -63,19 +64,17 @@ def _mend_items(home: Home, message: StoredMessage, surviving: list[str]) -> Non
 
 def _mend_claims(home: Home, message: StoredMessage, surviving: list[str]) -> None:
     rows = home.db.execute(
-        "SELECT id, page, key, topic, text, quote FROM claims WHERE message = ?1 OR anchor = ?1", (message.id,)
+        "SELECT id, topic, text, quote FROM claims WHERE message = ?1 OR anchor = ?1", (message.id,)
     ).fetchall()
-    for claim, page, key, topic, shown, quote in rows:
+    for claim, topic, shown, quote in rows:
         own = set(words(f"{message.subject} {message.text} {shown} {quote}"))
         says = _still_says(message, quote)
         if says and (own.issuperset(words(topic)) or any(names(text, folded(topic)) for text in surviving)):
             continue
         kept = " ".join(word for word in topic.split() if own.issuperset(words(word)))
-        home.db.execute("UPDATE claims SET topic = ? WHERE id = ?", (kept, claim))
-        home.db.execute("UPDATE claims SET key = topic WHERE page = ? AND key = ?", (page, key))
-        home.db.execute("UPDATE pages SET unsettled = 1 WHERE name = ?", (page,))
+        settling.change_topic(home, claim, kept)
         if not says:
-            home.db.execute("DELETE FROM claims WHERE id = ?", (claim,))
+            settling.remove(home, claim)
 
 
 def _still_says(message: StoredMessage, quote: str) -> bool:

@@ -28,6 +28,19 @@ def store(home: Home, **columns: object) -> int:
     return int(claim)
 
 
+def remove(home: Home, claim: int) -> None:
+    home.db.execute("DELETE FROM claims WHERE id = ?", (claim,))
+
+
+def change_topic(home: Home, claim: int, topic: str) -> None:
+    """The old topic also leaves the key that the claim shares with its history."""
+    page, key = home.db.execute(
+        "UPDATE claims SET topic = ? WHERE id = ? RETURNING page, key", (topic, claim)
+    ).fetchone()
+    home.db.execute("UPDATE claims SET key = topic WHERE page = ? AND key = ?", (page, key))
+    home.db.execute("UPDATE pages SET unsettled = 1 WHERE name = ?", (page,))
+
+
 def store_for_message(home: Home, message: int, proposed: Sequence[Claim]) -> int:
     """Replace what was claimed from a message. What is unchanged keeps its id, and what the owner corrected stays."""
     anchored = {topic for (topic,) in home.db.execute("SELECT topic FROM claims WHERE anchor = ?", (message,))}
@@ -38,7 +51,7 @@ def store_for_message(home: Home, message: int, proposed: Sequence[Claim]) -> in
         if old.state == "retracted" or old.topic in anchored:
             corrected.append(old.quote)
         elif not unchanged:
-            home.db.execute("DELETE FROM claims WHERE id = ?", (old.id,))
+            remove(home, old.id)
     added = [claim for claim in new.values() if not any(_overlap(claim.quote, quote) for quote in corrected)]
     for claim in added:
         columns = {name: getattr(claim, name) for name in (*_STATED, "text", "message", "author", "trust")}
