@@ -7,6 +7,7 @@ from steward_agent.answer.ranking import Candidate, Ranking
 from steward_agent.answer.statements import EARLIER_TURN
 from steward_agent.answer.terms import terms
 from steward_agent.answer.values import NAMES
+from steward_agent.language.sentences import sentences
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
 
 ENOUGH_SUPPORT = 0.55
@@ -14,6 +15,9 @@ _ENOUGH_CORE = 0.35
 _AS_MUCH_ABOUT_IT = 0.7
 _NEARLY_AS_GOOD = 0.9
 _ROOM_FOR_A_QUOTE = 80
+_SHORT_QUESTION = 3
+_WORDS_IN_A_REASON = 2
+_SAID_BY_A_PRICE = terms("pay cost charge spend")
 _WHOSE_WORD = re.compile(r"\b(?:[Dd]id|[Dd]oes|[Aa]ccording to) ([A-Z]\w+)")
 
 
@@ -96,6 +100,8 @@ def _can_answer(ranking: Ranking, candidate: Candidate) -> bool:
     question, levels, core = ranking.question, candidate.fit.levels, ranking.matcher.core
     if question.past and not ranking.bears_out_premise(candidate):
         return False
+    if _lacks_what_is_asked(ranking, candidate):
+        return False
     if set(question.wanted) & set(NAMES) or (question.past and "date" in question.wanted):
         return True  # Who wrote it, or when, may be the answer.
     if question.wanted:
@@ -103,6 +109,17 @@ def _can_answer(ranking: Ranking, candidate: Candidate) -> bool:
         return bool(candidate.values) or any(not value.passing for value in nearby)
     head = ranking.topic.head.intersection(core)
     return not head or any(levels[term] for term in head) or sum(levels[term] > 0 for term in core) >= 3
+
+
+def _lacks_what_is_asked(ranking: Ranking, candidate: Candidate) -> bool:
+    """Naming the right thing is not answering. A short question has no word to spare, and "why" needs a reason."""
+    question, statement, core = ranking.question, candidate.statement, ranking.matcher.core
+    if question.asks_reason and len(sentences(statement.message.text)) == 1 and not statement.replies_to:
+        return len(statement.own_terms - terms(ranking.topic.text)) < _WORDS_IN_A_REASON
+    missing = {term for term in core if not candidate.fit.levels[term]} - ranking.topic.head
+    if any(value.kind == "money" for value in statement.values):
+        missing -= _SAID_BY_A_PRICE
+    return bool(missing) and len(ranking.matcher.firm) <= _SHORT_QUESTION
 
 
 def abstention(ranking: Ranking, opening: str = "The messages do not say.") -> AnswerProposal:

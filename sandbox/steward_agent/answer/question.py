@@ -85,10 +85,8 @@ _WANTED_BY_NOUN: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
     (_pattern(r"\b(?:company|firm|organi[sz]ation|employer)\b"), ("company",)),
     (_pattern(r"\b(?:percent(?:age)?|share|discount|margin)\b"), ("percent", "money")),
     (_pattern(r"\b(?:phone|e-?mail address|link|url)\b"), ("contact",)),
-    (
-        _pattern(r"\b(?:price|cost|fee|rate|premium|salary|rent|budget|fine|penalty|deposit|refund)\b"),
-        ("money", "percent", "quantity"),
-    ),
+    (_pattern(r"\b(?:price|cost|fee|premium|salary|rent|deposit|refund)\b"), ("money", "percent")),
+    (_pattern(r"\b(?:rate|budget|fine|penalty)\b"), ("money", "percent", "quantity")),
     (_pattern(r"\b(?:amount|total|volume|quantity|count|headcount|size|weight)\b"), ("quantity", "money")),
     (_pattern(r"\b(?:number|no|reference|code|id)\b"), ("code", "quantity", "contact")),
 )
@@ -111,6 +109,7 @@ class Question:
     asks_speaker: bool = False
     asks_reason: bool = False
     asks_status: bool = False
+    asks_age: bool = False
 
 
 def read_question(text: str, today: date) -> Question:
@@ -135,6 +134,7 @@ def read_question(text: str, today: date) -> Question:
         past=past,
         asks_speaker=bool(_SPEAKER.search(asked)),
         asks_status=bool(re.search(r"\bstatus\b", asked, re.IGNORECASE)),
+        asks_age=bool(re.search(r"\bhow old\b", asked, re.IGNORECASE)),
         asks_reason=bool(re.search(r"\b(?:why|reason|caused?)\b", asked, re.IGNORECASE)),
     )
 

@@ -16,6 +16,7 @@ _FIRST_PERSON = re.compile(r"\b(?:i|we|me|my)\b", re.IGNORECASE)
 _REASON = re.compile(r"\b(?:because|since|due to|so|after|as|couldn['’]t|can['’]t|reason)\b|[,—–] | - ", re.IGNORECASE)
 _FULL_NAME = re.compile(r"\b([A-Z][a-z]+) [A-Z][a-z]+\b")
 _WORDS_BEFORE_VERB = 4
+_AGE_UNITS = terms("days weeks months years yrs")
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,8 @@ class Ranking:
         return found
 
     def _counts_something_else(self, value: Value) -> bool:
+        if value.unit and self.question.asks_age:
+            return value.unit not in _AGE_UNITS
         if self.question.wanted != ("quantity",) or not (self.topic.head and value.unit):
             return False
         return value.unit not in self._asked and alike(value.unit).isdisjoint(self._asked)
