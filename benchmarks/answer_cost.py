@@ -50,9 +50,13 @@ class StandIn:
         return completion(text, usage={"prompt_tokens": asked, "completion_tokens": self.count(text)})
 
     def _triage(self, prompt: Any) -> object:
-        raised = [(line, quote) for line in new_messages(prompt) for quote in _sentences(line["text"], r"\?")[:1]]
-        items = [{"message": line["id"], "kind": "ask", "quote": quote, "title": quote[:70]} for line, quote in raised]
-        return {"items": items, "follow_ups": []}
+        items = [
+            {"message": line["id"], "kind": "request", "sentence": 1, "title": line["text"][:70]}
+            if "?" in line["text"]
+            else {"message": line["id"], "kind": "news"}
+            for line in new_messages(prompt)
+        ]
+        return {"items": items}
 
     def _memory(self, prompt: Any) -> object:
         lines = json.loads(prompt.content)["messages"]
