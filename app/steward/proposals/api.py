@@ -52,7 +52,7 @@ def internal_api(desk: Desk, executor: Executor | None = None, token: str = "") 
 def _envelope_body() -> dict[str, Any]:
     """Described by hand because the desk, not FastAPI, parses it: a malformed envelope costs its batch a try."""
     schema = Envelope.model_json_schema(ref_template="#/components/schemas/{model}")
-    schema.pop("$defs", None)  # Only JsonValue, which Lease brings.
+    schema["properties"]["timing"]["anyOf"][0] = schema.pop("$defs")["Timing"]  # Lease brings the other, JsonValue.
     return {"required": True, "content": {"application/json": {"schema": schema}}}
 
 
