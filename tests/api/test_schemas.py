@@ -32,10 +32,12 @@ def fuzz(document, url, headers, examples, prepare):
     seen = {}
     with requests.Session() as session:
         session.trust_env = False
+        # Set last, because a negative case may spoil the key, and would then never reach its route.
+        session.auth = lambda request: request.headers.update(headers) or request
 
         def send(case):
             prepare(case)
-            response = case.call(base_url=url, session=session, headers=headers, allow_redirects=False)
+            response = case.call(base_url=url, session=session, allow_redirects=False)
             seen.setdefault(case.operation.label, Counter())[response.status_code] += 1
             case.validate_response(response, checks=[not_a_server_error, *CONFORMANCE])
 
