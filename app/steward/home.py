@@ -13,7 +13,7 @@ from steward.clock import parse_instant
 from steward.errors import BadInput, Refused
 from steward.settings import Settings
 from steward.settings.loading import load_settings
-from steward.store.database import connect
+from steward.store.database import admit, connect
 
 
 def default_path() -> Path:
@@ -39,6 +39,7 @@ class Home:
         self.stopping = threading.Event()
         """Set it from any thread to end this home's running work cleanly."""
         self._thread = _PerThread()
+        self._admitted = False
         try:
             self._fixed_now = parse_instant(self.settings.now) if self.settings.now else None
         except BadInput as error:
@@ -49,6 +50,7 @@ class Home:
         """A home that `steward init` has made."""
         home = cls(path or default_path())
         if not home.database.exists():
+            home.check_store()
             raise Refused(f"There is no Steward home at {home.path} yet. Run `steward init` first.")
         return home
 
@@ -58,7 +60,9 @@ class Home:
         home = cls(path or default_path(), settings)
         home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         home.path.chmod(0o700)
-        home.database.touch(mode=0o600)
+        if not home.database.exists():
+            home.check_store()
+            home.database.touch(mode=0o600)
         return home
 
     def now(self) -> datetime:
@@ -67,8 +71,22 @@ class Home:
     @property
     def db(self) -> sqlite3.Connection:
         if self._thread.db is None:
+            if not self._admitted:
+                self.check_store(whatever_its_size=False)
             self._thread.db = connect(self.database)
         return self._thread.db
+
+    def check_store(self, *, whatever_its_size: bool = True) -> None:
+        """Refuse a damaged or newer store. Work that writes much asks first, as a large one is not otherwise read."""
+        admit(self.database, was_used=self._has_pages(), whatever_its_size=whatever_its_size)
+        self._admitted = True
+
+    def _has_pages(self) -> bool:
+        try:
+            with (self.memory / "index.md").open("rb") as index:
+                return b"\nrevision: r" in index.read(200)
+        except OSError:
+            return False
 
     def close(self) -> None:
         """Close this thread's connection. The next use opens another."""

@@ -2,8 +2,12 @@
 
 import codecs
 import os
+import re
+import shutil
 import tempfile
 from pathlib import Path
+
+_PARTIAL = re.compile(r"\.(?:steward-export-)?(\d+)-\w+\.partial")
 
 
 def decode_edited(raw: bytes) -> str:
@@ -19,7 +23,7 @@ def decode_edited(raw: bytes) -> str:
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace `path` with a file that only its owner can read. A kill leaves the old file or the new one."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{os.getpid()}-", suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
@@ -28,3 +32,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove the unfinished files and exports in `folder` whose writer, which each one's name gives, has died."""
+    for path in folder.glob(".*.partial"):
+        if (named := _PARTIAL.fullmatch(path.name)) and not Path("/proc", named[1]).exists():
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)

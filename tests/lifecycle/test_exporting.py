@@ -100,4 +100,4 @@ def test_an_export_that_fails_leaves_no_files(home, tmp_path, monkeypatch):
     monkeypatch.setattr(snapshot, "take", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         exporting.export(home, tmp_path / "out")
-    assert list((tmp_path / "out").iterdir()) == []
+    assert not (tmp_path / "out").exists() and not list(tmp_path.glob(".*.partial"))

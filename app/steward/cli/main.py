@@ -1,5 +1,6 @@
 """The `steward` command. A command's module is imported only when it runs, which keeps `today` quick."""
 
+import errno
 import importlib
 import os
 import sqlite3
@@ -37,6 +38,12 @@ SECTIONS = {
 }
 _MODULES = {
     name: module for section in SECTIONS.values() for module, names in section.items() for name in names.split()
+}
+
+_NEXT_STEPS = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Nothing saved is lost. Free disk space and try again."),
+    errno.EROFS: "Make that disk writable, or copy the home to one that is, and try again.",
+    errno.EACCES: "Check its permissions: the home must be readable and writable by this user.",
 }
 
 
@@ -78,7 +85,8 @@ def _explained(error: StewardError | sqlite3.Error | OSError) -> StewardError:
         return explain(error)
     if isinstance(error, OSError):
         place = f" ({error.filename})" if error.filename else ""
-        return StewardError(f"{error.strerror or error}{place}. Check free space and permissions, then try again.")
+        step = _NEXT_STEPS.get(error.errno or 0, "Check free space and permissions, then try again.")
+        return StewardError(f"{error.strerror or error}{place}. {step}")
     return error
 
 

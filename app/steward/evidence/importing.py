@@ -41,6 +41,7 @@ def import_paths(home: Home, paths: Sequence[Path], progress: Callable[[int], ob
     """`progress` is told now and then how many messages have been read."""
     if missing := [path for path in paths if not os.path.lexists(path)]:
         raise BadInput(f"There is no file or folder {missing[0]}. Check the path. Nothing has been imported.")
+    home.check_store()
     owner = load_owner(home)
     run, discovery = _Run(home, owner, progress), Discovery(owner.identities)
     for path in paths:

@@ -33,6 +33,7 @@ def run_jobs(home: Home, names: Sequence[str] = tuple(JOBS)) -> Iterator[tuple[s
     for name in names:
         if name not in JOBS:
             raise BadInput(f"There is no job {name!r}. Choose from: {', '.join(JOBS)}.")
+    home.check_store()
     with span("run"):
         for name in names:
             if not home.stopping.is_set():

@@ -1,17 +1,21 @@
 """Exporting a snapshot: to a folder, to a zip, or as the bytes of a zip."""
 
 import os
+import secrets
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from steward.errors import BadInput, Refused
+from steward.files import remove_abandoned
 from steward.home import Home
 from steward.lifecycle import snapshot
 from steward.lifecycle.snapshot import Snapshot
+from steward.runtime.process import Undertaker
 
 
 @dataclass(frozen=True)
@@ -26,21 +30,25 @@ class Exported:
 
 
 def export(home: Home, path: Path) -> Exported:
-    """Write to a new or empty folder, or to a new .zip. The manifest arrives last, so no part passes for the whole."""
+    """Write to a new or empty folder, or to a new .zip. It is made aside, so no part passes for the whole."""
     path = path.absolute()
     as_zip = path.suffix.lower() == ".zip" and not path.is_dir()
+    folder = path if path.is_dir() else path.parent
+    remove_abandoned(folder)
     _check_destination(home, path)
-    folder = path.parent if as_zip else path
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".steward-export-", suffix=".partial") as name:
-        staging = Path(name)
+    with _staging(folder) as staging:
+        made = staging / "export"
         if as_zip:
-            with _create(staging / path.name) as file:
+            with _create(made) as file:
                 taken = _zip(home, file, by="cli")
         else:
-            taken = snapshot.take(home, lambda name: _create(staging / name), by="cli")
-        for made in sorted(staging.iterdir(), key=lambda each: each.name == "manifest.json"):
-            made.rename(folder / made.name)
+            taken = snapshot.take(home, lambda name: _create(made / name), by="cli")
+        if folder == path:
+            _move_parts(made, path)
+        else:
+            _check_destination(home, path)
+            made.rename(path)
     rows, files = taken.manifest.rows, taken.manifest.files
     return Exported(
         path, rows["messages"], rows["obligations"], rows["pages"], len(files), taken.manifest.key, taken.problems
@@ -59,12 +67,42 @@ def zip_chunks(home: Home) -> Iterator[bytes]:
     return snapshot.chunks_of(file)
 
 
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    """It holds mail in the clear where `forget` does not reach, so it goes even if this process is killed."""
+    staging = folder / f".steward-export-{os.getpid()}-{secrets.token_hex(4)}.partial"
+    undertaker = Undertaker([["rm", "-rf", "--", str(staging)]])
+    try:
+        staging.mkdir(mode=0o700)
+        yield staging
+    finally:
+        undertaker.finish(clean_up=True)
+
+
+def _move_parts(made: Path, folder: Path) -> None:
+    """Into a folder that was already there. The manifest arrives last, and a move that is cut short is taken back."""
+    names = sorted((part.name for part in made.iterdir()), key=lambda name: name == "manifest.json")
+    if taken := [name for name in names if os.path.lexists(folder / name)]:
+        raise _in_the_way(folder / taken[0])
+    undertaker, moved = Undertaker([["rm", "-rf", "--", *(str(folder / name) for name in reversed(names))]]), False
+    try:
+        for name in names:
+            (made / name).rename(folder / name)
+        moved = True
+    finally:
+        undertaker.finish(clean_up=not moved)
+
+
+def _in_the_way(path: Path) -> Refused:
+    return Refused(f"{path} is already there, and an export overwrites nothing. Name a new or empty folder.")
+
+
 def _check_destination(home: Home, path: Path) -> None:
     if path.resolve().is_relative_to(home.path.resolve()):
         raise BadInput(f"{path} is inside the home, where `forget` would not reach it. Choose a place outside.")
     for taken in path.iterdir() if path.is_dir() else [path]:
         if os.path.lexists(taken) and taken.name != ".git":
-            raise Refused(f"{taken} is already there, and an export overwrites nothing. Name a new or empty folder.")
+            raise _in_the_way(taken)
 
 
 def _zip(home: Home, file: IO[bytes], *, by: str) -> Snapshot:

@@ -28,6 +28,7 @@ _UNFINISHED = "An erasure is not finished, so its text may still be on disk. Run
 
 
 def run(home: Home) -> Report:
+    scrubbing.remove_leftovers(home)
     cleared = _clear(home)
     deletions = scrubbing.is_unfinished(home) and not cleared
     failures = scrubbing.finish(home)

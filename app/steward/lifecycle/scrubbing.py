@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from steward.files import remove_abandoned
 from steward.home import Home
 
 _BUSY = (
@@ -17,6 +18,12 @@ def request(home: Home) -> None:
 
 def is_unfinished(home: Home) -> bool:
     return home.db.execute("SELECT 1 FROM erasures LIMIT 1").fetchone() is not None
+
+
+def remove_leftovers(home: Home) -> None:
+    """What a kill left half written may hold text or a credential. Pages' leftovers go when pages are next written."""
+    for folder in ("", "broker", "broker/vault", "cache", "memory/notes"):
+        remove_abandoned(home.path / folder)
 
 
 def finish(home: Home) -> list[str]:
@@ -39,6 +46,7 @@ def finish(home: Home) -> list[str]:
             borrowing.take_back(home, erased)
         problems = notebook.refresh(home, force=True).problems
         note_files.rewrite(home)
+        remove_leftovers(home)
         index.purge(home)
         if not _rewrite_files(home.db):
             problems.append(_BUSY)

@@ -33,6 +33,7 @@ class Snapshot:
 
 
 def take(home: Home, opener: Opener, *, by: str) -> Snapshot:
+    home.check_store()
     with running_broker(home):
         problems = scrubbing.finish(home)
         try:

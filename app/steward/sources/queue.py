@@ -73,11 +73,11 @@ class Queue:
             trail.record(self._home, "read_set_aside", source=self._source, read=queued.turn)
 
     def begin_run(self) -> int:
-        """This run's number. What was set aside gets one more try a day."""
+        """This run's number. What was set aside gets one more try a day, whichever way the clock has moved."""
         now = self._home.now().timestamp()
         self._home.db.execute(
-            "UPDATE reads SET tries = ?1 - 1 WHERE source = ?2 AND tries >= ?1 AND tried_at <= ?3",
-            (MAX_TRIES, self._source, now - DAY),
+            "UPDATE reads SET tries = ?1 - 1 WHERE source = ?2 AND tries >= ?1 AND abs(?3 - tried_at) >= ?4",
+            (MAX_TRIES, self._source, now, DAY),
         )
         (run,) = self._home.db.execute(
             "UPDATE sources SET run = run + 1, open_run = coalesce(open_run, run + 1), "

@@ -22,12 +22,12 @@ class Sync:
         self.queue, self.cursors = Queue(home, pin.source), Cursors(home, pin.source)
         self.identities = load_owner(home).identities | ({pin.identity.user} if pin.source == "slack" else set())
         self.exclusions = load_exclusions(home)
-        self.now = home.now().timestamp()
+        last = self.cursors.get("run", "")
+        self.now = _believed_clock(home, last.get("at", 0))
         synced_at = next(each.synced_at for each in source_states(home) if each.name == pin.source)
         self.unread_since = int(min(self.now, synced_at.timestamp()) if synced_at else self.now)
         self.floor = max(0, min(int(self.now) - home.settings.backfill_days * DAY, self.unread_since))
         """How far back a folder or conversation is read when it is first seen."""
-        last = self.cursors.get("run", "")
         recent = last.get("pin") == pin.digest and 0 <= self.now - last["at"] < home.settings.intake_minutes * 60
         self.resumes = may_resume and recent
         """Whether this only goes on with the last run's reads."""
@@ -82,3 +82,12 @@ class Sync:
     def _held(self, message: Message) -> StoredMessage | None:
         ref = intake.ref_of(self.home, message)
         return messages.find(self.home, ref) if ref else None
+
+
+def _believed_clock(home: Home, last_run_at: float) -> float:
+    """A clock that is behind both the last run and a collected message would read back further than was allowed."""
+    now = home.now().timestamp()
+    if now >= last_run_at:
+        return now
+    (newest,) = home.db.execute("SELECT max(at) FROM messages WHERE collected AND at > ?", (now,)).fetchone()
+    return min(newest or now, last_run_at)
