@@ -81,3 +81,10 @@ def test_a_note_taken_from_withheld_mail_stays_from_the_model_when_adopted(home,
         calling(home)("notes/adopt", name=name)
     coder("recall/ask", question="Where is the scan?")
     assert "printer" in model.everything_sent and "clinic" not in model.everything_sent
+
+
+def test_adopting_is_no_way_to_read_a_note(home):
+    calling(home)("remember", text="The safe is behind the map", name="safe")
+    with pytest.raises(Forbidden):
+        agent(home, "correct")("notes/adopt", name="safe")
+    assert agent(home, "correct", "read")("notes/adopt", name="safe")["outcome"] == "unchanged"

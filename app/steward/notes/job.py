@@ -11,5 +11,7 @@ from steward.wording import count
 def run(home: Home) -> Report:
     entries.drop_expired(home)
     scratch.drop_expired(home)
-    written = files.rewrite(home)
-    return Report(f"Brought {count(written, 'note file')} up to date.", {"written": written}) if written else Report()
+    written, problems = files.rewrite(home, only_outdated=True), files.unread_edits(home)
+    if not written:
+        return Report(problems=problems)
+    return Report(f"Brought {count(written, 'note file')} up to date.", {"written": written}, problems)

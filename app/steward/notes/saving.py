@@ -64,8 +64,12 @@ def remember(
 
 
 def adopt(home: Home, caller: Caller, *, name: str) -> Saved:
-    """Confirm an agent's note as the owner's. Given a ref, only if that version is still the current one."""
+    """Confirm an agent's note as the owner's. Given a ref, only if that version is still the current one.
+
+    The answer holds the note, so the key must also be one that may read it.
+    """
     caller.require("adopt")
+    caller.require("read")
     with home.transaction() as db:
         current = note.find_live(home, caller, name)
         if note.find(home, caller, name).id != current.id:
