@@ -150,3 +150,7 @@ def test_no_key_lets_a_model_adopt_and_wrong_calls_are_explained(home):
         ("pin", {}),
     )
     assert [each.split(":")[0] for each in errors] == ["bad_input"] * 5
+
+
+def test_the_skill_is_printed_with_no_home(steward):
+    assert steward("mcp", "--skill").stdout.startswith("---\nname: steward\n")

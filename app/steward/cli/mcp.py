@@ -2,14 +2,20 @@
 
 import click
 
+from steward_protocol.shipped import shipped
+
 
 @click.command()
 @click.option("--user", metavar="ID", help="Serve the memory of one user of your agents.")
-def mcp(user: str | None) -> None:
+@click.option("--skill", is_flag=True, help="Instead, print the skill that tells an agent what to recall and save.")
+def mcp(user: str | None, skill: bool) -> None:
     """Serve your agents over MCP, on standard input and output.
 
     It is read-only unless STEWARD_KEY holds a key with the remember scope. With STEWARD_URL it fronts that Steward.
     """
+    if skill:
+        click.echo(shipped("skills/steward/SKILL.md").read_text("utf-8"), nl=False)
+        return
     import asyncio
 
     from steward.mcp.server import serve_stdio
