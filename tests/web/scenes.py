@@ -7,7 +7,7 @@ from tests.judging import raise_item
 from tests.memory.office import BEN, CARA, open_office
 from tests.world import ME, store
 
-PAGES = ("", "list", "priorities", "memory", "people", "search", "ask", "preferences", "operator")
+PAGES = ("", "list", "priorities", "memory", "notes", "people", "search", "ask", "preferences", "operator")
 
 
 def wharf(home):

@@ -15,11 +15,12 @@ from steward.errors import StewardError
 from steward.home import Home
 from steward.store.database import explain
 from steward.web import sign_in
-from steward.web.pages import conversation, door, memory, obligations, operator, recall, steering
+from steward.web.advice import for_the_page
+from steward.web.pages import conversation, door, memory, notes, obligations, operator, recall, steering
 from steward.web.rendering import render
 from steward.web.visit import Site, Visit
 
-PARTS = (door, obligations, conversation, steering, memory, recall, operator)
+PARTS = (door, obligations, conversation, steering, memory, notes, recall, operator)
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -94,5 +95,5 @@ def _explained(error: Exception) -> tuple[int, str]:
         case sqlite3.Error():
             return 503, str(explain(error))
         case StewardError():
-            return status_of(error), str(error)
+            return status_of(error), for_the_page(error)
     return 500, "Steward failed to make this page. The output of `steward serve` says where."

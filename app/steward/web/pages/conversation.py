@@ -12,6 +12,7 @@ from steward.ledger.listing import get_item
 from steward.memory import catalogue, claims
 from steward.recall import records
 from steward.web.marking import find_quotes, pieces
+from steward.web.pages.notes import show_note
 from steward.web.visit import SignedIn
 
 router = APIRouter(prefix="/{base}")
@@ -26,8 +27,10 @@ def show_source(
 ) -> Response:
     home = visit.home
     record = records.get(home, ref)
+    if record.standing:
+        return show_note(visit, record.ref)
     cited = messages.find(home, record.ref)
-    if cited is None:  # A claim or a note.
+    if cited is None:  # A claim.
         page = next((each for each in catalogue.entries(home) if each.name == record.origin), None)
         return visit.show("claim", record=record, page=page)
     about = get_item(home, item) if item else None

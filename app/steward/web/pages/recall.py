@@ -7,11 +7,14 @@ from fastapi import APIRouter, Form, Query, Response
 
 from steward.answers import asking
 from steward.answers.answer import Cited
+from steward.api.failures import status_of
 from steward.boundary.activity import connected_model
 from steward.clock import parse_instant
+from steward.errors import BadInput
 from steward.recall import records
 from steward.recall.filters import Filters
 from steward.recall.status import status
+from steward.web.advice import for_the_page
 from steward.web.marking import find_quotes
 from steward.web.visit import SignedIn, Visit
 
@@ -29,16 +32,20 @@ def search(
     until: str = "",
     limit: Annotated[int, Query(ge=1, le=1000)] = 20,
 ) -> Response:
-    filters = Filters(
-        person=person.strip() or None,
-        project=project.strip() or None,
-        source=source or None,
-        since=parse_instant(since) if since else None,
-        until=_end_of(until),
-    )
-    hits = visit.site.searcher.search(q, filters, limit=limit) if q.strip() or filters.narrows else None
     narrowed = {"person": person, "project": project, "source": source, "since": since, "until": until}
-    return visit.show("search", q=q, filters=narrowed, hits=hits, limit=limit, caveat=status(visit.home).notice)
+    form = {"q": q, "filters": narrowed, "limit": limit, "caveat": status(visit.home).notice}
+    try:
+        filters = Filters(
+            person=person.strip() or None,
+            project=project.strip() or None,
+            source=source or None,
+            since=parse_instant(since) if since else None,
+            until=_end_of(until),
+        )
+        hits = visit.site.searcher.search(q, filters, limit=limit) if q.strip() or filters.narrows else None
+    except BadInput as error:  # Shown under the form, so that what was typed can be put right.
+        return visit.show("search", status_of(error), hits=None, problem=for_the_page(error), **form)
+    return visit.show("search", hits=hits, problem="", **form)
 
 
 @router.get("/ask")
