@@ -9,9 +9,11 @@ from itertools import pairwise
 from steward.ledger.gate import why_gate_is_shut
 from steward.ledger.obligation import TIERS, Obligation, Tier
 from steward.preferences.rule import Rule, rule_for
+from steward.turns import taking_turns
 
 PLACES = 10
 PLACES_PER_PERSON = 3
+LOW_PLACES_PER_TURN = 20
 NEARLY_DUE_DAYS = 2
 LONG_OVERDUE_DAYS = 21
 _KIND_ORDER = {"ask": 0, "promise": 1, "waiting": 2}
@@ -43,7 +45,7 @@ def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -
                 placed.append(claim)
                 taken[claim.item.person] += 1
         waiting = rest
-    return placed + waiting
+    return placed + taking_turns(waiting, lambda each: each.item.person or each.item.id, places=LOW_PLACES_PER_TURN)
 
 
 def due_phrase(due: date, today: date) -> str:

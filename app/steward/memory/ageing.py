@@ -8,9 +8,11 @@ from datetime import date, datetime, timedelta
 
 from steward.memory.claims import STANDING, Claim
 from steward.memory.keys import alike, terms
+from steward.turns import taking_turns
 
 MOST_OF_A_KIND = 12
 MOST_TERMS = 100
+MOST_COMING = 60
 MOST_FROM_STRANGERS = 8
 QUIET_DAYS = {"blocker": 21, "count": 21, "role": 365}
 ARCHIVE_AFTER = timedelta(days=90)
@@ -29,12 +31,12 @@ def aged(claims: Sequence[Claim], now: datetime) -> list[Claim]:
     flagged: dict[int, Claim] = {}
     shown: Counter[str] = Counter()
     outcomes = [each for each in standing if each.kind == "status" and each.trust != "stranger"]
-    for claim in standing:
-        shelf = "stranger" if claim.trust == "stranger" else claim.kind
-        full = shown[shelf] >= {"stranger": MOST_FROM_STRANGERS, "term": MOST_TERMS}.get(shelf, MOST_OF_A_KIND)
+    for claim in taking_turns(standing, lambda each: (each.author, _shelf(each)), places=MOST_OF_A_KIND // 2):
+        shelf = _shelf(claim)
+        full = shown[shelf] >= _room(claim, now)
         overdue = None if full else _overdue(claim, last_heard[claim.id], outcomes, now)
-        archived = not _must_stay(claim, now) and (full or (overdue or timedelta()) > ARCHIVE_AFTER)
-        shown[shelf] += not archived
+        archived = not claim.is_correction and (full or (overdue or timedelta()) > ARCHIVE_AFTER)
+        shown[shelf] += not (archived or claim.is_correction)
         flagged[claim.id] = replace(claim, stale=overdue is not None, archived=archived)
     return [flagged.get(claim.id) or replace(claim, stale=False, archived=False) for claim in claims]
 
@@ -43,8 +45,15 @@ def is_upcoming(claim: Claim, now: datetime) -> bool:
     return claim.kind == "date" and claim.planned and claim.value >= now.date().isoformat()
 
 
-def _must_stay(claim: Claim, now: datetime) -> bool:
-    return claim.is_correction or (claim.trust != "stranger" and is_upcoming(claim, now))
+def _shelf(claim: Claim) -> str:
+    return "stranger" if claim.trust == "stranger" else claim.kind
+
+
+def _room(claim: Claim, now: datetime) -> int:
+    """How many may be on its shelf before this claim is left off."""
+    if claim.trust == "stranger":
+        return MOST_FROM_STRANGERS
+    return MOST_COMING if is_upcoming(claim, now) else MOST_TERMS if claim.kind == "term" else MOST_OF_A_KIND
 
 
 def _overdue(claim: Claim, last_heard: datetime, outcomes: Sequence[Claim], now: datetime) -> timedelta | None:

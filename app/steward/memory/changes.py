@@ -9,6 +9,7 @@ from steward.memory.ageing import is_upcoming
 from steward.memory.claims import STANDING, Claim
 from steward.memory.keys import family, reference_numbers
 from steward.memory.wording import headline, shortened, value_of
+from steward.turns import taking_turns
 
 _WIDTH = 110
 _LESSER = ("scheduled", "progress")
@@ -28,7 +29,7 @@ class Change:
 
 
 def changes_since(home: Home, since: datetime) -> list[Change]:
-    """What still stands, from the owner or someone known. Newest first, with new dates and progress at the end."""
+    """What still stands, from the owner or someone known. Newest first, taking turns, with lesser news last."""
     titles = dict(home.db.execute("SELECT name, title FROM pages WHERE kind = 'project'").fetchall())
     recent = claims.select(
         home,
@@ -46,7 +47,7 @@ def changes_since(home: Home, since: datetime) -> list[Change]:
             changes.append(
                 Change(kind, claim.page, titles[claim.page], text, claim.said_at, claim.author_name, claim.ref)
             )
-    return sorted(changes, key=lambda change: change.kind in _LESSER)
+    return taking_turns(sorted(changes, key=lambda change: change.kind in _LESSER), lambda change: change.by)
 
 
 def _dispute(home: Home, claim: Claim) -> tuple[str, str]:

@@ -54,12 +54,15 @@ def alike(first: Terms, second: Terms, least_shared: int = 1) -> bool:
 def assign_keys(claims: Sequence[Claim], least_shared: int = 1) -> dict[int, str]:
     """The key of each claim of one page. They come in the order said, so a later one never splits a history."""
     by_term: defaultdict[tuple[str, str], list[_Group]] = defaultdict(list)
+    by_rarest: defaultdict[tuple[str, str], list[_Group]] = defaultdict(list)
     by_source: dict[tuple[int | None, str, str], _Group] = {}
     groups: dict[int, _Group] = {}
     # Strangers come last and cannot rename a group, so they have no say in how others' claims are grouped.
     for claim in sorted(claims, key=lambda each: each.trust == "stranger"):
         kind, own = family(claim.kind), terms(claim.topic)
-        near = list({group: None for term in own for group in by_term[kind, term]})
+        # A group that says all that this topic does has its rarest term. One that says less is filed under one of them.
+        _, rarest = min(((len(by_term[kind, term]), term) for term in own), default=(0, ""))
+        near = {*by_term[kind, rarest], *(group for term in own for group in by_rarest[kind, term])}
         fits = [group for group in near if set(group.terms) == set(own)] or [
             group for group in near if alike(group.terms, own, least_shared)
         ]
@@ -67,6 +70,8 @@ def assign_keys(claims: Sequence[Claim], least_shared: int = 1) -> dict[int, str
             fits = [corrected]
         group = fits[0] if len(fits) == 1 else _Group(f"{kind} {claim.id}", ())
         if set(own) > set(group.terms) and not (group.terms and claim.trust == "stranger"):
+            if not group.terms:
+                by_rarest[kind, rarest].append(group)
             for term in set(own) - set(group.terms):
                 by_term[kind, term].append(group)
             group.key, group.terms = f"{kind}: {claim.topic}", own

@@ -1,6 +1,6 @@
 """Messages that a job has still to judge, handed out a conversation at a time."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Hashable, Sequence
 
 from steward.audit import trail
@@ -9,6 +9,7 @@ from steward.evidence.message import StoredMessage
 from steward.home import Home
 from steward.proposals.progress import PENDING
 from steward.proposals.routing import Routing
+from steward.turns import taking_turns
 from steward_protocol.messages import MAX_TEXT
 from steward_protocol.proposals import Judge
 
@@ -60,18 +61,16 @@ class Backlog:
 
     def _load(self, since: float) -> dict[str, deque[int]]:
         queues: dict[str, deque[int]] = {}
-        turn: dict[str, int] = {}
-        seen: Counter[str] = Counter()
+        last_sender: dict[str, str] = {}
         rows = self._home.db.execute(
             f"SELECT id, conversation, sender {PENDING} ORDER BY at DESC, id DESC", {"job": self._job, "since": since}
         )
         for row_id, conversation, sender in rows:
             if conversation not in queues:
                 queues[conversation] = deque()
-                turn[conversation] = seen[sender]
-                seen[sender] += 1
+                last_sender[conversation] = sender
             queues[conversation].appendleft(row_id)
-        return {conversation: queues[conversation] for conversation in sorted(queues, key=turn.__getitem__)}
+        return {each: queues[each] for each in taking_turns(queues, last_sender.__getitem__, places=1)}
 
     def _stretch(self, queue: deque[int]) -> list[StoredMessage]:
         stretch: list[StoredMessage] = []

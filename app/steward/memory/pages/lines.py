@@ -13,6 +13,7 @@ from steward.memory.wording import day, headline, topic_of, value_of
 from steward.wording import count
 
 MOST_HISTORY = 4
+MOST_OPEN = 100
 _MOST_ITEMS = 6
 _MOST_RELATED = 8
 _OWED = {"ask": "Asked of you", "promise": "You promised", "waiting": "You are waiting"}
@@ -77,11 +78,13 @@ def item_line(material: Material, item: Item, *, name_them: bool = True) -> Line
     )
 
 
-def first_items(material: Material, items: list[Item], marker: str) -> list[Line]:
-    """The most pressing of some open items. Each of the rest is on its person's page, or under Attention."""
-    shown = items if material.everything else items[:_MOST_ITEMS]
+def first_items(
+    material: Material, items: list[Item], marker: str, *, most: int = _MOST_ITEMS, name_them: bool = True
+) -> list[Line]:
+    """The first of some open items, and how many more there are."""
+    shown = items if material.everything else items[:most]
     rest = Line(marker=marker, text=f"{len(items) - len(shown):,} more are open. To see all: steward list")
-    return [*(item_line(material, item) for item in shown), *([rest] if shown != items else [])]
+    return [*(item_line(material, item, name_them=name_them) for item in shown), *([rest] if shown != items else [])]
 
 
 def related_lines(material: Material, page: str) -> list[Line]:

@@ -6,11 +6,12 @@ from steward.memory import catalogue
 from steward.memory.ageing import is_upcoming
 from steward.memory.catalogue import Entry
 from steward.memory.claims import Claim
-from steward.memory.pages.lines import claim_elsewhere, claim_sections, first_items, item_line
+from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, item_line
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import PLACEHOLDER, Line, Section, Source
 from steward.memory.wording import shortened
 from steward.owner import priorities
+from steward.turns import taking_turns
 from steward.wording import count
 
 _MOST_LINES = 12
@@ -56,7 +57,9 @@ def attention_sections(material: Material, page: Entry) -> list[Section]:
     unplaced = [item for item in material.items if item.counterparty not in material.people and item not in pressing]
 
     def section(heading: str, claims: list[Claim]) -> Section:
-        shown = claims if material.everything else claims[:_MOST_LINES]
+        in_turns = taking_turns(claims, lambda each: each.author, places=_MOST_LINES // 2)
+        chosen = {claim.id for claim in in_turns[:_MOST_LINES]}
+        shown = [claim for claim in claims if material.everything or claim.id in chosen]
         return Section(heading, [claim_elsewhere(material, claim) for claim in shown])
 
     return [
@@ -67,7 +70,7 @@ def attention_sections(material: Material, page: Entry) -> list[Section]:
         section(
             "May be out of date", [claim for claim in settled if claim.stale and claim.page.startswith("projects/")]
         ),
-        Section("Also open", [item_line(material, item) for item in unplaced]),
+        Section("Also open", first_items(material, unplaced, "xmore", most=MOST_OPEN)),
         *claim_sections(material, page.name),
     ]
 

@@ -10,7 +10,7 @@ from steward.evidence.message import StoredMessage
 from steward.memory import links
 from steward.memory.catalogue import Entry
 from steward.memory.claims import Claim
-from steward.memory.pages.lines import claim_elsewhere, claim_sections, item_line, left_out, related_lines
+from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, left_out, related_lines
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import Line, Section
 from steward.memory.people import KEPT
@@ -43,7 +43,7 @@ class PeoplePages:
             roles,
             Section("Identities", [*filter(None, map(self._identity, identities)), *self._perhaps_also(identities)]),
             Section("Projects", related_lines(material, page.name)),
-            Section("Open between you", [item_line(material, item, name_them=False) for item in items]),
+            Section("Open between you", first_items(material, items, "xmore", most=MOST_OPEN, name_them=False)),
             *(section for section in own if section is not roles),
             Section("What they reported", [claim_elsewhere(material, claim) for claim in said]),
             Section("Recent exchanges", [self._exchange(message) for message in recent]),
