@@ -74,3 +74,8 @@ def test_get_shows_a_claim_until_it_is_retracted(home, steward):
     assert "Deploys are frozen." in steward("get", ref).stdout
     home.db.execute("UPDATE claims SET state = 'retracted'")
     assert "deleted from memory" in steward("get", ref, code=2).stderr
+
+
+def test_a_sender_with_no_address_is_shown_by_name(home, steward):
+    message = store(home, "Hello.", sender="", sender_name="Ben Whitfield")
+    assert json.loads(steward("get", message.ref, "--json").stdout)["from"] == "Ben Whitfield"

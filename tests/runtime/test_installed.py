@@ -21,7 +21,7 @@ from tests.world import ME, MY_NAME, NOW, need
 pytestmark = pytest.mark.podman
 
 ROOTLESS_USER = "steward-rootless"
-MAIL = f"""From: Ben Okafor <ben@firm.example>
+MAIL = f"""From: Ben Whitfield <ben@firm.example>
 To: {ME}
 Date: Wed, 10 Mar 2027 08:00:00 +0000
 Message-ID: <budget@firm.example>
@@ -106,6 +106,7 @@ def test_the_main_job_runs_in_the_container(podman_home, steward, tmp_path, monk
     steward("import", tmp_path / "mail.eml")
     steward("run")
     assert asks(steward("list", "--json").stdout) == [("ask", ["mail:budget@firm.example"])]
+    assert "mail:budget@firm.example" in steward("ask", "Who asked for the budget?").stdout
     assert containers_of(podman_home) == []
 
 

@@ -54,7 +54,7 @@ def test_odd_mail_is_read(services, graph, home):
     del nobody["from"], nobody["sender"]
     html = graph.deliver("", body={"contentType": "html", "content": "<p>Tea &amp; cake</p>"})
     accepted = graph.deliver("Accepted", **{"@odata.type": "#microsoft.graph.eventMessageResponse"})
-    x500 = {"emailAddress": {"name": 'Okafor, "Ben"', "address": "/O=FIRM/CN=BEN"}}
+    x500 = {"emailAddress": {"name": 'Whitfield, "Ben"', "address": "/O=FIRM/CN=BEN"}}
     headers = [
         {"name": "From", "value": "Ben <ben@firm.example>"},
         {"name": "Authentication-Results", "value": "spf=fail; dmarc=fail"},

@@ -39,7 +39,7 @@ def test_direct_conversations_and_chosen_channels_are_read_and_no_others(service
     assert not slack.asked("C0HR")
     assert [stored(home, each, "C0PLANS").addressing for each in (mine, other)] == ["mentioned", "broadcast"]
     assert stored(home, own).own
-    assert "Ben Okafor" in stored(home, own).text
+    assert "Ben Whitfield" in stored(home, own).text
     assert home.db.execute("SELECT full_member FROM parties WHERE id = 'U0BEN'").fetchone()[0]
 
     connecting.choose_channels(home, ["board"], connecting.slack_channels(home))

@@ -28,7 +28,7 @@ class Slack(Loopback):
         self.identity = {"team": "Firm", "team_id": TEAM, "user": "ada", "user_id": MY_SLACK_ID}
         self.scopes = [*SCOPES, "users:read", "usergroups:read", "identify"]
         self.scope_header = "x-oauth-scopes"  # None leaves it out.
-        self.users = [person(MY_SLACK_ID, MY_NAME), person("U0BEN", "Ben Okafor")]
+        self.users = [person(MY_SLACK_ID, MY_NAME), person("U0BEN", "Ben Whitfield")]
         self.outsiders = []  # Known to users.info alone.
         self.groups = {}
         self.conversations, self.messages = {}, {}

@@ -58,11 +58,11 @@ def get(home: Home, ref: str, caller: Caller = OWNER) -> Record:
 
 
 def of_message(message: StoredMessage) -> Record:
-    named = message.sender_name and message.sender_name != message.sender
+    named = message.sender and message.sender_name not in ("", message.sender)
     return Record(
         ref=message.ref,
         at=message.at,
-        from_=f"{message.sender_name} <{message.sender}>" if named else message.sender,
+        from_=f"{message.sender_name} <{message.sender}>" if named else message.sender or message.sender_name,
         subject=message.subject,
         text=message.text,
         rest=message.rest,

@@ -26,7 +26,7 @@ _POLITE = _pattern(
 )
 _INSTRUCTION = _pattern(r"(?:please )?(?:answer|reply|respond|describe|identify|explain|give|be|keep|say|cite|use)\b")
 _TOPIC_REQUEST = _pattern(
-    r"^(?:tell me|what do (?:we|you|i) know|anything|details|fill me in|brief me) (?:more )?(?:about|on)\b(?: this)?:?"
+    r"^(?:tell me|what do (?:we|you|i) know|anything|details|fill me in|brief me) (?:more )?(?:about|on)\b"
     r"|^(?:confirm|verify|is it (?:true|right|correct)) (?:that|whether|if)\b"
 )
 _TIME_FRAME = _pattern(r"\b(?:as (?:of|at)|back (?:on|in))\b")
@@ -38,7 +38,7 @@ _ORDER = _pattern(
 _BEFORE_OR_AFTER = _pattern(
     rf"^{_AUXILIARY} (.{{3,200}}?)(?: happen| come)? (?:before or after|after or before|before|after) (.{{3,200}})"
 )
-_EACH = _pattern(r"\b(?:differen\w+|same|each|separately|compare|versus|vs|distinct|opposite|respectively)\b")
+_EACH = _pattern(r"\b(?:differen\w+|same|each|separately|compare|versus|vs|distinct|respectively)\b")
 _EACH_LEAD = _pattern(rf"^(?:.{{0,40}}\bbetween|compare|{_AUXILIARY}|{_WH} {_AUXILIARY}) ")
 _EACH_TAIL = _pattern(rf" (?:{_AUXILIARY}|the same|different|refer|respectively)\b|[,?—:]|\.(?: |$)")
 _HISTORY = _pattern(
