@@ -52,14 +52,20 @@ def link(home: Home, item_ids: Iterable[int]) -> int:
 
 
 def _best_link(row: sqlite3.Row, stated: list[Priority], words: str, foreground: str) -> tuple[int | None, bool]:
-    """The priority named so far if it is borne out, else the best that is, else the one named, uncorroborated."""
+    """Of the priorities that are borne out: one in the item's own quote, else the one named so far, else the best.
+
+    With none borne out, the one named, uncorroborated.
+    """
     scores = {
         each.id: support(each.text, words, foreground=foreground, from_named_person=row["counterparty"] in each.people)
         for each in stated
     }
     named = row["priority"] if row["priority"] in scores else None
-    best = named if named and scores[named] else max(scores, key=scores.__getitem__)
-    return (best, True) if scores[best] else (named, False)
+    borne_out = [each for each in stated if scores[each.id]]
+    if not borne_out:
+        return named, False
+    best = max(borne_out, key=lambda each: (support(each.text, row["quote"]) > 0, each.id == named, scores[each.id]))
+    return best.id, True
 
 
 def _trusted_words(home: Home, row: sqlite3.Row, known: frozenset[str]) -> tuple[str, str]:
