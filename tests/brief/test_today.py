@@ -21,6 +21,25 @@ def test_the_brief_sorts_items_by_who_must_act_and_shows_what_closed(home, stewa
     assert places == sorted(places)
 
 
+def test_the_brief_marks_what_is_new_and_leaves_the_ranking_s_routine_reasons_to_list(home, steward):
+    steward("priority", "add", "Atlas")
+    raise_item(home, "I will book the room.", item={"kind": "promise"}, sender=ME, to=[BEN], hours_ago=200)
+    for number in range(4):
+        raise_item(home, f"Can you approve Atlas part {number}?")
+    brief, listed = steward("today").output, steward("list").output
+    assert (brief.count("· NEW "), brief.count("· since "), brief.count("on your priority “Atlas”")) == (4, 1, 4)
+    for routine in ("not on one of your priorities", "high already holds 3"):
+        assert routine in listed
+        assert routine not in brief
+
+
+def test_a_catch_up_names_only_a_few_closures(home, steward):
+    for number in range(7):
+        reply(home, "close", raise_item(home, f"Is door {number} locked?")[0], sender=ME)
+    brief = json.loads(steward("today", "--since", "2w", "--json").stdout)
+    assert (len(brief["closed"]), brief["more_closed"]) == (5, 2)
+
+
 def test_since_reaches_back_to_older_closures(home, steward):
     message, item_id = raise_item(home, hours_ago=200)
     reply(home, "close", message, sender=ME, hours_ago=190)

@@ -17,8 +17,9 @@ from steward.proposals.progress import count_pending, set_aside
 from steward.triage.window import triage_since
 from steward.wording import count
 
-_NEWS_ON_A_DAY = 5
-_NEWS_IN_A_CATCH_UP = 25
+_CHANGES_ON_A_DAY = 5
+_CHANGES_IN_A_CATCH_UP = 25
+_CLOSURES = 5
 _LEAST_ITEMS = 10
 _SET_ASIDE_NAMED = 3
 
@@ -46,7 +47,7 @@ def today(home: Home, since: str | None = None) -> Brief:
     """The brief. Its news starts at `since`, or with the last working day."""
     now = home.now()
     start = parse_when(since, now, past=True) if since else _last_working_day(now)
-    room = _NEWS_IN_A_CATCH_UP if since else _NEWS_ON_A_DAY
+    room = _CHANGES_IN_A_CATCH_UP if since else _CHANGES_ON_A_DAY
     items = list_items(home)
     shown = [
         item for place, item in enumerate(items) if item.tier != "low" or place < _LEAST_ITEMS or item.closure_suggested
@@ -63,8 +64,8 @@ def today(home: Home, since: str | None = None) -> Brief:
         promised=[item for item in shown if item.kind == "promise"],
         chase=[item for item in shown if item.kind == "waiting"],
         more=len(items) - len(shown),
-        closed=closed[:room],
-        more_closed=len(closed[room:]),
+        closed=closed[:_CLOSURES],
+        more_closed=len(closed[_CLOSURES:]),
         changed=changed[:room],
         more_changed=len(changed[room:]),
         priorities=stated,

@@ -1,6 +1,7 @@
 """`steward list` and `steward show`, and how an item is printed."""
 
 import itertools
+from collections.abc import Iterable
 
 import click
 
@@ -19,11 +20,11 @@ _PARTIES = {
 _INDENT = " " * 15
 
 
-def print_item(item: Item, *, with_quote: bool = False) -> None:
+def print_item(item: Item, remarks: Iterable[str], *, with_quote: bool = False) -> None:
     standing = item.tier or item.status
     label = styled(f"{standing:8}", fg=_COLOURS.get(standing), dim=standing not in _COLOURS)
     click.echo(f"{item.id:>5}  {label}" + styled(one_line(item.title), bold=standing == "high"))
-    say(_INDENT + one_line(f"{_party(item)} · {item.why[:1].lower()}{item.why[1:]}", 200), dim=True)
+    say(_INDENT + one_line(" · ".join([_party(item), *remarks]), 200), dim=True)
     if with_quote and item.quote:
         say(f"{_INDENT}“{one_line(item.quote, 160)}”", dim=True, italic=True)
     if item.closure_suggested:
@@ -53,7 +54,7 @@ def _print_list(items: list[Item]) -> None:
         if number:
             say()
         for item in group:
-            print_item(item)
+            print_item(item, [item.why[:1].lower() + item.why[1:]])
 
 
 @click.command()

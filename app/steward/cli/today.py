@@ -31,12 +31,15 @@ def print_brief(brief: Brief) -> None:
         if items:
             say(f"\n{heading}", bold=True)
         for item in items:
-            print_item(item, with_quote=item.tier == "high")
+            is_new = item.raised_at >= brief.since
+            age = f"NEW {item.raised_at:%a %-d %b}" if is_new else f"since {item.raised_at:%-d %b}"
+            print_item(item, [age, *item.highlights], with_quote=item.tier == "high")
     if not any(sections.values()):
         say("\nNothing is open in what Steward has judged." if doubts else "\nNothing needs you.")
     if brief.more:
         say(f"\n{brief.more:,} more of low rank: `steward list`.", dim=True)
-    _print_news(brief)
+    _print_changes(brief)
+    _print_closures(brief)
 
     if not brief.priorities:
         say("\nNo priorities yet, so nothing ranks high unless you pin it", bold=True)
@@ -46,14 +49,7 @@ def print_brief(brief: Brief) -> None:
             say(f"    steward priority add {shlex.quote(one_line(text))}")
 
 
-def _print_news(brief: Brief) -> None:
-    if brief.closed:
-        say("\nClosed by itself (`steward reopen ID` if that is wrong)", bold=True)
-    for closure in brief.closed:
-        say(f"{closure.id:>5}  {one_line(closure.title)}")
-        say(f"{'':7}{one_line(closure.by, 40)}, {closure.at:%a %-d %b}: “{one_line(closure.quote)}”", dim=True)
-    if brief.more_closed:
-        say(f"{'':7}and {brief.more_closed:,} more: `steward list --all`", dim=True)
+def _print_changes(brief: Brief) -> None:
     if brief.changed:
         say(f"\nChanged since {brief.since:%A %-d %B}", bold=True)
     for change in brief.changed:
@@ -61,3 +57,13 @@ def _print_news(brief: Brief) -> None:
         say("    " + one_line(f"{change.by}, {change.at:%a %-d %b} · {change.ref or ''}", 300), dim=True)
     if brief.more_changed:
         say(f"    and {brief.more_changed:,} more on the memory pages", dim=True)
+
+
+def _print_closures(brief: Brief) -> None:
+    if brief.closed:
+        say("\nClosed by itself (`steward reopen ID` if that is wrong)", bold=True)
+    for closure in brief.closed:
+        say(f"{closure.id:>5}  {one_line(closure.title)}")
+        say(f"{'':7}{one_line(closure.by, 40)}, {closure.at:%a %-d %b}: “{one_line(closure.quote)}”", dim=True)
+    if brief.more_closed:
+        say(f"{'':7}and {brief.more_closed:,} more: `steward list --all`", dim=True)

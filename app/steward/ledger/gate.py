@@ -2,13 +2,15 @@
 
 from steward.ledger.obligation import Obligation
 
+OFF_PRIORITY = "not on one of your priorities"
+
 
 def why_gate_is_shut(item: Obligation) -> str | None:
     """None when the item passes. Its wording, its tone and its sender's rank play no part."""
     if not item.known:
         return "from someone you do not know"
     if item.priority is None:
-        return "not on one of your priorities"
+        return OFF_PRIORITY
     if not item.corroborated:
         return f"the conversation does not bear out its link to “{item.priority}”"
     return None

@@ -7,7 +7,7 @@ from steward.clock import instant
 from steward.home import Home
 from steward.ledger import rows
 from steward.ledger.obligation import Kind, Obligation, Status, Tier
-from steward.ledger.ranking import rank
+from steward.ledger.ranking import ROUTINE_REASONS, rank
 from steward.preferences.file import read_preferences
 
 
@@ -25,6 +25,8 @@ class Item:
     counterparty_name: str
     priority: str | None
     why: str
+    highlights: tuple[str, ...]
+    """The parts of `why` that are worth a place in the brief."""
     sources: tuple[str, ...]
     quote: str
     raised_at: datetime
@@ -80,6 +82,7 @@ def _item(
         counterparty_name=item.counterparty_name,
         priority=item.priority,
         why=why[:1].upper() + why[1:],
+        highlights=tuple(reason for reason in reasons if reason not in ROUTINE_REASONS),
         sources=item.sources,
         quote=item.quote,
         raised_at=instant(item.raised_at),

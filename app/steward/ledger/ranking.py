@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
-from steward.ledger.gate import why_gate_is_shut
+from steward.ledger.gate import OFF_PRIORITY, why_gate_is_shut
 from steward.ledger.obligation import TIERS, Obligation, Tier
 from steward.preferences.rule import Rule, rule_for
 from steward.turns import taking_turns
@@ -17,6 +17,10 @@ LOW_PLACES_PER_TURN = 20
 NEARLY_DUE_DAYS = 2
 LONG_OVERDUE_DAYS = 21
 _KIND_ORDER = {"ask": 0, "promise": 1, "waiting": 2}
+_FULL = "{tier} is full"
+_FULL_FOR_PERSON = f"{{tier}} already holds {PLACES_PER_PERSON} from this person"
+ROUTINE_REASONS = {OFF_PRIORITY, *(each.format(tier=tier) for each in (_FULL, _FULL_FOR_PERSON) for tier in TIERS)}
+"""Those that explain a place and say nothing about the item."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ def _order(claim: Placing, today: date) -> tuple[float, ...]:
 
 def _why_full(tier: Tier, taken: Counter[str | None], person: str | None) -> str | None:
     if taken.total() >= PLACES:
-        return f"{tier} is full"
+        return _FULL.format(tier=tier)
     if person is not None and taken[person] >= PLACES_PER_PERSON:
-        return f"{tier} already holds {PLACES_PER_PERSON} from this person"
+        return _FULL_FOR_PERSON.format(tier=tier)
     return None
