@@ -2,10 +2,10 @@
 
 import click
 
-from steward.cli.output import emit, json_option, say
-from steward.errors import BadInput
+from steward.cli.output import emit, json_option, say, warn
+from steward.errors import BadInput, Refused
 from steward.home import Home
-from steward.owner.identity import declare_owner, party_id
+from steward.owner.identity import Owner, declare_owner, load_owner, party_id
 
 
 @click.command()
@@ -14,10 +14,13 @@ from steward.owner.identity import declare_owner, party_id
 @json_option
 def init(name: str | None, me: tuple[str, ...], as_json: bool) -> None:
     """Make your home and say who you are. Run it again to add an identity."""
+    before = _owner_so_far()
     try:
-        name = name or click.prompt("Your name", err=True)
-        me = me or tuple(click.prompt("Your mail addresses and Slack member ids", err=True).replace(",", " ").split())
+        name = name or (before.name if before else click.prompt("Your name", err=True))
+        if not (me or before):
+            me = tuple(click.prompt("Your mail addresses and Slack member ids", err=True).replace(",", " ").split())
     except click.Abort:
+        warn("")
         raise BadInput("Steward needs both: steward init --name 'Ada Byrne' --me ada@example.com") from None
     identities = [party_id(each) for each in me]
     home = Home.create()
@@ -29,3 +32,10 @@ def init(name: str | None, me: tuple[str, ...], as_json: bool) -> None:
         as_json,
         lambda _: say(f"{greeting}\nNext: `steward import MAILBOX_OR_SLACK_EXPORT`, then `steward run`."),
     )
+
+
+def _owner_so_far() -> Owner | None:
+    try:
+        return load_owner(Home.open())
+    except Refused:
+        return None

@@ -2,6 +2,7 @@
 
 import errno
 import importlib
+import io
 import os
 import sqlite3
 import sys
@@ -57,6 +58,22 @@ class _Commands(click.Group):
         defined = vars(importlib.import_module(f"steward.cli.{_MODULES[cmd_name]}")).values()
         return next((each for each in defined if isinstance(each, click.Command) and each.name == cmd_name), None)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, *rest = args
+        if name not in _MODULES and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            if name == "help" and rest:
+                return self.resolve_command(ctx, [*rest, "--help"])
+            if name == "help":
+                click.echo(ctx.get_help())
+                ctx.exit()
+            if close := get_close_matches(name.lower(), _MODULES, n=1):
+                ctx.fail(f"No such command {name!r}. Did you mean {close[0]!r}?")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, section in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in " ".join(section.values()).split()}
@@ -102,6 +119,8 @@ def steward(verbose: bool) -> None:
 
 def main() -> None:
     os.umask(0o077)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal that is not UTF-8 cannot show all that mail holds.
     # Bytes that are not UTF-8 arrive as lone surrogates, which SQLite cannot store.
     for argument in sys.argv[1:]:
         if any("\ud800" <= character <= "\udfff" for character in argument) and not os.path.lexists(argument):

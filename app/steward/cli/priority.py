@@ -11,9 +11,13 @@ from steward.owner.priorities import Priority
 from steward.wording import count
 
 
-@click.group()
-def priority() -> None:
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def priority(context: click.Context, as_json: bool) -> None:
     """Say what you are working on. Only that can rank high."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_command, as_json=as_json)
 
 
 @priority.command()

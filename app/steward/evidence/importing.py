@@ -1,7 +1,6 @@
 """Importing files. Each batch is its own transaction, so an import can be stopped and run again."""
 
 import os
-import shlex
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -111,11 +110,10 @@ class _Run:
                 f"steward run, or set triage_days in {self._home.path / 'config.toml'}."
             )
         for service, what, identity in (("mail", "mails", "ADDRESS"), ("slack", "Slack messages", "SLACK_MEMBER_ID")):
-            if self._has_own.get(service) is False:
+            if self._has_own.get(service) is False and not self._held_own(service):
                 hints.append(
                     f"None of these {what} is yours, so Steward cannot see what you promised or answered. If some "
-                    f"should be, run `steward init --me {identity} --name {shlex.quote(self._owner.name)}` and "
-                    "import again."
+                    f"should be, run `steward init --me {identity}` and import again."
                 )
         if self._disowned:
             hints.append(
@@ -123,3 +121,8 @@ class _Run:
                 "as yours, since anyone can write that From line. Import your sent folder too."
             )
         return hints
+
+    def _held_own(self, service: str) -> bool:
+        """Whether an earlier import found the owner there. If so, a day on which they wrote nothing is no mistake."""
+        query = "SELECT 1 FROM messages WHERE own AND (venue = 'mail') = ? LIMIT 1"
+        return self._home.db.execute(query, (service == "mail",)).fetchone() is not None
