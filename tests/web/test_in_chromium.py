@@ -8,6 +8,7 @@ from steward.evidence.message import Addressee
 from steward.ledger.linking import add_priority
 from steward.ledger.listing import list_items
 from steward.memory import catalogue, corrections, notebook
+from tests.callers import agent
 from tests.judging import raise_item
 from tests.memory.office import WHARF
 from tests.web.scenes import PAGES, read_the_mail, requests, statuses, wharf
@@ -186,6 +187,9 @@ def test_hostile_subjects_and_names_stay_text_and_load_nothing(home, open_page, 
         (person,) = catalogue.entries(home, "person")
         corrections.add_claim(home, person, attack)
         corrections.add_note(home, person, attack)
+    for words in (attack, text):
+        agent(home)("remember", text=words, name="w" * 60, source=attack, projects=["<img src=x>" + "W" * 40])
+    agent(home)("notes/question", name="w" * 60, text=attack + "W" * 200)
 
     # The policy is set aside, so that escaping alone has to hold.
     page = open_page(viewport={"width": 340, "height": 700}, bypass_csp=True)
@@ -193,7 +197,8 @@ def test_hostile_subjects_and_names_stay_text_and_load_nothing(home, open_page, 
     page.on("request", lambda request: loaded.append(request.url))
     source = base + page.locator("blockquote a").get_attribute("href").split("/", 3)[3]
     showing = ("", "list", "items/1", "priorities", f"memory/{person.name}", "search?q=open")
-    for address in (*(base + path for path in (*showing, "people", "memory")), source):
+    of_notes = ("notes", f"source?ref=note:{'w' * 60}")
+    for address in (*(base + path for path in (*showing, "people", "memory", *of_notes)), source):
         page.goto(address)
         shown = page.locator("main").inner_text()
         assert "<img" in shown and "\u202e" not in shown, address

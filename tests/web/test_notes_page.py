@@ -37,3 +37,8 @@ def test_a_long_list_is_shown_a_part_at_a_time(home, visitor):
         calling(home)("remember", text=f"Note {number}")
     assert len(visitor.open("notes").texts(".note")) == notes.PAGE_SIZE
     assert len(visitor.follow("Show more").texts(".note")) == notes.PAGE_SIZE + 1
+
+
+def test_a_form_comes_back_to_a_page_whose_address_was_typed(home, visitor):
+    ref = agent(home)("remember", text="words", name="a.b")["note"]["ref"]
+    assert "adopted" in visitor.post("notes/adopt", ref=ref, back="source?ref=note:a.b").text("#cited")

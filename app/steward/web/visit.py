@@ -16,7 +16,7 @@ from steward.web import sign_in
 from steward.web.rendering import render
 
 COOKIE = "steward_session"
-_OWN_PAGE = re.compile(r"\w[\w/-]*(?:\?[\w%=&+.~-]*)?|\?[\w%=&+.~-]*")
+_OWN_PAGE = re.compile(r"(?:\w[^\x00-\x20\x7f?#%.:\\]*)?(?:\?[!-~]*)?")  # A path with no way up, and any query.
 
 
 @dataclass(frozen=True)
