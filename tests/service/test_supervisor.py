@@ -70,7 +70,7 @@ def test_a_job_that_crashes_costs_only_itself_and_logs_no_text(home, supervisor,
     log = capsys.readouterr().err
     assert {job: run.exit_code for job, run in last_runs(home).items()} == dict.fromkeys(JOBS, 0) | {"triage": 1}
     assert "The job triage failed: KeyError" in log and "review: lapsed 2" in log and "ben" not in log.lower()
-    assert "The last triage failed. `steward run triage` says why." in status(home).problems
+    assert "The last triage job failed. `steward run triage` says why." in status(home).problems
 
 
 def test_embedding_goes_on_in_slices_until_none_is_left(home, supervisor, monkeypatch):

@@ -79,7 +79,7 @@ def _mismatch(service: Instance | None) -> list[str]:
 
 def _troubled(runs: dict[str, Run]) -> list[str]:
     return [
-        f"The last {job} {'failed' if run.exit_code else 'had a problem'}. `steward run {job}` says why."
+        f"The last {job} job {'failed' if run.exit_code else 'had a problem'}. `steward run {job}` says why."
         for job, run in runs.items()
         if run.exit_code or run.problems
     ]
