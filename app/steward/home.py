@@ -50,7 +50,7 @@ class Home:
         """A home that `steward init` has made."""
         home = cls(path or default_path())
         if not home.database.exists():
-            home.check_store()
+            home._refuse_pages_alone()
             raise Refused(f"There is no Steward home at {home.path} yet. Run `steward init` first.")
         return home
 
@@ -61,7 +61,7 @@ class Home:
         home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         home.path.chmod(0o700)
         if not home.database.exists():
-            home.check_store()
+            home._refuse_pages_alone()
             home.database.touch(mode=0o600)
         return home
 
@@ -80,6 +80,14 @@ class Home:
         """Refuse a damaged or newer store. Work that writes much asks first, as a large one is not otherwise read."""
         admit(self.database, was_used=self._has_pages(), whatever_its_size=whatever_its_size)
         self._admitted = True
+
+    def _refuse_pages_alone(self) -> None:
+        """A new store would take every line of the old pages for the owner's own words."""
+        if self._has_pages():
+            raise Refused(
+                f"There is no Steward home at {self.path}: its pages are there, but not ledger.db. Put that back, or "
+                "`steward restore` your latest export: here if a restore was cut short, else into a new home."
+            )
 
     def _has_pages(self) -> bool:
         try:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import resource
 import subprocess
 from contextlib import contextmanager
@@ -78,8 +79,14 @@ def clock_jump(site, work, days):
     site.run(*work.commands, days=days)
     checks.check_sound(site)
     site.correct()
-    finish(site, work)
+    site.run(*work.commands)
+    checks.check_same(_undated(checks.result(site)), _undated(work.expected))
     return 1
+
+
+def _undated(result):
+    """A correction keeps the date that the clock gave it."""
+    return result | {"pages": sorted(re.sub(r"— You, \d+ \w+ \d+", "", line) for line in result["pages"])}
 
 
 def two_at_once(site, work):

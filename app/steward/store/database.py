@@ -17,7 +17,7 @@ def admit(path: Path, *, was_used: bool, whatever_its_size: bool = False) -> Non
     if not size:
         # SQLite would take it for a new store, and delete the log. Another process may just have begun one.
         if (was_used or has_log) and not _size(path):
-            raise damaged("it is empty or missing, though this home has been used")
+            raise damaged("it is empty, though this home has been used")
         return
     # The last writer to close moves the log into the store. A reader leaves it, but would leave a new one too.
     address = f"{path.absolute().as_uri()}?mode={'ro' if has_log else 'rw'}"
