@@ -122,7 +122,7 @@ def test_the_top_of_a_maildir_with_a_sent_folder_is_its_inbox(home):
 def test_the_better_evidence_of_ownership_wins_in_either_order(home, names, own, order):
     for name in names[::order]:
         bring(home, {name: mbox(mail(From=ME, To="cy@x"))})
-    assert [each.own for each in stored(home)] == [own]
+    assert [(each.own, each.dmarc_failed) for each in stored(home)] == [(own, not own)]
     assert home.db.execute("SELECT sum(written_to) FROM parties").fetchone()[0] == own
 
 

@@ -209,6 +209,8 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
         changes["subject"] = _silenced(home, message, held["conversation"]).subject
     if _no_weaker(Folder, message.folder, held["folder"]):
         changes |= {"folder": message.folder, "own": message.own}
+        if message.own != held["own"]:
+            changes["dmarc_failed"] = message.dmarc_failed
         if current and (message.addressees or not message.own) and (edited or message.own != held["own"]):
             changes["addressees"] = json.dumps(message.addressees)
     if current and _no_weaker(Addressing, message.addressing, held["addressing"]):

@@ -32,6 +32,7 @@ class Message:
     addressees: tuple[Addressee, ...] = ()
     bulk: bool = False
     dmarc_failed: bool = False
+    """Its From is not to be believed. That includes a mail that came in under the owner's own address."""
     origin: str = ""
     collected: bool = False
     # The fields below steer intake, and are not read back from the store.

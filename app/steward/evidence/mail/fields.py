@@ -70,7 +70,7 @@ def mail_message(mail: Mail, identities: frozenset[str], *, origin: str, collect
         text=text,
         rest=rest,
         bulk=mail.automatic or _is_bulk(headers, sender.id, subject),
-        dmarc_failed=dmarc_failed and not own,
+        dmarc_failed=(dmarc_failed or claims_owner) and not own,
         origin=origin,
         collected=collected,
     )
