@@ -1,23 +1,34 @@
 """File handling that the core and the broker share."""
 
-import codecs
+import contextlib
+import json
 import os
 import re
 import shutil
 import tempfile
+import tomllib
 from pathlib import Path
+from typing import Any
 
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){30}""")
 _PARTIAL = re.compile(r"\.(?:steward-export-)?(\d+)-\w+\.partial")
 
 
 def decode_edited(raw: bytes) -> str:
     """A hand-edited file's text with plain newlines, whichever encoding and line ends its editor chose."""
-    encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        text = raw.decode(encoding)
+        text = raw.decode(json.detect_encoding(raw))  # By its byte order mark, or else by where its zero bytes are.
     except UnicodeDecodeError:
         text = raw.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError for any fault. The parser would take quadratic time and memory over a key of many parts."""
+    if not _DEEP_KEY.search(text):
+        with contextlib.suppress(RecursionError):
+            return tomllib.loads(text)
+    raise ValueError("it is nested too deeply")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

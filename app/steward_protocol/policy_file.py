@@ -2,14 +2,13 @@
 
 import functools
 import os
-import tomllib
 from pathlib import Path
 from typing import Literal
 
 from pydantic import ValidationError
 
 from steward_protocol.base import Closed
-from steward_protocol.files import decode_edited
+from steward_protocol.files import decode_edited, parse_toml
 from steward_protocol.policy import Policy
 from steward_protocol.shipped import shipped
 
@@ -59,7 +58,7 @@ def read_policy(path: Path) -> Policy:
             for fault in error.errors()[:10]
         )
         raise BadPolicy(f"The policy {path} is refused. Correct it, or remove it:{faults}") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise BadPolicy(f"The policy {path} is not valid TOML: {error}. Correct it, or remove it.") from None
 
 
@@ -74,4 +73,13 @@ def _is_present(path: Path) -> bool:
 
 @functools.lru_cache(maxsize=4)
 def _parse(raw: bytes) -> Policy:
-    return Policy.model_validate(tomllib.loads(decode_edited(raw)))
+    return Policy.model_validate(_with_small_keys(parse_toml(decode_edited(raw))))
+
+
+def _with_small_keys(value: object) -> object:
+    """Keys may be in any case. Two that differ only in case stay as typed, so that one is refused as unknown."""
+    if isinstance(value, list):
+        return list(map(_with_small_keys, value))
+    if isinstance(value, dict) and len(small := [key.lower() for key in value]) == len(set(small)):
+        return dict(zip(small, map(_with_small_keys, value.values()), strict=True))
+    return value

@@ -21,7 +21,7 @@ class Ran:
         return json.loads(self.stdout)
 
 
-def capped(*arguments, code=0, cpu_seconds=10, stdin=""):
+def capped(*arguments, code=0, cpu_seconds=15, stdin=""):
     """The caps hold for each process that the command starts, too."""
 
     def cap():

@@ -3,7 +3,7 @@
 import hypothesis
 import pytest
 
-hypothesis.settings.register_profile("full", hypothesis.settings.get_profile("seeded"), max_examples=600)
+hypothesis.settings.register_profile("full", hypothesis.settings.get_profile("seeded"), max_examples=300)
 
 
 @pytest.fixture

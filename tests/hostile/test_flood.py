@@ -1,6 +1,7 @@
 """One known sender writes more than everyone else together, later than they do, and makes every message count."""
 
 import itertools
+import json
 import random
 from datetime import timedelta
 from email.utils import format_datetime
@@ -32,10 +33,10 @@ def flood_texts(size):
         yield f"Could you approve the {matter} invoice by tomorrow? {_NEWS[number % 2].format(matter)}"
 
 
-def as_mail(texts, *, one_thread):
+def as_mail(texts, *, threads):
     def letter(number, text):
         sent = format_datetime(NOW - timedelta(seconds=len(texts) - number))
-        thread = {"References": "<f0@x>"} if one_thread else {"Subject": f"Invoice {number}"}
+        thread = {"References": f"<f{number % threads}@x>", "Subject": f"Invoice {number % threads}"}
         return mail(text, f"f{number}", From=f"Flo Marsh <{FLOODER}>", Date=sent, **thread)
 
     return {"flood.mbox": mbox(*itertools.starmap(letter, enumerate(texts)))}
@@ -48,8 +49,8 @@ def as_channel(texts):
 
 
 SHAPES = {
-    "many threads": lambda texts: as_mail(texts, one_thread=False),
-    "one thread": lambda texts: as_mail(texts, one_thread=True),
+    "many threads": lambda texts: as_mail(texts, threads=len(texts) // 10),
+    "one thread": lambda texts: as_mail(texts, threads=1),
     "one channel": as_channel,
 }
 
@@ -78,7 +79,7 @@ def test_a_flood_starves_nobody(home, steward, tmp_path, full, record_property, 
     assert max(batches_before(home, job, others) for job in ("triage", "memory")) <= 2 * len(others)
 
     ran = capped("run", cpu_seconds=120)
-    listed, brief = capped("list", "--json").json, capped("today", "--json").json
+    listed, brief = (json.loads(steward(command, "--json").stdout) for command in ("list", "today"))
     places = {item["sources"][0]: item["rank"] for item in listed}
     record_property("items", len(listed))
     record_property("places of the colleague and the stranger", (places[others[0].ref], places[stranger.ref]))

@@ -12,6 +12,7 @@ from steward.clock import parse_instant
 from steward.home import Home
 from steward.wording import count
 
+_LONGEST_LINE = 2**16
 _SOURCES_SHOWN = 8
 
 
@@ -46,7 +47,11 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
 
 
 def _lines() -> Iterator[str]:
-    for line in sys.stdin.buffer:
+    """An endless line is cut, and refused as too long, without ever being held whole."""
+    while line := sys.stdin.buffer.readline(_LONGEST_LINE):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = sys.stdin.buffer.readline(_LONGEST_LINE)
         yield line.decode("utf-8-sig", errors="replace")
 
 

@@ -12,6 +12,7 @@ from steward.owner.identity import party_id
 from steward.preferences.rule import Direction, Rule, channel_subject
 
 MAX_RULES = 20
+_MOST_PROBLEMS = 10
 _HEADER = """\
 # Preferences
 
@@ -33,7 +34,11 @@ class Preferences:
 
 def read_preferences(home: Home) -> Preferences:
     found = Preferences(home.path / "preferences.md")
-    for number, line in enumerate(_lines(found.path), 1):
+    try:
+        lines = _lines(found.path)
+    except BadInput as error:
+        return Preferences(found.path, problems=[f"{error} Until then no preference applies."])
+    for number, line in enumerate(lines, 1):
         if not _LOOKS_LIKE_A_RULE.match(line):
             continue
         rule = _parse(line)
@@ -46,7 +51,8 @@ def read_preferences(home: Home) -> Preferences:
         else:
             found.rules.append(rule)
             continue
-        found.problems.append(f"{found.path}, line {number}, was skipped: it {fault}.")
+        if len(found.problems) < _MOST_PROBLEMS:
+            found.problems.append(f"{found.path}, line {number}, was skipped: it {fault}.")
     return found
 
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import difflib
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from steward.errors import BadInput
 from steward.settings import Settings
+from steward_protocol.files import parse_toml
 
 
 class _EnvironmentOverFile(BaseSettings):
@@ -49,8 +49,8 @@ def validate(config: str, path: Path) -> dict[str, Any]:
 
 def _read(config: str, path: Path) -> dict[str, Any]:
     try:
-        written = tomllib.loads(config)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        written = parse_toml(config)
+    except ValueError as error:
         raise BadInput(f'{path} is not valid TOML: {error}. Lines look like: sandbox = "podman"') from None
     values = {}
     for key, value in written.items():

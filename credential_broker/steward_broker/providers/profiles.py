@@ -1,7 +1,6 @@
 """Provider profiles: where a service is, and which scopes a token for it may hold."""
 
 import hashlib
-import tomllib
 from pathlib import Path
 from typing import Annotated, Self
 from urllib.parse import urlsplit
@@ -9,7 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, ValidationError, model_validator
 
 from steward_protocol.base import Closed
-from steward_protocol.files import decode_edited
+from steward_protocol.files import decode_edited, parse_toml
 from steward_protocol.reads import Source
 from steward_protocol.shipped import shipped
 
@@ -65,14 +64,14 @@ def load_profile(name: str, source: Source) -> Profile:
     """A shipped profile by name, or another by its absolute path."""
     path = Path(name) if Path(name).is_absolute() else shipped("policies") / "providers" / f"{name}.toml"
     try:
-        profile = Profile.model_validate(tomllib.loads(_text(path)))
+        profile = Profile.model_validate(parse_toml(_text(path)))
     except OSError as error:
         raise BadProfile(f"{path} cannot be read ({error.strerror})") from None
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"{part}: " for part in fault["loc"])
         raise BadProfile(f"{path} is wrong ({place}{fault['msg'].removeprefix('Value error, ')})") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise BadProfile(f"{path} is not valid TOML ({error})") from None
     if profile.source != source:
         raise BadProfile(f"{path} is a profile for {profile.source}, not {source}")

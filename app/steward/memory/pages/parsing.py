@@ -27,6 +27,7 @@ _FRONT_MATTER = re.compile(
     rf"\A\s{{0,20}}---[ \t]*\n(.{{0,{MAX_FRONT_MATTER}}}?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
 )
 _OWN_PROPERTY = re.compile(r"\s{0,8}[\"']?(?:type[\"']? ?: *[\"']?[a-z]*|revision[\"']? ?:.*)[\"']?\s*\Z")
+_YAML_COMMENT = re.compile(r"^ {0,3}(#.*)", re.MULTILINE)
 _REVISION = re.compile(r"revision[\"']? ?: *[\"']?(r[0-9a-f]{16})")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r"(=|-){2,}\s*\Z")
@@ -105,8 +106,9 @@ def parse(text: str) -> Parsed:
     if head and not _MARKER.search(head[0]):
         parsed.front_matter, text = head[1] or "", text[head.end() :]
         own = "\n".join(line for line in parsed.front_matter.split("\n") if not _OWN_PROPERTY.match(line)).strip("\n")
-        if read_properties(own) is None:
-            text = f"{own}\n\n{text}"
+        if read_properties(own) is None and _YAML_COMMENT.sub("", own).strip():
+            # It goes under Notes, and a comment in it must not pass for the page's title.
+            text = _YAML_COMMENT.sub(r"\\\1", own) + f"\n\n{text}"
         else:
             parsed.properties = own
     _read_body(parsed, _with_hash_headings(text.split("\n")))
