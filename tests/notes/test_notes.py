@@ -58,7 +58,8 @@ def test_deleting_leaves_a_marker_and_no_text(home, steward):
     owner("remember", text="zebrafish two", name="tank")
     owner("notes/resolve", id=owner("notes/question", name="tank", text="zebrafish?")["id"], reason="zebrafish!")
     assert owner("recall/search", query="zebrafish")
-    steward("notes", "delete", "tank", stdin="n\n", code=1)
+    for declined in ("n\n", ""):
+        assert "--yes" in steward("notes", "delete", "tank", stdin=declined, code=3).stderr
     steward("notes", "delete", "tank", stdin="y\n")
     marker = owner("notes/show", name="tank")["note"]
     assert (marker["state"], marker["author"]) == ("deleted", "owner")

@@ -7,7 +7,7 @@ import click
 
 from steward.cli.agents import Json, call, indented, link_options, minute, perform, print_open_questions
 from steward.cli.output import one_line, say, yes_option
-from steward.errors import BadInput
+from steward.errors import BadInput, Refused
 from steward.notes.checking import MAX_TEXT
 from steward.notes.note import Kind
 from steward_protocol.files import decode_edited
@@ -76,7 +76,10 @@ def delete(yes: bool, **options: Any) -> None:
     """Erase a note with its history and questions. A marker stays."""
     if not yes:
         name = call("notes/show", user=options["user"], name=options["name"])["note"]["name"]
-        click.confirm(f"Erase the note {name} and its history?", abort=True, err=True)
+        try:
+            click.confirm(f"Erase the note {name} and its history?", abort=True, err=True)
+        except click.Abort:
+            raise Refused("Nothing was erased. To go ahead, answer y or add --yes.") from None
     perform("notes/delete", _print_saved, **options)
 
 
