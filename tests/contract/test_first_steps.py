@@ -20,6 +20,12 @@ def test_help_is_also_a_word(steward):
     assert steward("help", "priority", "add").stdout == steward("priority", "add", "--help").stdout
 
 
+def test_run_names_its_jobs_below_a_short_usage_line(steward):
+    usage, *rest = steward("run", "--help").stdout.splitlines()
+    assert usage.endswith("run [OPTIONS] [JOB]")
+    assert "consolidation" in " ".join(rest)
+
+
 def test_init_again_needs_only_what_is_new(home, steward):
     added = json.loads(steward("init", "--me", "second@firm.example", "--json").stdout)
     assert added["name"] == MY_NAME

@@ -11,8 +11,8 @@ from steward.proposals import progress
 from steward.sources import queue
 
 
-@click.command()
-@click.argument("job", required=False, type=click.Choice(list(JOBS), case_sensitive=False))
+@click.command(epilog=f"The jobs, in order: {', '.join(JOBS)}.")
+@click.argument("job", required=False, metavar="[JOB]", type=click.Choice(list(JOBS), case_sensitive=False))
 @click.option("--retry", is_flag=True, help="Give messages and reads that were set aside another chance.")
 @json_option
 def run(job: str | None, retry: bool, as_json: bool) -> None:
