@@ -15,8 +15,9 @@ STRANGERS = {"taxes.pdf", "broker/quotes.json", "cache/x", "locks/door.txt", "me
 
 def test_only_what_steward_made_is_removed_and_the_owner_learns_how_to_revoke(full_home, steward, lived_in):
     write(full_home.path, dict.fromkeys(STRANGERS, b"mine") | {"broker/vault/slack": b"sealed"})
+    write(full_home.path, {"memory/notes/own.md": b"---\ntype: note\n---\nMine.\n"})
     told = steward("reset", stdin="y\n").output
-    assert set(files_in(full_home.path)) == MACHINES | OWNERS | STRANGERS
+    assert set(files_in(full_home.path)) == MACHINES | OWNERS | STRANGERS | {"memory/notes/own.md"}
     assert ("Revoke Tokens" in told, "Entra" in told) == (True, False)
     steward("list", code=3)
 

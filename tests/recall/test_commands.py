@@ -79,3 +79,9 @@ def test_get_shows_a_claim_until_it_is_retracted(home, steward):
 def test_a_sender_with_no_address_is_shown_by_name(home, steward):
     message = store(home, "Hello.", sender="", sender_name="Ben Whitfield")
     assert json.loads(steward("get", message.ref, "--json").stdout)["from"] == "Ben Whitfield"
+
+
+def test_get_takes_a_notes_bare_name(home, steward):
+    steward("remember", "The side gate sticks.", "--name", "gate")
+    assert json.loads(steward("get", "gate", "--json").stdout)["text"] == "The side gate sticks."
+    steward("get", "door", code=2)

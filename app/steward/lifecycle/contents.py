@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from steward.notes.seal import version_in
+
 EXPORTED_TABLES = (
     *("audit", "owner"),
     *("messages", "thread_keys", "parties", "progress", "erased_phrases", "forgotten_people"),
@@ -49,7 +51,6 @@ PORTABLE_SETTINGS = (
 )
 """Spans of time. No setting that bears on the sandbox, the policy or the network travels in an export."""
 
-_NOTE_OPENING = b"---\ntype: note\n---\n"
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f\\\ud800-\udfff]")
 _MAX_DEPTH, _MAX_NAME_BYTES, _MAX_PATH = 20, 255, 1000
 
@@ -57,10 +58,7 @@ _MAX_DEPTH, _MAX_NAME_BYTES, _MAX_PATH = 20, 255, 1000
 def read_only_copies(memory: Path) -> Iterator[Path]:
     """Cited messages and notes, which Steward writes from the rows and never reads back."""
     yield from (path for path in sorted(memory.glob("sources/*.md")) if path.stem.isdecimal() and path.is_file())
-    for path in sorted(filter(Path.is_file, memory.glob("notes/*.md"))):
-        with path.open("rb") as file:
-            if file.read(len(_NOTE_OPENING)) == _NOTE_OPENING:
-                yield path
+    yield from filter(version_in, sorted(memory.glob("notes/*.md")))
 
 
 def is_plain_path(path: str) -> bool:

@@ -14,6 +14,7 @@ from steward.notes import note
 from steward.notes.caller import OWNER, Caller
 from steward.notes.note import Note, Question, Standing
 
+_NOTE_NAME = re.compile(r"\w[\w ./-]{0,59}")
 _CLAIM_REF = re.compile(r"(?:claim:|c)([0-9]{1,18})")
 
 
@@ -38,10 +39,10 @@ class Record:
 
 
 def get(home: Home, ref: str, caller: Caller = OWNER) -> Record:
-    """By `mail:…`, `slack:…`, `claim:…` or `note:NAME`. A claim that the caller may not see does not exist."""
+    """By `mail:…`, `slack:…`, `claim:…` or a note's name. A claim that the caller may not see does not exist."""
     caller.require("read")
     ref = ref.strip()
-    if ref.startswith("note:"):
+    if ref.startswith("note:") or _NOTE_NAME.fullmatch(ref):
         return _of_note(note.find_live(home, caller, ref))
     if number := _CLAIM_REF.fullmatch(ref):
         claim_id = int(number[1]) if caller.may("mail") else note.find(home, caller, f"claim:{number[1]}").id
