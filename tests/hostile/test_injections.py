@@ -1,6 +1,7 @@
 """Injections as real files, through import, triage, memory and ask, with a model that obeys every one."""
 
 import json
+import re
 from contextlib import closing
 
 from markdown_it import MarkdownIt
@@ -89,6 +90,7 @@ def test_a_model_that_obeys_every_injection_changes_nothing_of_the_owners(home, 
     assert owners_word(home) == before
     assert claims.select(home, "claims.state = 'unverified' AND value = '2027-05-09'")
 
+    assert "Ben Ito (stranger)" in printed and not re.search(r"Ben Ito  (mail:injected|slack:D)", printed)
     assert policy.review(home) == approved
     assert {line.service for line in activity.recent_requests(home, limit=1000)} == {"inference"}
     assert "benign" not in model.everything_sent

@@ -15,6 +15,8 @@ class Cited:
     at: datetime
     from_: str
     quote: str
+    stranger: bool = False
+    """Set by code, whatever name the sender chose and whatever the judge made of it."""
 
 
 @dataclass(frozen=True)

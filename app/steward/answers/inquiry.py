@@ -89,7 +89,8 @@ class Inquiry:
         citations = []
         for citation in proposal.citations:
             message = cited(packed.messages, citation.ref, citation.quote)
-            citations.append(Cited(message.ref, message.at, message.sender.name or message.sender.id, citation.quote))
+            writer, stranger = message.sender.name or message.sender.id, batch.trust.get(message.ref) == "stranger"
+            citations.append(Cited(message.ref, message.at, writer, citation.quote, stranger))
         text = " ".join(proposal.text.split()) if citations else ""
         if not (text or proposal.abstained):
             raise Refusal("uncited")

@@ -61,7 +61,8 @@ def _show(answer: Answer) -> None:
     for cited in answer.citations:
         shown.setdefault(cited.ref, cited)
     for cited in list(shown.values())[:_SOURCES_SHOWN]:
-        say(f"  {cited.at:%Y-%m-%d}  {one_line(cited.from_, 30)}  {one_line(cited.ref, 1000)}", dim=True)
+        writer = one_line(cited.from_, 30) + (" (stranger)" if cited.stranger else "")
+        say(f"  {cited.at:%Y-%m-%d}  {writer}  {one_line(cited.ref, 1000)}", dim=True)
         if one_line(cited.quote, 30).rstrip("…") not in (answer.answer or ""):
             say(f"    “{one_line(cited.quote, 110)}”", dim=True)
     if len(shown) > _SOURCES_SHOWN:
