@@ -21,7 +21,8 @@ _log = logging.getLogger(__name__)
 
 def serve(home: Home, port: int, ready: Callable[[int], object]) -> None:
     """Call it on the main thread. `ready` is given the port once requests are being answered."""
-    last_runs(home)  # A damaged or newer store is refused now, and not at every request.
+    home.check_store()  # A damaged or newer store is refused now, and not at every request.
+    last_runs(home)  # This opens it, so that an older one is migrated before the first request.
     app = build_app(home)
     supervisor = Supervisor(home, warm_up=lambda: app.state.searcher.search("ready"))
     schedule = threading.Thread(target=supervisor.run, name="schedule", daemon=True)
