@@ -77,7 +77,8 @@ def test_a_damaged_mail_is_accounted_for_and_costs_its_neighbours_nothing(home, 
         result = bring(home, {"a.mbox": mbox(mail("Before", "1"), damaged, mail("After", "2"))})
         texts = {each.ref: each.text for each in stored(home)}
     assert (texts["mail:1@x"].split()[0], texts["mail:2@x"]) == ("Before", "After")
-    assert result.added + len(result.failed) == 3 or "--b" in texts["mail:1@x"] + str(texts.values())
+    # With no header left after its separator, it is more of the first mail's text.
+    assert result.added + len(result.failed) >= 3 or "--b" in texts["mail:1@x"]
 
 
 @shared_home

@@ -12,12 +12,6 @@ from tests.memory.office import WHARF, open_office, say
 MIB = 2**20
 
 
-@pytest.fixture(autouse=True)
-def only_at_full_size(full):
-    if not full:
-        pytest.skip("scripts/break-input runs this; each limit also has a test beside its code")
-
-
 def nested(levels, core="Hello"):
     for level in range(levels):
         core = f"Content-Type: multipart/mixed; boundary=b{level}x\n\n--b{level}x\n\n{core}\n--b{level}x--".replace(
