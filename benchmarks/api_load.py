@@ -1,6 +1,6 @@
 """Have clients read and correct through the local API while an import and an intake run on the same home.
 
-usage: python benchmarks/api_load.py [--clients 20] [--mails 100] [--import-mails 500] [--most-seconds 300]
+usage: python benchmarks/api_load.py [--clients 20] [--mails 100] [--import-mails 3000] [--most-seconds 300]
 
 It starts its own `steward serve` on loopback, with `--mails` waiting for its first intake, and `steward import` beside
 it. Each client corrects three items of its own, so it knows what each must be. Clients never pause. They stop when the
@@ -159,7 +159,7 @@ def tally(home: Home, clients: list[Client]) -> dict[str, Any]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name, default in {"clients": 20, "mails": 100, "import-mails": 500, "most-seconds": 300}.items():
+    for name, default in {"clients": 20, "mails": 100, "import-mails": 3000, "most-seconds": 300}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
