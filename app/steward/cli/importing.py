@@ -55,8 +55,8 @@ def _show(result: "Imported") -> None:
         "skipped (spam, trash, drafts, notices)": result.skipped,
         "could not be read": len(result.failed),
     }
-    added = f"Added {result.added:,} message{'' if result.added == 1 else 's'}"
-    say("; ".join([added, *(f"{count:,} {label}" for label, count in others.items() if count)]) + ".")
+    added = f"Added {count(result.added, 'message')}"
+    say("; ".join([added, *(f"{number:,} {label}" for label, number in others.items() if number)]) + ".")
     for failure in result.failed[:_FAILURES_SHOWN]:
         say(f"  {one_line(failure.where, 300)}: {failure.reason}", fg="yellow")
     if len(result.failed) > _FAILURES_SHOWN:

@@ -8,6 +8,7 @@ from steward.home import Home
 from steward.jobs.report import Report
 from steward.recall import embedder, index, model, vectors
 from steward.recall.meter import Meter
+from steward.wording import count
 
 _BATCH = 64
 
@@ -30,7 +31,7 @@ def run(home: Home, *, seconds: float = math.inf) -> Report:
         if home.settings.embeddings != "auto":  # A failed download is told once; a wrong setting until it is mended.
             problems.append(f"Search is lexical (by words only). {reason}")
         return Report(counts={"indexed": indexed}, problems=problems)
-    summary = f"Search: embedded {embedded:,} passage{'' if embedded == 1 else 's'}." if embedded else ""
+    summary = f"Search: embedded {count(embedded, 'passage')}." if embedded else ""
     return Report(summary, {"indexed": indexed, "embedded": embedded, "waiting": waiting})
 
 
