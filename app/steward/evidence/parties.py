@@ -65,7 +65,7 @@ def remove(home: Home, party_ids: Collection[str]) -> None:
     home.db.execute("UPDATE parties SET email = NULL WHERE email IN (SELECT value FROM json_each(?))", (ids,))
     addressing = home.db.execute(
         "SELECT DISTINCT messages.id, addressees FROM messages, json_each(addressees) AS addressee "
-        "WHERE own AND addressee.value ->> 0 IN (SELECT value FROM json_each(?))",
+        "WHERE own AND json_extract(addressee.value, '$[0]') IN (SELECT value FROM json_each(?))",
         (ids,),
     ).fetchall()
     for message, addressees in addressing:

@@ -51,7 +51,7 @@ def update_pages(home: Home) -> None:
     written_to = Counter[str](
         party
         for (party,) in home.db.execute(
-            f"SELECT value ->> 0 FROM messages, json_each(addressees) WHERE own AND {KEPT} "
+            f"SELECT json_extract(value, '$[0]') FROM messages, json_each(addressees) WHERE own AND {KEPT} "
             "AND json_array_length(addressees) <= 5"
         )
     )

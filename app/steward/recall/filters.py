@@ -87,7 +87,7 @@ def known_projects(home: Home, filters: Filters) -> list[Project]:
 def _addressed_to(home: Home, parties: frozenset[str]) -> list[int]:
     rows = home.db.execute(
         "SELECT messages.id FROM messages, json_each(addressees) AS addressee "
-        "WHERE own AND addressee.value ->> 0 IN (SELECT value FROM json_each(?))",
+        "WHERE own AND json_extract(addressee.value, '$[0]') IN (SELECT value FROM json_each(?))",
         (json.dumps(sorted(parties)),),
     )
     return [row[0] for row in rows]

@@ -72,7 +72,7 @@ class PeoplePages:
         """The owner's messages to each party, newest first."""
         written = defaultdict(list)
         for message, party in self._db.execute(
-            f"SELECT messages.id, value ->> 0 FROM messages, json_each(addressees) "
+            f"SELECT messages.id, json_extract(value, '$[0]') FROM messages, json_each(addressees) "
             f"WHERE own AND {KEPT} ORDER BY at DESC"
         ):
             written[party].append(message)
