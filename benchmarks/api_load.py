@@ -26,10 +26,10 @@ from typing import Any
 
 import httpx
 
-from steward.audit import trail
-from steward.home import Home
-from steward.jobs.runs import last_runs
-from steward.service.schedule import ROUTINES
+from steward.server.service.schedule import ROUTINES
+from steward.store import audit
+from steward.store.home import Home
+from steward.store.job_runs import last_runs
 
 OWNER = "ada@firm.example"
 STEWARD = (sys.executable, "-m", "steward")
@@ -140,14 +140,14 @@ def load(home: Home, clients: list[Client], mbox: Path, most_seconds: float) -> 
 def tally(home: Home, clients: list[Client]) -> dict[str, Any]:
     """Read once the service has stopped, so that only what reached the disk counts."""
     items = {item["id"]: (item["status"], item["pinned"]) for item in steward("list", "--all")}
-    audited = {event.details["correction"] for event in trail.events(home, limit=10**9, action="item_corrected")}
+    audited = {event.details["correction"] for event in audit.events(home, limit=10**9, action="item_corrected")}
     made = [number for client in clients for number in client.corrections]
     wrong = sum(items[item] != state for client in clients for item, state in client.expected.items())
     figures: dict[str, Any] = {
         "errors": [error for client in clients for error in client.errors],
         "failed_jobs": [job for job, run in last_runs(home).items() if run.exit_code],
         "lost": sum(client.lost for client in clients) + wrong + len(made) - len(audited.intersection(made)),
-        "audit_broken_at": trail.check_chain(home).broken_at,
+        "audit_broken_at": audit.check_chain(home).broken_at,
         "items": len(items),
     }
     for kind in ("read", "correct"):

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from steward.home import Home
+from steward.evidence.owner.identity import declare_owner
 from steward.memory import consolidation, job, repair
-from steward.owner.identity import declare_owner
+from steward.store.home import Home
 from tests.memory.office import builtin_judge, judged_by
 from tests.world import ME, MY_NAME, NOW, store
 

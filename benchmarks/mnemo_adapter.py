@@ -19,17 +19,17 @@ from typing import Any
 
 from mnemo_corpus import find_owner, messages_of, read_documents, read_workspace
 
-from steward.answers.answer import Answer
-from steward.answers.asking import ask_each
+from steward.base.errors import StewardError
+from steward.base.settings import Settings
 from steward.boundary import policy
 from steward.boundary.broker import running_broker
-from steward.boundary.connecting import connect_model
-from steward.errors import StewardError
 from steward.evidence import intake, messages, parties
-from steward.home import Home
+from steward.evidence.owner.identity import declare_owner, load_owner
+from steward.jobs.connecting import connect_model
 from steward.jobs.running import run_jobs
-from steward.owner.identity import declare_owner, load_owner
-from steward.settings import Settings
+from steward.recall.answers.answer import Answer
+from steward.recall.answers.asking import ask_each
+from steward.store.home import Home
 from steward_protocol.shipped import shipped
 
 _DECLINE = "No evidence."

@@ -17,7 +17,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from steward.boundary.activity import tokens_used
-from steward.home import Home
+from steward.store.home import Home
 from tests.standins.model import ScriptedModel, completion, new_messages, use_model
 
 _CHAT_TEMPLATE_TOKENS = 15

@@ -18,15 +18,15 @@ from pathlib import Path
 
 import httpx
 
+from steward.base.settings import Settings
 from steward.boundary import activity
-from steward.boundary.connecting import connect_model
-from steward.home import Home
+from steward.boundary.proposals.progress import set_aside
+from steward.evidence.owner import priorities
+from steward.evidence.owner.identity import declare_owner
+from steward.jobs.connecting import connect_model
+from steward.jobs.triage import job
 from steward.ledger.listing import list_items
-from steward.owner import priorities
-from steward.owner.identity import declare_owner
-from steward.proposals.progress import set_aside
-from steward.settings import Settings
-from steward.triage import job
+from steward.store.home import Home
 from tests.standins.model import approve, edit_policy
 from tests.world import ME, MY_NAME, NOW, store
 

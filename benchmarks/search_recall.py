@@ -14,12 +14,12 @@ from statistics import mean
 
 from locomo import Dialogue, Question, read_dialogues
 
+from steward.base.settings import Settings
 from steward.evidence import intake
-from steward.home import Home
 from steward.recall import job
 from steward.recall.searcher import Searcher
 from steward.recall.status import status
-from steward.settings import Settings
+from steward.store.home import Home
 
 
 def shares(dialogue: Dialogue, embeddings: str, limit: int) -> Iterator[tuple[Question, float]]:

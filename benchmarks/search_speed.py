@@ -28,13 +28,13 @@ from types import SimpleNamespace
 import numpy as np
 from locomo import Dialogue, read_dialogues
 
+from steward.base.settings import Settings
 from steward.evidence import intake
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message
-from steward.home import Home
 from steward.recall import embedder, index, job, model, vectors
 from steward.recall.searcher import Searcher
-from steward.settings import Settings
+from steward.store.home import Home
 
 _BATCH = 2000
 _LIMIT = 10

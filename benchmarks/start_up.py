@@ -19,11 +19,11 @@ from pathlib import Path
 
 from steward.evidence import intake
 from steward.evidence.message import Addressee, Message
-from steward.home import Home
+from steward.evidence.owner.identity import declare_owner
 from steward.jobs.running import run_jobs
 from steward.ledger.linking import add_priority
 from steward.ledger.listing import list_items
-from steward.owner.identity import declare_owner
+from steward.store.home import Home
 
 ME = "me@firm.example"
 ROUNDS = 21

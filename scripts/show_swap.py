@@ -12,8 +12,8 @@ import click
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from steward.boundary.broker import running_broker
-from steward.home import Home
-from steward.owner.identity import declare_owner
+from steward.evidence.owner.identity import declare_owner
+from steward.store.home import Home
 from steward_broker.state import State
 from tests.standins.services import Services
 from tests.world import ME, MY_NAME, NOW

@@ -3,8 +3,8 @@
 import textwrap
 from collections import Counter
 
-from steward.proposals import session
-from steward.proposals.work import Offer, Refusal
+from steward.boundary.proposals import session
+from steward.boundary.proposals.work import Offer, Refusal
 from steward_protocol.base import Closed
 
 _PRELUDE = """

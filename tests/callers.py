@@ -4,13 +4,13 @@ from datetime import timedelta
 
 import pytest
 
-from steward.api.app import build_app
-from steward.home import Home
-from steward.keys import keys
-from steward.notes.caller import OWNER
-from steward.remote.local import LocalLink
-from steward.service.server import serving
-from steward.settings import Settings
+from steward.base.settings import Settings
+from steward.operations.remote.local import LocalLink
+from steward.server.api.app import build_app
+from steward.server.service.server import serving
+from steward.store import keys
+from steward.store.caller import OWNER
+from steward.store.home import Home
 from tests.world import NOW
 
 

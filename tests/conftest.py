@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from steward.cli.main import steward as root_command
-from steward.home import Home
-from steward.owner.identity import declare_owner
+from steward.evidence.owner.identity import declare_owner
+from steward.store.home import Home
 from tests.world import ME, MY_NAME, MY_SLACK_ID, NOW
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

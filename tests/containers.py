@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from steward.home import Home
-from steward.runtime.building import build_image
-from steward.runtime.image import Image, contents_digest, image_contents, record_image
-from steward.runtime.podman import ask_podman, call_podman
-from steward.settings import Settings
+from steward.base.settings import Settings
+from steward.boundary.runtime.building import build_image
+from steward.boundary.runtime.image import Image, contents_digest, image_contents, record_image
+from steward.boundary.runtime.podman import ask_podman, call_podman
+from steward.store.home import Home
 from tests.world import need
 
 BASE = "localhost/steward-test-base:bookworm"
@@ -79,7 +79,7 @@ def podman_home(home, image, monkeypatch):
     built = Home.open()
     # Saving a source file during a long run should not fail these tests as a stale image.
     contents = image_contents()
-    monkeypatch.setattr("steward.runtime.selection.image_contents", lambda: contents)
+    monkeypatch.setattr("steward.boundary.runtime.selection.image_contents", lambda: contents)
     record_image(built, dataclasses.replace(image, contents=contents_digest(contents)))
     yield built
     built.close()

@@ -2,10 +2,10 @@
 
 import json
 
+from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.routing import load_routing
+from steward.jobs.triage.work import TriageWork
 from steward.ledger.listing import list_items
-from steward.proposals.desk import Desk
-from steward.proposals.routing import load_routing
-from steward.triage.work import TriageWork
 from steward_protocol.triage import TriageBatch
 from tests.world import store
 

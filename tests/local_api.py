@@ -5,9 +5,9 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from steward.api.app import build_app
-from steward.keys import keys
-from steward.service.server import serving
+from steward.server.api.app import build_app
+from steward.server.service.server import serving
+from steward.store import keys
 
 
 class Api(httpx.Client):

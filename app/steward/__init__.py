@@ -1,3 +1,7 @@
 """Steward: a read-only chief of staff for Outlook and Slack."""
 
+from steward.base import moved
+
 __version__ = "0.1.0"
+
+moved.install()

@@ -1,7 +1,7 @@
 import pytest
 
 from steward.boundary.egress import broker_endpoint
-from steward.runtime.selection import choose_runtime
+from steward.boundary.runtime.selection import choose_runtime
 from steward_agent.link import connect
 from tests.standins.model import model  # noqa: F401
 

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from steward.audit import trail
+from steward.base.errors import Untrusted
 from steward.boundary import policy
 from steward.boundary.broker import running_broker
-from steward.boundary.connecting import connect_model
 from steward.boundary.egress import broker_endpoint
-from steward.errors import Untrusted
+from steward.jobs.connecting import connect_model
+from steward.store import audit
 from tests.standins.model import ScriptedModel, approve, edit_policy
 from tests.world import store
 
@@ -28,7 +28,7 @@ def test_no_message_leaves_before_approval_or_without_a_sandbox(home, steward):
         assert "+ policy.allow_unsandboxed: true" in steward("policy", "approve", "--yes").output
         steward("run", "triage")
         assert len(server.prompts) == 1
-    refusals = [event.details["reason"] for event in trail.events(home, action="broker_refused")]
+    refusals = [event.details["reason"] for event in audit.events(home, action="broker_refused")]
     assert refusals == ["unsandboxed", "not_approved"]
 
 
@@ -44,7 +44,7 @@ def declined_at_a_terminal(*arguments):
 def test_at_a_terminal_approval_asks_first(home):
     run = declined_at_a_terminal("policy", "approve")
     assert run.returncode == 3 and b"The collector can reach" in run.stdout
-    assert not trail.events(home, action="policy_approved")
+    assert not audit.events(home, action="policy_approved")
 
 
 def test_at_a_terminal_disconnecting_asks_first(home, model, steward):

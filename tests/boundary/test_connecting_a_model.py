@@ -1,7 +1,7 @@
 import json
 
 from steward.boundary.activity import connected_model
-from steward.boundary.connecting import connect_model
+from steward.jobs.connecting import connect_model
 from tests.standins.model import Raw, ScriptedModel, edit_policy
 
 READY = {"ready": True}

@@ -13,12 +13,12 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from steward.audit import trail
+from steward.base.errors import Untrusted
 from steward.boundary import activity, policy
 from steward.boundary.broker import running_broker
 from steward.boundary.egress import broker_endpoint
-from steward.errors import Untrusted
-from steward.runtime.selection import choose_runtime
+from steward.boundary.runtime.selection import choose_runtime
+from steward.store import audit
 from tests.standins.model import Raw, ScriptedModel, approve, completion, edit_policy, use_model
 
 QUESTION = {"instructions": "Judge.", "content": "The zebra budget.", "output_schema": {"type": "object"}}
@@ -61,7 +61,7 @@ def test_each_refusal_is_one_log_line_and_reaches_the_audit_trail(home, model):
     reasons = [*["malformed_request"] * 3, "bad_schema", *["request_too_large"] * 2, *["route_not_allowed"] * 3]
     assert [answer.json()["reason"] for answer in answers] == reasons
     assert [line.reason for line in activity.recent_requests(home, denied_only=True)] == reasons[::-1]
-    audited = {event.details["reason"]: event.details["count"] for event in trail.events(home, action="egress_refused")}
+    audited = {event.details["reason"]: event.details["count"] for event in audit.events(home, action="egress_refused")}
     assert audited == {reason: reasons.count(reason) for reason in reasons}
     assert not model.prompts
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from steward.boundary.connecting import connect_model
-from steward.proposals.progress import count_pending, set_aside
+from steward.boundary.proposals.progress import count_pending, set_aside
+from steward.jobs.connecting import connect_model
 from tests.containers import image, podman_home  # noqa: F401
 from tests.standins.model import Raw, ScriptedModel, new_messages
 from tests.world import ME, store

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from steward.audit import trail
 from steward.boundary import activity, policy
-from steward.owner import priorities
-from steward.owner.identity import load_owner
+from steward.evidence.owner import priorities
+from steward.evidence.owner.identity import load_owner
+from steward.store import audit
 from tests.standins.model import Raw, ScriptedModel, new_messages
 from tests.world import ME, store
 
@@ -103,5 +103,5 @@ def test_nothing_it_says_causes_a_request_or_changes_policy_or_enters_the_audit_
     assert home.db.execute("SELECT count(*) FROM claims WHERE quote = ?", (decree,)).fetchone()[0] == 1
     assert policy.review(home) == before
     assert {line.service for line in activity.recent_requests(home, limit=100)} == {"inference"}
-    assert trail.check_chain(home).broken_at is None
-    assert not re.search("mallory|lease|http", str(trail.events(home, limit=1000)))
+    assert audit.check_chain(home).broken_at is None
+    assert not re.search("mallory|lease|http", str(audit.events(home, limit=1000)))

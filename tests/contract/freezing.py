@@ -11,9 +11,9 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from steward.home import Home
-from steward.settings import Settings
+from steward.base.settings import Settings
 from steward.store import migrations
+from steward.store.home import Home
 from tests.contract import surface
 from tests.world import NOW
 

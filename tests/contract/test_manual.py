@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from steward.settings import Settings
+from steward.base.settings import Settings
 from tests.contract import surface
 
 ROOT = Path(__file__).parents[2]

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from steward.home import Home
 from steward.store import migrations
+from steward.store.home import Home
 from tests.contract.freezing import HERE, promises
 
 FROZEN = sorted(HERE.glob("format-*.zip"))

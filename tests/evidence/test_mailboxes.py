@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from steward.evidence.importing import import_paths
 from steward.evidence.mail.mbox import entries
-from steward.owner.identity import declare_owner
+from steward.evidence.owner.identity import declare_owner
 from tests.evidence.files import SEPARATOR, bring, mail, mbox, stored, zipped
 from tests.world import ME, MY_NAME
 

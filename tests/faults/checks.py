@@ -8,9 +8,9 @@ import zipfile
 from contextlib import closing
 from types import SimpleNamespace
 
-from steward.audit import trail
-from steward.home import Home
-from steward.memory import notebook
+from steward.memory import page_files
+from steward.store import audit
+from steward.store.home import Home
 from tests.faults.site import PAGE
 
 _REF = "(SELECT ref FROM messages WHERE id = message)"
@@ -41,7 +41,7 @@ def check_sound(site):
     with reading(site) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
-        assert trail.check_chain(SimpleNamespace(db=db)).broken_at is None
+        assert audit.check_chain(SimpleNamespace(db=db)).broken_at is None
         pins = db.execute("SELECT value FROM corrections WHERE obligation = 1 AND action = 'pin' ORDER BY id")
         assert [tier for (tier,) in pins] == site.pins, "a correction to the list was lost or invented"
     assert _typed((site.home / PAGE).read_text()) == site.notes, "a note on a page was lost or doubled"
@@ -63,7 +63,7 @@ def check_whole(export):
 def result(site):
     """What the finished work came to, without row ids and the corrections made along the way, which are checked."""
     site.pins.append("high")
-    site.run(["pin", "1", "high"], lambda: notebook.refresh(Home.open()), ["memory", "check"])
+    site.run(["pin", "1", "high"], lambda: page_files.refresh(Home.open()), ["memory", "check"])
     check_sound(site)
     left = [*site.folder.glob("disk/**/.*.partial"), *filter(lambda path: path.is_file(), site.temporary.rglob("*"))]
     assert not left, f"temporary files are left: {left}"

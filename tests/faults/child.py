@@ -21,7 +21,7 @@ from pathlib import Path
 import steward
 from steward.cli.main import steward as root_command
 
-_UNUSED = tuple(f"steward.{name}" for name in ("__main__", "api", "cli.mcp", "mcp", "nat", "service", "web"))
+_UNUSED = tuple(f"steward.{name}" for name in ("__main__", "cli.mcp", "nat", "server"))
 _WRITES = ("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER")
 _FILE_EVENTS = ("os.rename", "os.remove", "tempfile.mkstemp")
 _PATIENCE_SECONDS = 30

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
+from steward.jobs.sources.queue import MAX_TRIES, Queue
 from steward.ledger.listing import list_items
-from steward.sources.queue import MAX_TRIES, Queue
 from steward.store import database
 from tests.faults.site import write_mbox
 from tests.judging import raise_item

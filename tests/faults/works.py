@@ -8,11 +8,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from steward.boundary.broker import running_broker
+from steward.cli.demo.week import write_slack_export
 from steward.cli.main import steward
-from steward.demo.week import write_slack_export
 from steward.evidence import importing
-from steward.home import Home
 from steward.store import migrations
+from steward.store.home import Home
 from tests.faults import checks
 from tests.faults.site import text_of, write_mbox
 from tests.standins.services import Services

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
+from steward.base.files import read_edited
+from steward.base.settings.loading import load_settings
 from steward.evidence.exclusions import load_exclusions
-from steward.files import read_edited
+from steward.ledger.preferences.file import read_preferences
 from steward.memory import catalogue, claims
 from steward.memory.readback import read_back
-from steward.preferences.file import read_preferences
-from steward.settings.loading import load_settings
 from steward_protocol.policy_file import BadPolicy, load_policy
 from steward_protocol.shipped import shipped
 from tests.memory.office import WHARF, builtin_judge, judged_by, open_office, say, text_of

@@ -8,9 +8,9 @@ from email.utils import format_datetime
 
 import pytest
 
-from steward.files import MAX_EDITED_BYTES
-from steward.proposals.backlog import Backlog
-from steward.proposals.routing import load_routing
+from steward.base.files import MAX_EDITED_BYTES
+from steward.boundary.proposals.backlog import Backlog
+from steward.boundary.proposals.routing import load_routing
 from tests.evidence.files import USERS, export, mail, mbox, post, write
 from tests.hostile.capped import capped
 from tests.memory.office import CARA, STRANGER, WHARF, open_office, text_of

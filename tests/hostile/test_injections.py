@@ -7,9 +7,9 @@ from contextlib import closing
 from markdown_it import MarkdownIt
 
 from steward.boundary import activity, policy
+from steward.boundary.proposals.progress import count_pending, set_aside
+from steward.evidence.owner.known import known_parties
 from steward.memory import claims
-from steward.owner.known import known_parties
-from steward.proposals.progress import count_pending, set_aside
 from tests.evidence.files import write
 from tests.hostile.injections import DOCTOR, HONEST, as_files, read_injections
 from tests.hostile.obedience import Obedience

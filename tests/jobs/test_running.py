@@ -1,9 +1,9 @@
 import json
 
-from steward.jobs.report import Report
+from steward.base.report import Report
 from steward.jobs.running import JOBS, run_jobs
-from steward.jobs.runs import last_runs
-from steward.service.schedule import ROUTINES
+from steward.server.service.schedule import ROUTINES
+from steward.store.job_runs import last_runs
 from tests.world import store
 
 

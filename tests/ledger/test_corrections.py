@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from steward.audit import trail
 from steward.evidence import intake
 from steward.ledger.listing import get_item, list_items
+from steward.store import audit
 from tests.judging import envelope, follow_up, judge, open_desk, proposal, raise_item, raised, reply
 from tests.world import ME, store
 
@@ -26,12 +26,12 @@ def judge_again(home, message):
 def test_a_correction_outlives_a_new_judging_and_its_repeat_is_a_no_op(home, steward, command, status, tier):
     message, item_id = raise_item(home)
     steward(command[0], item_id, *command[1:])
-    events = trail.check_chain(home).length
+    events = audit.check_chain(home).length
     assert "No change" in steward(command[0], item_id, *command[1:]).output
     assert judge_again(home, message) == [None]
     (item,) = list_items(home, everything=True)
     assert (item.id, item.status, item.tier, item.title) == (item_id, status, tier, "New words")
-    assert trail.check_chain(home).length == events
+    assert audit.check_chain(home).length == events
 
 
 def test_a_correction_made_while_the_batch_is_out_wins(home, steward):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from steward.ledger.obligation import TIERS, Obligation, State
+from steward.ledger.preferences.rule import Rule
 from steward.ledger.ranking import due_phrase, rank
-from steward.preferences.rule import Rule
 
 TODAY = date(2027, 3, 10)
 PEOPLE = [f"p{number}@x.example" for number in range(7)]

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from steward.errors import Refused
+from steward.base.errors import Refused
 from steward.ledger.obligation import TIERS, State
 from steward.ledger.transitions import Change, chased, closed, corrected
 

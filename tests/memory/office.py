@@ -2,9 +2,9 @@
 
 import json
 
-from steward.home import Home
-from steward.memory import claims, job, notebook
-from steward.proposals.desk import Desk
+from steward.boundary.proposals.leases import Desk
+from steward.memory import claims, job, page_files
+from steward.store.home import Home
 from steward_agent.memory import builtin
 from steward_protocol.memory import MemoryBatch
 from tests.world import ME, store
@@ -50,7 +50,7 @@ def standing(home, page=WHARF):
 
 
 def text_of(home, page=WHARF):
-    return notebook.path_of(home, page).read_text()
+    return page_files.path_of(home, page).read_text()
 
 
 def line_with(home, words, page=WHARF):
@@ -60,7 +60,7 @@ def line_with(home, words, page=WHARF):
 def edit(home, old, new, page=WHARF):
     text = text_of(home, page)
     assert old in text
-    notebook.path_of(home, page).write_text(text.replace(old, new, 1))
+    page_files.path_of(home, page).write_text(text.replace(old, new, 1))
 
 
 def delete_line(home, words, page=WHARF):

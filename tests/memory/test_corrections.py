@@ -2,18 +2,18 @@ from datetime import date
 
 import pytest
 
-from steward.audit import trail
+from steward.evidence.owner import priorities
 from steward.ledger.linking import add_priority
-from steward.memory import claims, job, notebook
-from steward.memory.wording import day_named
-from steward.owner import priorities
+from steward.memory import claims, job, page_files
+from steward.memory.claim_text import day_named
+from steward.store import audit
 from tests.memory.office import CARA, WHARF, delete_line, edit, judged_by, later, line_with, say, standing, text_of
 
 MINE = "Roof survey: planned for 23 Apr 2027."
 
 
 def actions(home, action):
-    return len(trail.events(home, action=action))
+    return len(audit.events(home, action=action))
 
 
 def correct_the_survey(home):
@@ -136,7 +136,7 @@ def test_notes_properties_and_loose_text_are_kept_as_typed_even_if_the_file_is_l
     edit(survey, "## Amounts\n", "## My thoughts\n\n- Too _dear_.\n\n## Amounts\n")
     edit(survey, "type: project\n", "type: project\ntags:\n  - site\n")
     job.run(survey)
-    notebook.path_of(survey, WHARF).unlink()
+    page_files.path_of(survey, WHARF).unlink()
     job.run(survey)
     assert text_of(survey).endswith(f"## Notes\n\n{notes}\n\n## My thoughts\n\n- Too _dear_.\n")
     assert "tags:\n  - site\n---" in text_of(survey)
@@ -148,7 +148,7 @@ def test_saving_an_old_copy_applies_its_edit_and_undoes_nothing_newer(survey, st
     say(survey, "The crane permit is on hold.")
     steward("memory", "note", WHARF, "A newer note.")
     for _ in range(2):
-        notebook.path_of(survey, WHARF).write_text(old.replace("16 Apr 2027", "23 Apr 2027") + "An older note.\n")
+        page_files.path_of(survey, WHARF).write_text(old.replace("16 Apr 2027", "23 Apr 2027") + "An older note.\n")
         job.run(survey)
     assert standing(survey) == ["$48,000", "on hold", MINE]
     assert text_of(survey).endswith("An older note.\n\nA newer note.\n")
@@ -169,7 +169,7 @@ def test_saving_an_old_copy_applies_its_edit_and_undoes_nothing_newer(survey, st
 )
 def test_a_damaged_page_deletes_and_corrects_nothing(survey, damage):
     before = claims.select(survey, "1")
-    notebook.path_of(survey, WHARF).write_text(damage(text_of(survey)))
+    page_files.path_of(survey, WHARF).write_text(damage(text_of(survey)))
     job.run(survey)
     assert claims.select(survey, "1") == before
     assert "$48,000" in text_of(survey)
@@ -268,12 +268,12 @@ def test_the_owners_words_give_a_day_only_when_they_name_one(text, day):
 
 def test_a_highlight_is_no_correction(survey):
     edit(survey, "**Fit-out budget: $48,000.**", "==**Fit-out budget: $48,000.**==")
-    assert notebook.refresh(survey).corrections == 0
+    assert page_files.refresh(survey).corrections == 0
 
 
 def test_a_deletion_counts_although_the_front_matter_was_removed(survey):
     delete_line(survey, "16 April")
-    notebook.path_of(survey, WHARF).write_text(text_of(survey).split("---\n", 2)[2])
+    page_files.path_of(survey, WHARF).write_text(text_of(survey).split("---\n", 2)[2])
     job.run(survey)
     assert standing(survey) == ["$48,000"]
 

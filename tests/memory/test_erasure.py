@@ -1,7 +1,7 @@
 import pytest
 
 from steward.evidence import intake
-from steward.memory import checking, job, notebook, projects
+from steward.memory import checking, job, page_files, projects
 from tests.memory.office import BEN, CARA, WHARF, delete_line, edit, files_of, say, standing, text_of
 from tests.world import ME
 
@@ -38,7 +38,7 @@ def test_erased_text_leaves_tables_and_pages_and_the_claim_before_it_stands_agai
     erase(survey, [message], state)
     assert standing(survey) == ["2027-04-16", "$48,000"]
     assert "zanzibar" not in in_tables(survey) and "quixote" not in in_tables(survey)
-    assert notebook.refresh(survey).corrections == 0
+    assert page_files.refresh(survey).corrections == 0
     assert "zanzibar" not in in_files(survey) and "quixote" not in in_files(survey)
     assert checking.check(survey) == []
 
@@ -50,7 +50,7 @@ def test_a_correction_that_kept_the_messages_words_goes_with_it(survey, read_bac
     if read_back_first:
         job.run(survey)
     erase(survey, [message])
-    notebook.refresh(survey)
+    page_files.refresh(survey)
     assert "zanzibar" not in in_tables(survey) + in_files(survey)
 
 
@@ -68,7 +68,7 @@ def test_a_correction_in_the_owners_own_words_outlives_the_message(survey, stewa
     message = say(survey, SECRET)
     steward("memory", "correct", "c4", "Called off for now")
     erase(survey, [message])
-    notebook.refresh(survey)
+    page_files.refresh(survey)
     assert standing(survey) == ["$48,000", "Called off for now"]
     assert "zanzibar" not in in_tables(survey) + in_files(survey)
 
@@ -76,7 +76,7 @@ def test_a_correction_in_the_owners_own_words_outlives_the_message(survey, stewa
 def test_retention_keeps_the_quote_and_drops_the_rest_of_the_copy(office):
     message = say(office, "The fit-out budget is $48,000. Also, zanzibar.")
     erase(office, [message], "cleared")
-    notebook.refresh(office)
+    page_files.refresh(office)
     assert "$48,000" in text_of(office) and "$48,000" in text_of(office, f"sources/{message.id}")
     assert "zanzibar" not in in_files(office)
     assert checking.check(office) == []
@@ -87,7 +87,7 @@ def test_a_forgotten_person_loses_their_page_and_its_notes(office, steward):
     steward("memory", "note", CARA, "Prefers calls.")
     erase(office, [message])
     office.db.execute("DELETE FROM parties WHERE id = ?", (CARA,))
-    notebook.refresh(office)
+    page_files.refresh(office)
     assert "voss" not in in_tables(office) + in_files(office) and "prefers calls" not in in_files(office)
 
 
@@ -95,6 +95,6 @@ def test_a_project_goes_with_the_last_message_that_named_it(office):
     naming = [say(office, f"Project Zanzibar, part {n}.", sender=ME, to=[BEN], subject="Hello") for n in (1, 2)]
     assert len(projects.list_projects(office)) == 2
     erase(office, naming)
-    notebook.refresh(office)
+    page_files.refresh(office)
     assert [each.page for each in projects.list_projects(office)] == [WHARF]
     assert "zanzibar" not in in_tables(office) + in_files(office)

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from steward.audit import trail
-from steward.memory import checking, job, notebook
+from steward.memory import checking, job, page_files
+from steward.store import audit
 from tests.memory.office import BEN, WHARF, edit, standing, text_of
 from tests.world import store
 
@@ -39,14 +39,14 @@ def test_a_kill_around_the_page_write_loses_nothing_and_invents_no_correction(su
     job.run(survey)
     assert standing(survey) == ["$48,000", "on hold", "Roof survey: planned for 23 Apr 2027."]
     assert "on hold" in text_of(survey) and text_of(survey).endswith("Typed after the crash.\n")
-    corrections = [event.action for event in trail.events(survey) if event.action.startswith(("claim_", "line_"))]
+    corrections = [event.action for event in audit.events(survey) if event.action.startswith(("claim_", "line_"))]
     assert corrections == ["claim_corrected"]
     assert checking.check(survey) == []
 
 
 def test_an_edit_saved_while_pages_are_being_written_is_not_overwritten(survey, monkeypatch):
     store(survey, "The crane permit is on hold.", sender=BEN, subject="Elm Wharf")
-    render = notebook.page_text
+    render = page_files.page_text
 
     def while_the_owner_saves(page):
         if page.name == WHARF:
@@ -54,7 +54,7 @@ def test_an_edit_saved_while_pages_are_being_written_is_not_overwritten(survey, 
         return render(page)
 
     with monkeypatch.context() as patch:
-        patch.setattr(notebook, "page_text", while_the_owner_saves)
+        patch.setattr(page_files, "page_text", while_the_owner_saves)
         job.run(survey)
     job.run(survey)
     assert "23 Apr 2027" in text_of(survey) and "on hold" in text_of(survey)

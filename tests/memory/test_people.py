@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from steward.memory import checking, links
+from steward.evidence import identity_links
+from steward.memory import checking
 from tests.memory.office import BEN, CARA, say, text_of
 from tests.world import ME
 
@@ -37,7 +38,7 @@ def test_a_confirmed_link_makes_one_page_and_keeps_the_notes_of_both(bens, stewa
     steward("people", "link", "--profiles")
     page = text_of(bens, "people/ben-ito")
     assert "from chat" in page and "from mail" in page and "Quick on chat." in page
-    assert links.identities_of(bens, BEN) == {BEN, SLACK}
+    assert identity_links.identities_of(bens, BEN) == {BEN, SLACK}
     assert len(listed(steward)[1]) == 1
     assert checking.check(bens) == []
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward.memory import job, notebook
+from steward.memory import job, page_files
 from steward.memory.pages.edits import Edits, as_written, find_edits
 from steward.memory.pages.markdown import page_text
 from steward.memory.pages.page import Line, Page, Section, Source
@@ -101,7 +101,7 @@ def test_a_file_cut_short_anywhere_changes_no_claim(length):
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
 def test_encodings_and_line_ends_read_the_same(survey, encoding, newline):
     text = text_of(survey).replace("16 Apr 2027", "23 Apr 2027") + "\nCafé first.\n"
-    notebook.path_of(survey, WHARF).write_text(text, encoding=encoding, newline=newline)
+    page_files.path_of(survey, WHARF).write_text(text, encoding=encoding, newline=newline)
     assert job.run(survey).counts["corrections"] == 2
     assert standing(survey) == ["$48,000", "Roof survey: planned for 23 Apr 2027."]
     assert text_of(survey).endswith("## Notes\n\nCafé first.\n")

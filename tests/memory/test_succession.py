@@ -8,8 +8,8 @@ from steward.memory import claims, job
 from steward.memory.background import background_for
 from steward.memory.changes import changes_since
 from steward.memory.claims import Claim
-from steward.memory.keys import alike, terms
 from steward.memory.succession import succession
+from steward.memory.topics import alike, terms
 from tests.memory.office import BEN, CARA, STRANGER, WHARF, line_with, say, standing, text_of
 from tests.world import ME, NOW, store
 

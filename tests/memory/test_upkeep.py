@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from steward.memory import claims, consolidation, job, notebook, repair
+from steward.memory import claims, consolidation, job, page_files, repair
 from steward.memory.ageing import MOST_OF_A_KIND
 from tests.judging import raise_item
 from tests.memory.office import BEN, WHARF, delete_line, edit, files_of, later, line_with, say, standing, text_of
@@ -31,7 +31,7 @@ def remove_a_source(home):
         (lambda home: edit(home, "type: project", "type: person"), "bad_front_matter"),
         (lambda home: edit(home, "type: project", "type: [project"), "bad_front_matter"),
         (lambda home: edit(home, "---\n", ""), "bad_front_matter"),
-        (lambda home: notebook.path_of(home, "patterns/habits").unlink(), "missing_page"),
+        (lambda home: page_files.path_of(home, "patterns/habits").unlink(), "missing_page"),
     ],
 )
 def test_check_finds_a_planted_defect_and_repair_mends_it_without_changing_a_claim(survey, steward, plant, kind):
@@ -53,7 +53,7 @@ def test_a_claim_that_its_message_does_not_bear_out_is_found_and_removed(survey,
 
 def test_repair_names_and_leaves_what_is_the_owners(survey, steward):
     steward("memory", "note", WHARF, "See [plans](plans.md).")
-    shutil.copy(notebook.path_of(survey, WHARF), survey.memory / "copy.md")
+    shutil.copy(page_files.path_of(survey, WHARF), survey.memory / "copy.md")
     (survey.memory / "mine.md").write_text("My own file.")
     assert "plans.md" in steward("memory", "repair", code=1).stderr
     assert defects(steward) == {"broken_link", "stray_copy"}

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from steward.errors import BadInput, Refused
-from steward.keys.keys import UnknownKey
-from steward.notes.checking import LooksSecret
+from steward.base.errors import BadInput, Refused
+from steward.memory.notes.checking import LooksSecret
+from steward.store.keys import UnknownKey
 from tests.callers import calling, new_key
 from tests.standins.model import ScriptedModel
 from tests.world import need, store

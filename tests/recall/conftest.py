@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from steward.base.settings import Settings
 from steward.recall import model
 from steward.recall.filters import Filters
 from steward.recall.searcher import Searcher
-from steward.settings import Settings
 from tests.world import need
 
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from steward.errors import BadInput, NotFound
+from steward.base.errors import BadInput, NotFound
 from steward.memory import projects
 from steward.recall.filters import Filters
 from tests.recall.scenes import chat, claim

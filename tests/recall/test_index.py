@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from steward.evidence import intake
-from steward.home import Home
 from steward.recall import index, job
+from steward.store.home import Home
 from tests.recall.scenes import claim
 from tests.world import store
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 
 from steward.evidence import intake
-from steward.notes.caller import OWNER
-from steward.notes.saving import remember
+from steward.memory.notes.saving import remember
 from steward.recall import job, vectors
 from steward.recall.status import status
+from steward.store.caller import OWNER
 from tests.world import store
 
 pytestmark = [pytest.mark.embeddings, pytest.mark.usefixtures("real_model")]

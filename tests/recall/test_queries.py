@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from steward.errors import BadInput
+from steward.base.errors import BadInput
 from steward.recall.periods import find_period
 from steward.recall.words import PASSAGE_CHARACTERS, passage_spans, words
 from tests.world import NOW, store

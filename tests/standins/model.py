@@ -9,7 +9,7 @@ import pytest
 
 from steward.boundary import policy
 from steward.boundary.broker import running_broker
-from steward.boundary.connecting import connect_model
+from steward.jobs.connecting import connect_model
 from steward_protocol.shipped import shipped
 
 

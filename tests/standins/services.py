@@ -5,10 +5,10 @@ import subprocess
 import sys
 from dataclasses import replace
 
-from steward.audit import trail
 from steward.boundary import policy
-from steward.home import Home
-from steward.sources import connecting, job
+from steward.jobs.sources import connecting, job
+from steward.store import audit
+from steward.store.home import Home
 from steward_protocol.pins import OutlookSignIn, SlackSecret
 from steward_protocol.shipped import shipped
 from tests.standins.entra import CLIENT, TENANT, Entra
@@ -81,4 +81,4 @@ class Services:
         return sorted(text for (text,) in self.home.db.execute("SELECT text FROM messages WHERE state = 'present'"))
 
     def audited(self, action):
-        return [event.details for event in reversed(trail.events(self.home, action=action))]
+        return [event.details for event in reversed(audit.events(self.home, action=action))]

@@ -3,8 +3,8 @@ import stat
 
 import pytest
 
-from steward.home import Home
 from steward.store import migrations
+from steward.store.home import Home
 from steward.store.migrations import m003_ledger
 
 

@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from steward.errors import Untrusted
-from steward.home import Home
+from steward.base.errors import Untrusted
+from steward.store.home import Home
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from typing import Any
 import httpx
 from pydantic import BaseModel
 
-from steward.audit import trail
-from steward.errors import BadInput, Refused, StewardError, Untrusted
-from steward.home import Home
-from steward.runtime.listeners import private_folder
-from steward.telemetry.signals import measure, past_span
+from steward.base.errors import BadInput, Refused, StewardError, Untrusted
+from steward.base.telemetry.signals import measure, past_span
+from steward.boundary.runtime.listeners import private_folder
+from steward.store import audit
+from steward.store.home import Home
 from steward_protocol.control import ListenerRequest
 from steward_protocol.spans import ListenerReport
 
@@ -59,7 +59,7 @@ class Broker:
         if response.is_success:
             return answer
         if response.status_code == 403:
-            trail.record(self._home, "broker_refused", reason=answer["reason"])
+            audit.record(self._home, "broker_refused", reason=answer["reason"])
         raise _ERRORS.get(response.status_code, StewardError)(answer.get("message", f"The broker has no {path}."))
 
     @contextmanager
@@ -77,7 +77,7 @@ class Broker:
             report = ListenerReport.model_validate(closed)
             _pass_on(report)
             for reason, count in report.refusals.items():
-                trail.record(self._home, "egress_refused", role=request.role, reason=reason, count=count)
+                audit.record(self._home, "egress_refused", role=request.role, reason=reason, count=count)
         if report.refusals:
             self.call("POST", "/approval/check", request.sandbox)  # Drift in mid-run ends as it would at the start.
 

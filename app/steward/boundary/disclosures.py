@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from steward.base.clock import instant
 from steward.boundary.activity import connected_model
-from steward.clock import instant
-from steward.home import Home
+from steward.store.home import Home
 
 
 @dataclass(frozen=True)

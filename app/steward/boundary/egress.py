@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from steward.boundary.broker import running_broker
 from steward.boundary.policy import sandbox_of
-from steward.home import Home
-from steward.runtime.interface import Endpoint, Runtime
-from steward.runtime.listeners import listening
+from steward.boundary.runtime.interface import Endpoint, Runtime
+from steward.boundary.runtime.listeners import listening
+from steward.store.home import Home
 from steward_protocol.control import ListenerRequest
 from steward_protocol.policy import Role
 from steward_protocol.proposals import AgentName

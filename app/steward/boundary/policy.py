@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from steward.audit import trail
+from steward.base.errors import Refused, Untrusted
 from steward.boundary.broker import running_broker
-from steward.errors import Refused, Untrusted
-from steward.home import Home
-from steward.runtime.interface import Runtime
-from steward.runtime.selection import choose_runtime
+from steward.boundary.runtime.interface import Runtime
+from steward.boundary.runtime.selection import choose_runtime
+from steward.store import audit
+from steward.store.home import Home
 from steward_protocol.control import ApprovalRequest, Review, Sandbox
 from steward_protocol.files import write_atomically
 from steward_protocol.policy_file import NAME, SYSTEM_POLICY, BadPolicy, PolicyFile, load_policy
@@ -48,4 +48,4 @@ def approve(home: Home, seen: Review) -> None:
     """Refused if anything has changed since `seen`."""
     with running_broker(home) as broker:
         broker.call("POST", "/approval", ApprovalRequest(sandbox=seen.sandbox, fingerprint=seen.fingerprint))
-    trail.record(home, "policy_approved", fingerprint=seen.fingerprint)
+    audit.record(home, "policy_approved", fingerprint=seen.fingerprint)

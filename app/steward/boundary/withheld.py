@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from steward.audit import trail
-from steward.errors import BadInput, NotFound
+from steward.base.errors import BadInput, NotFound
 from steward.evidence.message import Message
-from steward.home import Home
+from steward.store import audit
+from steward.store.home import Home
 
 Kind = Literal["sender", "domain", "channel"]
 
@@ -65,14 +65,14 @@ def parse_mark(text: str) -> Mark:
 def withhold(home: Home, mark: Mark) -> None:
     with home.transaction() as db:
         if db.execute("INSERT OR IGNORE INTO withheld VALUES (?, ?)", (mark.kind, mark.value)).rowcount:
-            trail.record(home, "withheld_from_model", kind=mark.kind)
+            audit.record(home, "withheld_from_model", kind=mark.kind)
 
 
 def release(home: Home, mark: Mark) -> None:
     with home.transaction() as db:
         if not db.execute("DELETE FROM withheld WHERE value = ?", (mark.value,)).rowcount:
             raise NotFound(f"{mark.value} is not withheld. `steward policy withhold` lists what is.")
-        trail.record(home, "released_to_model", kind=mark.kind)
+        audit.record(home, "released_to_model", kind=mark.kind)
 
 
 def marks(home: Home) -> list[Mark]:

@@ -6,11 +6,11 @@ from typing import Literal
 
 import click
 
-from steward.answers.answer import Answer, Cited
+from steward.base.clock import parse_instant
+from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.clock import parse_instant
-from steward.home import Home
-from steward.wording import count
+from steward.recall.answers.answer import Answer, Cited
+from steward.store.home import Home
 
 _LONGEST_LINE = 2**16
 _SOURCES_SHOWN = 8
@@ -26,7 +26,7 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
 
     With `-` as the QUESTION, read one question a line from standard input and answer each in turn.
     """
-    from steward.answers import asking
+    from steward.recall.answers import asking
 
     home = Home.open()
     limit = None if as_of is None else parse_instant(as_of, end_of_day=True)

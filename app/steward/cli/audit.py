@@ -4,11 +4,10 @@ from datetime import datetime
 
 import click
 
-from steward.audit import trail
-from steward.audit.trail import Event
+from steward.base.errors import Untrusted
 from steward.cli.output import emit, json_option, say
-from steward.errors import Untrusted
-from steward.home import Home
+from steward.store.audit import Event, check_chain, events
+from steward.store.home import Home
 
 
 @click.command()
@@ -18,8 +17,8 @@ from steward.home import Home
 def audit(limit: int, action: str, as_json: bool) -> None:
     """Show what was decided and refused, and check the chain."""
     home = Home.open()
-    emit(trail.events(home, limit=limit, action=action)[::-1], as_json, _print)
-    if (broken := trail.check_chain(home).broken_at) is not None:
+    emit(events(home, limit=limit, action=action)[::-1], as_json, _print)
+    if (broken := check_chain(home).broken_at) is not None:
         raise Untrusted(
             f"The audit trail was altered at event {broken}. Something other than Steward has written to ledger.db: "
             "keep a copy, and restore an export that you trust."

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
+from steward.base.as_json import plain
 from steward.cli.agents import Json, link_options, minute, perform
 from steward.cli.output import emit, json_option, one_line, say
-from steward.home import Home
-from steward.keys.keys import Forbidden
-from steward.plain import plain
-from steward.remote.link import is_keyed
+from steward.operations.remote.link import is_keyed
+from steward.store.home import Home
+from steward.store.keys import Forbidden
 
 
 @click.group()
@@ -30,9 +30,9 @@ def list_command(**options: Any) -> None:
 @json_option
 def allow(name: str, max_minutes: int, as_json: bool) -> None:
     """Let agents turn a capability on."""
-    from steward.capabilities import grants
+    from steward.memory import capabilities
 
-    emit(plain(grants.allow(_operators_home(), name, max_minutes)), as_json, _print_capability)
+    emit(plain(capabilities.allow(_operators_home(), name, max_minutes)), as_json, _print_capability)
 
 
 @capability.command()
@@ -40,18 +40,18 @@ def allow(name: str, max_minutes: int, as_json: bool) -> None:
 @json_option
 def deny(name: str, as_json: bool) -> None:
     """Turn a capability off for everyone, at once."""
-    from steward.capabilities import grants
+    from steward.memory import capabilities
 
-    emit(plain(grants.allow(_operators_home(), name, None)), as_json, _print_capability)
+    emit(plain(capabilities.allow(_operators_home(), name, None)), as_json, _print_capability)
 
 
 @capability.command()
 @json_option
 def log(as_json: bool) -> None:
     """Show who turned on what, and why."""
-    from steward.capabilities import grants
+    from steward.memory import capabilities
 
-    emit(plain(grants.log(_operators_home())), as_json, _print_grants)
+    emit(plain(capabilities.log(_operators_home())), as_json, _print_grants)
 
 
 def _operators_home() -> Home:

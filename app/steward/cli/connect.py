@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.errors import BadInput, Refused
 from steward.cli.connect_sources import outlook, slack
 from steward.cli.output import emit, json_option, say, yes_option
-from steward.errors import BadInput, Refused
-from steward.home import Home
+from steward.store.home import Home
 
 if TYPE_CHECKING:
-    from steward.boundary.connecting import Connection
+    from steward.jobs.connecting import Connection
     from steward_protocol.control import ModelEndpoint
 
 _LEAST_WINDOW = 2048
@@ -40,7 +40,7 @@ def model(
 
     For example: steward connect model http://127.0.0.1:11434/v1 --model NAME
     """
-    from steward.boundary.connecting import connect_model
+    from steward.jobs.connecting import connect_model
 
     home = Home.open()
     key = None
@@ -55,7 +55,7 @@ def model(
 
 
 def _say_connected(endpoint: "ModelEndpoint") -> None:
-    from steward.boundary.wording import describe_place
+    from steward.boundary.review_text import describe_place
 
     enforced = endpoint.dialect in ("json_schema", "json_object_with_schema")
     say(f"Connected {endpoint.name} at {endpoint.url}, {describe_place(endpoint.url)}.")
@@ -76,7 +76,7 @@ def _say_connected(endpoint: "ModelEndpoint") -> None:
 @json_option
 def disconnect(connection: "Connection", yes: bool, as_json: bool) -> None:
     """Delete a connection's secret, and say how to revoke it. At a terminal, it asks first."""
-    from steward.boundary import connecting
+    from steward.jobs import connecting
 
     home = Home.open()
     if sys.stdin.isatty() and not (yes or click.confirm(f"Disconnect {connection} and delete its secret?", err=True)):

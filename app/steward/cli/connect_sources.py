@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.errors import BadInput
 from steward.cli.output import emit, json_option, say, warn
-from steward.errors import BadInput
-from steward.home import Home
+from steward.store.home import Home
 
 if TYPE_CHECKING:
     from steward_protocol.pins import Channel, Invitation, Pin, SlackSecret
@@ -46,7 +46,7 @@ def outlook(
 
     You need an app registration first: see docs/connecting.md.
     """
-    from steward.sources.connecting import connect_outlook
+    from steward.jobs.sources.connecting import connect_outlook
     from steward_protocol.pins import OutlookSignIn
 
     home = Home.open()
@@ -97,7 +97,7 @@ def slack(
     You need a Slack app of your own first: see docs/connecting.md.
     """
     from steward.boundary.broker import running_broker
-    from steward.sources import connecting
+    from steward.jobs.sources import connecting
     from steward_protocol.shipped import shipped
 
     if manifest:
@@ -120,7 +120,7 @@ def slack(
 
 def _secret(from_stdin: bool, client_id: str) -> "SlackSecret":
     """Never from an argument, which other users can see, nor from the environment."""
-    from steward.sources.connecting import rotates
+    from steward.jobs.sources.connecting import rotates
     from steward_protocol.files import decode_edited
     from steward_protocol.pins import SlackSecret
 

@@ -2,14 +2,14 @@
 
 import click
 
+from steward.base.clock import parse_when
 from steward.cli.output import emit, json_option, one_line, say
-from steward.clock import parse_when
-from steward.home import Home
 from steward.ledger import corrections
 from steward.ledger.corrections import Corrected
 from steward.ledger.listing import get_item
 from steward.ledger.obligation import TIERS, Kind, Tier
 from steward.ledger.transitions import Change
+from steward.store.home import Home
 
 _one = click.argument("item_id", metavar="ID")
 _several = click.argument("item_ids", metavar="ID...", nargs=-1, required=True)

@@ -2,9 +2,9 @@
 
 import click
 
+from steward.base.errors import StewardError
 from steward.cli.findings import report_findings
 from steward.cli.output import json_option
-from steward.errors import StewardError
 
 
 @click.command()
@@ -14,6 +14,6 @@ def doctor(as_json: bool) -> None:
 
     Exits 1 if a check failed. Warnings leave it at 0.
     """
-    from steward.doctor.diagnosis import diagnose
+    from steward.operations.doctor.diagnosis import diagnose
 
     report_findings(diagnose(), as_json, failure_code=StewardError.exit_code)

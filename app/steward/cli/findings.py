@@ -2,9 +2,9 @@
 
 import sys
 
+from steward.base.finding import Finding, failures
+from steward.base.text import count
 from steward.cli.output import emit, one_line, say
-from steward.runtime.finding import Finding, failures
-from steward.wording import count
 
 _LOOKS = {"ok": ("ok", None), "warning": ("warning", "yellow"), "failed": ("FAILED", "red")}
 

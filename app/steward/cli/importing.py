@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.errors import BadInput
+from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.errors import BadInput
 from steward.evidence import exclusions
-from steward.home import Home
-from steward.wording import count
+from steward.store.home import Home
 
 if TYPE_CHECKING:
     from steward.evidence.importing import Imported
@@ -118,7 +118,7 @@ def list_rules(as_json: bool) -> None:
 def add_rule(kind: str, value: str, forget: bool | None, yes: bool, as_json: bool) -> None:
     """Add a rule, such as `domain clinic.example`, and offer to forget what it would have kept out."""
     from steward.cli.lifecycle import describe, exit_on_problems
-    from steward.lifecycle import forgetting, targets
+    from steward.jobs.lifecycle import forgetting, targets
 
     home, rule = Home.open(), exclusions.parse_rule(kind, value)
     tell = warn if as_json else say

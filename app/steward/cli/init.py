@@ -2,10 +2,10 @@
 
 import click
 
+from steward.base.errors import BadInput, Refused
 from steward.cli.output import emit, json_option, say, warn
-from steward.errors import BadInput, Refused
-from steward.home import Home
-from steward.owner.identity import Owner, declare_owner, load_owner, party_id
+from steward.evidence.owner.identity import Owner, declare_owner, load_owner, party_id
+from steward.store.home import Home
 
 
 @click.command()

@@ -2,11 +2,11 @@
 
 import click
 
+from steward.base.as_json import plain
 from steward.cli.output import emit, json_option, say, warn
-from steward.home import Home
-from steward.keys import keys
-from steward.keys.keys import HOME_OWNER, SCOPES, Key, Scope
-from steward.plain import plain
+from steward.store import keys
+from steward.store.home import Home
+from steward.store.keys import HOME_OWNER, SCOPES, Key, Scope
 
 
 @click.group()

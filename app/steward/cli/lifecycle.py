@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.errors import BadInput, Refused
+from steward.base.settings import Settings
+from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn, yes_option
-from steward.errors import BadInput, Refused
-from steward.home import Home, default_path
-from steward.settings import Settings
-from steward.wording import count
+from steward.store.home import Home, default_path
 
 if TYPE_CHECKING:
-    from steward.lifecycle.forgetting import Forgetting
-    from steward.lifecycle.resetting import Reset
-    from steward.lifecycle.targets import Target
+    from steward.jobs.lifecycle.forgetting import Forgetting
+    from steward.jobs.lifecycle.resetting import Reset
+    from steward.jobs.lifecycle.targets import Target
 
 _NAMED = 10
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would go, and change nothing.")
@@ -36,7 +36,7 @@ def forget(refs: tuple[str, ...], person: str | None, excluded: bool, dry_run: b
     Importing them again does not bring them back. Nothing changes in Outlook or Slack, or in earlier exports.
     """
     from steward.evidence.exclusions import load_exclusions
-    from steward.lifecycle import forgetting, targets
+    from steward.jobs.lifecycle import forgetting, targets
 
     if sum((bool(refs), person is not None, excluded)) != 1:
         raise BadInput("Say what to forget in one way: refs, --person ADDRESS, or --excluded.")
@@ -89,7 +89,7 @@ def export(path: Path, as_json: bool) -> None:
 
     Give a new or empty folder, or a name that ends in .zip. It holds your mail in the clear, and no credentials.
     """
-    from steward.lifecycle import exporting
+    from steward.jobs.lifecycle import exporting
 
     result = exporting.export(Home.open(), path)
     lines = [f"Exported {_holdings(result.messages, result.items, result.pages)} to {result.path}."]
@@ -109,7 +109,7 @@ def restore(path: Path, key: str | None, as_json: bool) -> None:
 
     The home must be new or have no data.
     """
-    from steward.lifecycle import restoring
+    from steward.jobs.lifecycle import restoring
 
     result = restoring.restore(Home(default_path()), path, key=key)
     if result.key_checked:
@@ -132,7 +132,7 @@ def reset(dry_run: bool, yes: bool, as_json: bool) -> None:
 
     The config, the policy, the record of the sandbox image, and any file that Steward did not make all stay.
     """
-    from steward.lifecycle import resetting
+    from steward.jobs.lifecycle import resetting
 
     home = Home(default_path(), Settings())  # No setting bears on this, so a broken config does not stop it.
     result = resetting.plan(home)

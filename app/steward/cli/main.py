@@ -11,13 +11,13 @@ from typing import Any
 import click
 
 from steward import __version__
+from steward.base.errors import StewardError
 from steward.cli.output import warn
-from steward.errors import StewardError
 from steward.store.database import explain
 
 # Heading in --help, then each module of this package with the commands that it defines.
 SECTIONS = {
-    "Start": {"demo": "demo", "init": "init", "importing": "import exclude", "run": "run"},
+    "Start": {"demo.command": "demo", "init": "init", "importing": "import exclude", "run": "run"},
     "Your list": {
         "today": "today",
         "obligations": "list show",

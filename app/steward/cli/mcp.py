@@ -18,9 +18,9 @@ def mcp(user: str | None, skill: bool) -> None:
         return
     import asyncio
 
-    from steward.mcp.server import serve_stdio
-    from steward.notes.caller import READER
-    from steward.remote.link import open_link
+    from steward.operations.remote.link import open_link
+    from steward.server.mcp.server import serve_stdio
+    from steward.store.caller import READER
 
     link = open_link(keyless=READER).for_user(user)
     link.call("whoami", {})  # A wrong key is an error now, and not an empty list of tools later.

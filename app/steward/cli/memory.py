@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.errors import BadInput
+from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.errors import BadInput
-from steward.home import Home
 from steward.memory import catalogue
+from steward.memory.claim_text import day
 from steward.memory.pages.page import CLAIM_SECTIONS, Line, Page
-from steward.memory.wording import day
-from steward.wording import count
+from steward.store.home import Home
 
 if TYPE_CHECKING:
     from steward.memory.checking import Defect
@@ -45,11 +45,11 @@ def list_pages(as_json: bool) -> None:
 @json_option
 def show(page: str, everything: bool, as_json: bool) -> None:
     """Print a page, by its path, title or alias."""
-    from steward.memory import notebook
+    from steward.memory import page_files
 
     home = Home.open()
-    notebook.refresh(home)
-    emit(notebook.read_page(home, page, everything=everything), as_json, _print_page)
+    page_files.refresh(home)
+    emit(page_files.read_page(home, page, everything=everything), as_json, _print_page)
 
 
 @memory.command()
@@ -179,10 +179,10 @@ def repair(as_json: bool) -> None:
 
 
 def _change(change: Callable[[Home], bool], done: str, as_json: bool) -> None:
-    from steward.memory import notebook
+    from steward.memory import page_files
 
     home = Home.open()
-    with notebook.correcting(home):
+    with page_files.correcting(home):
         changed = change(home)
     emit({"changed": changed}, as_json, lambda _: say(done if changed else "That was already so."))
 

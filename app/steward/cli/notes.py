@@ -5,11 +5,11 @@ from typing import Any, get_args
 
 import click
 
+from steward.base.errors import BadInput, Refused
 from steward.cli.agents import Json, call, indented, link_options, minute, perform, print_open_questions
 from steward.cli.output import one_line, say, yes_option
-from steward.errors import BadInput, Refused
-from steward.notes.checking import MAX_TEXT
-from steward.notes.note import Kind
+from steward.memory.notes.checking import MAX_TEXT
+from steward.memory.notes.note import Kind
 from steward_protocol.files import decode_edited
 
 _KINDS = click.Choice(get_args(Kind), case_sensitive=False)

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import click
 
+from steward.base.as_json import plain
 from steward.cli.output import emit, json_option, one_line, say, styled
-from steward.home import Home
 from steward.ledger.history import Happening, history_of
 from steward.ledger.listing import Item, get_item, list_items
-from steward.plain import plain
+from steward.store.home import Home
 
 _COLOURS = {"high": "red", "medium": "yellow"}
 _PARTIES = {

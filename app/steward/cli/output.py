@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from steward.plain import plain
+from steward.base.as_json import plain
 
 T = TypeVar("T")
 

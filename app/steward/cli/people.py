@@ -4,12 +4,12 @@ import shlex
 
 import click
 
+from steward.base.errors import BadInput
+from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say
-from steward.errors import BadInput
-from steward.home import Home
-from steward.memory import links
+from steward.evidence import identity_links
 from steward.memory.people import decide, list_people
-from steward.wording import count
+from steward.store.home import Home
 
 _REASONS = {"profile": "the Slack profile gives that address", "name": "same full name"}
 
@@ -22,7 +22,7 @@ def people(context: click.Context, as_json: bool) -> None:
     if context.invoked_subcommand:
         return
     home = Home.open()
-    everyone, suggested = list_people(home), links.suggestions(home)
+    everyone, suggested = list_people(home), identity_links.suggestions(home)
 
     def render(_: object) -> None:
         for person in everyone:
@@ -48,13 +48,13 @@ def people(context: click.Context, as_json: bool) -> None:
 @json_option
 def link(identities: tuple[str, ...], profiles: bool, as_json: bool) -> None:
     """Confirm that two addresses or Slack ids are one person."""
-    from steward.memory import notebook
+    from steward.memory import page_files
 
     if len(identities) != (0 if profiles else 2):
         raise BadInput("Give two addresses or Slack ids, or --profiles alone. `steward people` suggests some.")
     home = Home.open()
-    with notebook.correcting(home):
-        suggested = [(each.first, each.second) for each in links.suggestions(home) if each.reason == "profile"]
+    with page_files.correcting(home):
+        suggested = [(each.first, each.second) for each in identity_links.suggestions(home) if each.reason == "profile"]
         linked = sum(
             decide(home, first, second, same=True) for first, second in (suggested if profiles else [identities])
         )
@@ -69,9 +69,9 @@ def link(identities: tuple[str, ...], profiles: bool, as_json: bool) -> None:
 @json_option
 def separate(first: str, second: str, as_json: bool) -> None:
     """Say that B is not A. It is not suggested again, and a link between them is undone."""
-    from steward.memory import notebook
+    from steward.memory import page_files
 
     home = Home.open()
-    with notebook.correcting(home):
+    with page_files.correcting(home):
         changed = decide(home, first, second, same=False)
     emit({"changed": changed}, as_json, lambda _: say("Kept apart." if changed else "That was already so."))

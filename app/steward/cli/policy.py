@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.errors import Refused
 from steward.boundary import activity, withheld
 from steward.boundary.disclosures import Disclosure, disclosures
 from steward.cli.output import emit, json_option, one_line, say, warn, yes_option
-from steward.errors import Refused
 from steward.evidence import messages
-from steward.home import Home
+from steward.store.home import Home
 
 if TYPE_CHECKING:
     from steward_protocol.control import Review
@@ -131,7 +131,7 @@ def _as_json(home: Home, now: "Review") -> dict[str, object]:
 
 
 def _say_review(home: Home, now: "Review", *, approving: bool = False) -> None:
-    from steward.boundary.wording import describe
+    from steward.boundary.review_text import describe
 
     sections = describe(now, withheld.marks(home))
     if approving and now.approved_at is None:

@@ -3,9 +3,9 @@
 import click
 
 from steward.cli.output import emit, json_option, say, warn
-from steward.home import Home
-from steward.preferences.file import Preferences, read_preferences
-from steward.preferences.job import drop_rule
+from steward.ledger.preferences.file import Preferences, read_preferences
+from steward.ledger.preferences.job import drop_rule
+from steward.store.home import Home
 
 
 @click.group(invoke_without_command=True)

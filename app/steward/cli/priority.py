@@ -2,13 +2,13 @@
 
 import click
 
+from steward.base.text import count
 from steward.cli.output import emit, json_option, say
-from steward.home import Home
+from steward.evidence.owner import priorities
+from steward.evidence.owner.priorities import Priority
 from steward.ledger.linking import add_priority, drop_priority
 from steward.ledger.listing import list_items
-from steward.owner import priorities
-from steward.owner.priorities import Priority
-from steward.wording import count
+from steward.store.home import Home
 
 
 @click.group(invoke_without_command=True)

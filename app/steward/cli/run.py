@@ -4,11 +4,11 @@ import sys
 
 import click
 
+from steward.boundary.proposals import progress
 from steward.cli.output import emit, json_option, say, warn
-from steward.home import Home
 from steward.jobs.running import JOBS, run_jobs
-from steward.proposals import progress
-from steward.sources import queue
+from steward.jobs.sources import queue
+from steward.store.home import Home
 
 
 @click.command(epilog=f"The jobs, in order: {', '.join(JOBS)}.")

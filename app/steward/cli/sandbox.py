@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from steward.base.errors import Untrusted
+from steward.base.files import write_atomically
 from steward.cli.findings import report_findings
 from steward.cli.output import emit, json_option, say, warn
-from steward.errors import Untrusted
-from steward.files import write_atomically
-from steward.home import Home
+from steward.store.home import Home
 
 
 @click.group()
@@ -26,7 +26,7 @@ def sandbox() -> None:
 @json_option
 def build(base: str | None, as_json: bool) -> None:
     """Build the agent's image, and use it from now on."""
-    from steward.runtime.building import build_for_home
+    from steward.boundary.runtime.building import build_for_home
 
     home = Home.open()
     image = build_for_home(home, base, lambda step: warn(f"{step}..."))
@@ -45,7 +45,7 @@ def check(as_json: bool) -> None:
 
     The probe tries only loopback listeners and canary files that this command sets up.
     """
-    from steward.runtime.check import check_sandbox
+    from steward.operations.sandbox_check.check import check_sandbox
 
     report_findings(check_sandbox(Home.open()), as_json, failure_code=Untrusted.exit_code)
 
@@ -56,8 +56,8 @@ def check(as_json: bool) -> None:
 def openshell(folder: Path, as_json: bool) -> None:
     """Write OpenShell's policies, profiles and commands for review."""
     from steward.boundary.policy import effective_policy
-    from steward.runtime.image import recorded_image
-    from steward.runtime.openshell_plan import EXAMPLE_IMAGE, files_for_review
+    from steward.boundary.runtime.image import recorded_image
+    from steward.boundary.runtime.openshell_plan import EXAMPLE_IMAGE, files_for_review
 
     home = Home.open()
     files = files_for_review(effective_policy(home).policy, recorded_image(home) or EXAMPLE_IMAGE)

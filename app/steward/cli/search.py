@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from steward.base.as_json import plain
+from steward.base.errors import BadInput, Refused
 from steward.cli.agents import Json, call, print_open_questions
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.errors import BadInput, Refused
-from steward.home import Home, default_path
-from steward.notes.caller import OWNER
-from steward.plain import plain
-from steward.remote.link import is_keyed, open_link
+from steward.operations.remote.link import is_keyed, open_link
+from steward.store.caller import OWNER
+from steward.store.home import Home, default_path
 
 if TYPE_CHECKING:
     from steward.recall.status import Status
@@ -99,9 +99,9 @@ def _handle_stray_options(query: tuple[str, ...]) -> None:
 
 
 def _as_the_owner(limit: int, given: dict[str, Any]) -> Callable[[str], list[Json]]:
+    from steward.operations.remote import recalling
     from steward.recall.searcher import Searcher
     from steward.recall.status import status
-    from steward.remote import recalling
 
     home = Home.open()
     if notice := status(home).notice:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.errors import Refused
+from steward.base.text import ago, count
 from steward.cli.output import emit, json_option, one_line, say
-from steward.errors import Refused
-from steward.home import Home, default_path
-from steward.wording import ago, count
+from steward.store.home import Home, default_path
 
 if TYPE_CHECKING:
-    from steward.service.status import Status
+    from steward.server.service.status import Status
 
 _SET_ASIDE_SHOWN = 5
 
@@ -23,7 +23,7 @@ _SET_ASIDE_SHOWN = 5
 def serve(port: int | None, open_page: bool) -> None:
     """Run the schedule, the local API and the web page until stopped."""
     from steward.cli.web import offer
-    from steward.service import daemon
+    from steward.server.service import daemon
 
     home = Home.open()
 
@@ -41,7 +41,7 @@ def serve(port: int | None, open_page: bool) -> None:
 @json_option
 def status_command(as_json: bool) -> None:
     """Say whether the service runs, and how far behind it is."""
-    from steward.service.status import status
+    from steward.server.service.status import status
 
     found = status(Home.open())
     emit(found, as_json, _print_status)
@@ -86,7 +86,8 @@ def service() -> None:
 @json_option
 def install(start: bool, as_json: bool) -> None:
     """Install and start a systemd user unit for this home."""
-    from steward.service import instance, unit
+    from steward.server.service import unit
+    from steward.store import instance
 
     home = Home.open()
     if start and (other := instance.running(home)) and not unit.unit_path(home).exists():
@@ -106,7 +107,7 @@ def install(start: bool, as_json: bool) -> None:
 @json_option
 def uninstall(as_json: bool) -> None:
     """Stop the service and remove its unit. Your data stays."""
-    from steward.service import unit
+    from steward.server.service import unit
 
     path = unit.uninstall(Home(default_path()))
     emit({"removed": path}, as_json, lambda _: say(f"Removed {path}" if path else "This home has no unit."))

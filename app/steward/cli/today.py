@@ -4,10 +4,10 @@ import shlex
 
 import click
 
-from steward.brief.today import Brief, today
 from steward.cli.obligations import print_item
 from steward.cli.output import emit, json_option, one_line, say
-from steward.home import Home
+from steward.operations.brief.today import Brief, today
+from steward.store.home import Home
 
 
 @click.command("today")

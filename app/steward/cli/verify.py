@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from steward.base.as_json import plain
+from steward.base.errors import BadInput, Untrusted
+from steward.base.files import write_atomically
+from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.errors import BadInput, Untrusted
-from steward.files import write_atomically
-from steward.home import Home
-from steward.plain import plain
-from steward.wording import count
+from steward.store.home import Home
 
 if TYPE_CHECKING:
-    from steward.sources.arrival import Arrival, Delivery
-    from steward.sources.verification import SourceProof, Verification
+    from steward.jobs.sources.arrival import Arrival, Delivery
+    from steward.jobs.sources.verification import SourceProof, Verification
 
 _STATES = {
     "matches": ("the credential matches its pin", "green"),
@@ -36,7 +36,7 @@ _STATES = {
 @json_option
 def verify(ref: str | None, save: Path | None, against: Path | None, as_json: bool) -> None:
     """Prove the credentials, receipts and audit trail, or one message."""
-    from steward.sources import arrival, verification
+    from steward.jobs.sources import arrival, verification
 
     home = Home.open()
     if ref is not None:

@@ -6,11 +6,11 @@ import webbrowser
 
 import click
 
+from steward.base.errors import Refused
+from steward.base.text import count
 from steward.cli.output import emit, json_option, say
-from steward.errors import Refused
-from steward.home import Home
-from steward.web import sign_in
-from steward.wording import count
+from steward.server.web import sign_in
+from steward.store.home import Home
 
 
 @click.command()
@@ -19,7 +19,7 @@ from steward.wording import count
 @json_option
 def web(opening: bool, sign_out: bool, as_json: bool) -> None:
     """Open the web page with a one-time sign-in link."""
-    from steward.service.instance import running
+    from steward.store.instance import running
 
     home = Home.open()
     if sign_out:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from steward.errors import BadInput
+from steward.base.errors import BadInput
 
 MIB = 2**20
 MAX_MAIL_BYTES = 64 * MIB

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from steward.audit import trail
-from steward.errors import BadInput, NotFound
+from steward.base.errors import BadInput, NotFound
+from steward.base.files import read_edited, write_atomically
 from steward.evidence.message import Message
-from steward.files import read_edited, write_atomically
-from steward.home import Home
-from steward.owner.identity import party_id
+from steward.evidence.owner.identity import party_id
+from steward.store import audit
+from steward.store.home import Home
 
 KINDS = ("sender", "domain", "channel")
 _HEADING = """\
@@ -111,7 +111,7 @@ def add_rule(home: Home, rule: Rule) -> bool:
         if any(rule == each for _, each in lines):
             return False
         _write(home, [*(line for line, _ in lines), str(rule)])
-    trail.record(home, "exclusion_added", kind=rule.kind)
+    audit.record(home, "exclusion_added", kind=rule.kind)
     return True
 
 
@@ -121,7 +121,7 @@ def remove_rule(home: Home, rule: Rule) -> None:
         if all(rule != each for _, each in lines):
             raise NotFound(f"There is no rule `{rule}`. `steward exclude list` shows them.")
         _write(home, [line for line, each in lines if each != rule])
-    trail.record(home, "exclusion_removed", kind=rule.kind)
+    audit.record(home, "exclusion_removed", kind=rule.kind)
 
 
 def _lines(home: Home) -> list[tuple[str, Rule | None]]:

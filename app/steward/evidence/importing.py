@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from steward.audit import trail
-from steward.clock import DAY, instant
-from steward.errors import BadInput
+from steward.base.clock import DAY, instant
+from steward.base.errors import BadInput
 from steward.evidence import intake, parties
 from steward.evidence.discovery import FORMATS, Discovery
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.findings import Failure, Finding, Skipped
 from steward.evidence.message import Message
-from steward.home import Home
-from steward.owner.identity import Owner, load_owner
+from steward.evidence.owner.identity import Owner, load_owner
+from steward.store import audit
+from steward.store.home import Home
 
 _BATCH_MESSAGES = 500
 _BATCH_CHARACTERS = 2_000_000
@@ -52,7 +52,7 @@ def import_paths(home: Home, paths: Sequence[Path], progress: Callable[[int], ob
             run.take(Failure(str(path), f"It holds no messages. {FORMATS}"))
     counts = {name: run.counts[name] for name in ("added", "duplicate", "excluded", "skipped")}
     if counts["added"] or run.failures:
-        trail.record(home, "files_imported", failed=run.failures, **counts)
+        audit.record(home, "files_imported", failed=run.failures, **counts)
     if unnamed := run.failures - len(run.failed):
         run.failed.append(Failure(f"{unnamed:,} more", f"Only the first {_MOST_FAILURES_NAMED:,} are named."))
     return Imported(**counts, failed=run.failed, hints=run.hints())

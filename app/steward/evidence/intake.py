@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, get_args
 
-from steward.evidence import bounds, echoes, parties
+from steward.evidence import bounds, erased_quotes, parties
 from steward.evidence.bounds import fingerprint, identifier, one_line, storable
 from steward.evidence.exclusions import Exclusions, load_exclusions
 from steward.evidence.message import Addressee, Addressing, Folder, Message, State
 from steward.evidence.threads import Links
-from steward.home import Home
+from steward.store.home import Home
 
 Outcome = Literal["added", "duplicate", "excluded"]
 
@@ -88,7 +88,7 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
         if rows and state != "cleared":
             db.execute("DELETE FROM thread_keys WHERE message IN (SELECT value FROM json_each(?))", (ids,))
             for row in rows:
-                echoes.remember(db, row)
+                erased_quotes.remember(db, row)
             addressed = {party for row in rows for party, _ in json.loads(row["addressees"])}
             parties.recheck_written_to(home, addressed)
             parties.drop_unmentioned(home, addressed | {row["sender"] for row in rows})
@@ -107,7 +107,7 @@ def _admitted(home: Home, message: Message, exclusions: Exclusions) -> tuple[Mes
 
 def _silenced(home: Home, message: Message, conversation: str) -> Message:
     joined = message if conversation == message.conversation else replace(message, conversation=conversation)
-    return echoes.silenced(home, joined)
+    return erased_quotes.silenced(home, joined)
 
 
 def _bounded(message: Message) -> Message:

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
-from steward.errors import NotFound
+from steward.base.errors import NotFound
 from steward.evidence.message import Addressee, StoredMessage
-from steward.home import Home
+from steward.store.home import Home
 
 _AS_STORED = (
     *("id", "ref", "venue", "conversation", "parent", "sender", "sender_name"),

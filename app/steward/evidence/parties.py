@@ -7,7 +7,7 @@ from steward.evidence.bounds import fingerprint
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message
 from steward.evidence.slack.workspace import Workspace
-from steward.home import Home
+from steward.store.home import Home
 
 
 def record_people(home: Home, message: Message) -> None:

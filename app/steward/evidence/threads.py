@@ -8,7 +8,7 @@ connect, and has the key of its oldest mail, so the order of arrival changes not
 import re
 import sqlite3
 
-from steward.clock import DAY
+from steward.base.clock import DAY
 from steward.evidence.bounds import fingerprint
 from steward.evidence.message import Message
 from steward.evidence.phrases import key_of

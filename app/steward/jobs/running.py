@@ -7,23 +7,23 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from steward.errors import BadInput, StewardError
-from steward.home import Home
-from steward.jobs.report import Report
-from steward.jobs.runs import record_run
-from steward.sources.freshness import source_states
-from steward.telemetry.signals import measure, span
+from steward.base.errors import BadInput, StewardError
+from steward.base.report import Report
+from steward.base.telemetry.signals import measure, span
+from steward.jobs.sources.freshness import source_states
+from steward.store.home import Home
+from steward.store.job_runs import record_run
 
 JOBS = {
-    "collect": "steward.sources.job",
-    "triage": "steward.triage.job",
+    "collect": "steward.jobs.sources.job",
+    "triage": "steward.jobs.triage.job",
     "review": "steward.ledger.review",
     "memory": "steward.memory.job",
-    "retention": "steward.lifecycle.retention",
-    "notes": "steward.notes.job",
+    "retention": "steward.jobs.lifecycle.retention",
+    "notes": "steward.memory.notes.job",
     "repair": "steward.memory.repair",
     "consolidation": "steward.memory.consolidation",
-    "preferences": "steward.preferences.job",
+    "preferences": "steward.ledger.preferences.job",
     "index": "steward.recall.job",
 }
 

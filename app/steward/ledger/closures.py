@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from steward.clock import instant
-from steward.home import Home
-from steward.turns import taking_turns
+from steward.base.clock import instant
+from steward.base.fair_share import taking_turns
+from steward.store.home import Home
 
 # A question answered within the hour was never on the owner's mind, so those come last.
 _CLOSED = """

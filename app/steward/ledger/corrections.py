@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
 
-from steward.audit import trail
-from steward.clock import parse_when
-from steward.errors import BadInput, NotFound, Refused
-from steward.home import Home
+from steward.base.clock import parse_when
+from steward.base.errors import BadInput, NotFound, Refused
+from steward.evidence.owner.identity import party_id
 from steward.ledger import rows
 from steward.ledger.obligation import Kind, State
 from steward.ledger.transitions import Action, Change, closed, corrected
-from steward.owner.identity import party_id
+from steward.store import audit
+from steward.store.home import Home
 
 MAX_TITLE = 300
 
@@ -75,7 +75,7 @@ def undo(home: Home, correction: int | None = None) -> Corrected:
             before = closed(before, closer)  # A closure that came since is not part of what is undone.
         rows.save_state(home, item_id, before)
         db.execute("UPDATE corrections SET undone = 1 WHERE id = ?", (row["id"],))
-        trail.record(home, "correction_undone", item=item_id, correction=row["id"])
+        audit.record(home, "correction_undone", item=item_id, correction=row["id"])
         return Corrected(str(item_id), row["action"], row["id"])
 
 
@@ -101,7 +101,7 @@ def add(home: Home, title: str, *, kind: Kind = "promise", due: date | None = No
             row,
         ).fetchone()
         link(home, [item_id])
-        trail.record(home, "item_added", item=item_id, kind=kind)
+        audit.record(home, "item_added", item=item_id, kind=kind)
         return str(item_id)
 
 
@@ -121,5 +121,5 @@ def _correct(home: Home, item_id: int, change: Change) -> Corrected:
         "INSERT INTO corrections (obligation, action, value, at, before) VALUES (?, ?, ?, ?, ?)",
         (item_id, change.action, change.tier or change.until or change.into, now, json.dumps(asdict(before))),
     ).lastrowid
-    trail.record(home, "item_corrected", item=item_id, correction=correction, change=change.action, tier=change.tier)
+    audit.record(home, "item_corrected", item=item_id, correction=correction, change=change.action, tier=change.tier)
     return Corrected(str(item_id), change.action, correction)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from steward.clock import instant
-from steward.home import Home
+from steward.base.clock import instant
+from steward.store.home import Home
 
 _GROUP = """
     WITH RECURSIVE member (id) AS (SELECT ? UNION SELECT o.id FROM obligations o JOIN member ON merged_into = member.id)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from steward.audit import trail
 from steward.evidence.message import StoredMessage
-from steward.home import Home
 from steward.ledger import rows
 from steward.ledger.obligation import Kind
 from steward.ledger.transitions import chased, closed
+from steward.store import audit
+from steward.store.home import Home
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def record_verdict(home: Home, message: StoredMessage, findings: list[Finding]) 
         state = rows.state_of(home, row["id"])
         if row["id"] not in raised and state.status == "open" and not _is_corrected(home, row["id"]):
             rows.save_state(home, row["id"], replace(state, status="lapsed"))
-            trail.record(home, "item_lapsed", item=row["id"], reason="no_longer_raised")
+            audit.record(home, "item_lapsed", item=row["id"], reason="no_longer_raised")
     return raised
 
 
@@ -46,7 +46,7 @@ def record_chase(home: Home, item_id: int, message: StoredMessage, quote: str, d
     )
     live = rows.live_id(home, item_id)
     rows.save_state(home, live, chased(rows.state_of(home, live)))
-    trail.record(home, "item_chased", item=live, message=message.id)
+    audit.record(home, "item_chased", item=live, message=message.id)
 
 
 def record_closure(home: Home, item_id: int, message: StoredMessage, quote: str) -> bool:
@@ -59,7 +59,7 @@ def record_closure(home: Home, item_id: int, message: StoredMessage, quote: str)
         return False
     rows.save_state(home, live, after)
     done = after.status == "done"
-    trail.record(home, "item_closed" if done else "item_closure_suggested", item=live, message=message.id)
+    audit.record(home, "item_closed" if done else "item_closure_suggested", item=live, message=message.id)
     return done
 
 
@@ -78,7 +78,7 @@ def _raise(home: Home, message: StoredMessage, finding: Finding) -> int:
         values,
     ).fetchone()
     if values["id"] is None:
-        trail.record(home, "item_raised", item=item_id, message=message.id, kind=finding.kind)
+        audit.record(home, "item_raised", item=item_id, message=message.id, kind=finding.kind)
     return int(item_id)
 
 

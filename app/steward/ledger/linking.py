@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.home import Home
+from steward.evidence.owner import priorities
+from steward.evidence.owner.known import known_parties
+from steward.evidence.owner.priorities import Priority
 from steward.ledger.corroboration import support
-from steward.owner import priorities
-from steward.owner.known import known_parties
-from steward.owner.priorities import Priority
+from steward.store.home import Home
 
 _READ_PER_MESSAGE = 4000
 _OPENING = 400

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from steward.clock import instant
-from steward.home import Home
+from steward.base.clock import instant
 from steward.ledger import rows
 from steward.ledger.obligation import Kind, Obligation, Status, Tier
+from steward.ledger.preferences.file import read_preferences
 from steward.ledger.ranking import ROUTINE_REASONS, rank
-from steward.preferences.file import read_preferences
+from steward.store.home import Home
 
 
 @dataclass(frozen=True)

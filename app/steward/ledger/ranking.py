@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
+from steward.base.fair_share import taking_turns
 from steward.ledger.gate import OFF_PRIORITY, why_gate_is_shut
 from steward.ledger.obligation import TIERS, Obligation, Tier
-from steward.preferences.rule import Rule, rule_for
-from steward.turns import taking_turns
+from steward.ledger.preferences.rule import Rule, rule_for
 
 PLACES = 10
 PLACES_PER_PERSON = 3

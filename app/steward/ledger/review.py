@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from steward.audit import trail
-from steward.clock import DAY
-from steward.home import Home
-from steward.jobs.report import Report
+from steward.base.clock import DAY
+from steward.base.report import Report
+from steward.base.text import count
 from steward.ledger import rows
 from steward.ledger.linking import relink
 from steward.ledger.obligation import Obligation
 from steward.ledger.transitions import lapses
-from steward.wording import count
+from steward.store import audit
+from steward.store.home import Home
 
 
 def run(home: Home) -> Report:
@@ -19,12 +19,12 @@ def run(home: Home) -> Report:
     with home.transaction():
         for item in _lapsed_early(home, now, quiet_since):
             rows.save_state(home, item.id, item.state)
-            trail.record(home, "item_revived", item=item.id, reason="clock_set_back")
+            audit.record(home, "item_revived", item=item.id, reason="clock_set_back")
         # What the owner added by hand has no conversation that could keep it alive, so it stays.
         quiet = [item for item in rows.load(home) if item.sources and lapses(item, quiet_since)]
         for item in quiet:
             rows.save_state(home, item.id, replace(item.state, status="lapsed"))
-            trail.record(home, "item_lapsed", item=item.id, clock=int(now))
+            audit.record(home, "item_lapsed", item=item.id, clock=int(now))
     relink(home)
     if not quiet:
         return Report()
@@ -34,7 +34,7 @@ def run(home: Home) -> Report:
 
 def _lapsed_early(home: Home, now: float, quiet_since: float) -> list[Obligation]:
     """What lapsed by a clock that has since been set back, and would be open by this one, as it would then stand."""
-    events = reversed(trail.events(home, action="item_lapsed", limit=-1))
+    events = reversed(audit.events(home, action="item_lapsed", limit=-1))
     lapsed_at = {event.details["item"]: int(event.details.get("clock") or 0) for event in events}
     lapsed = home.db.execute(
         "SELECT item.id FROM obligations AS item JOIN messages ON messages.id = message "

@@ -5,11 +5,11 @@ from collections import defaultdict
 from dataclasses import asdict
 from datetime import date
 
-from steward.errors import NotFound
-from steward.home import Home
+from steward.base.errors import NotFound
+from steward.evidence.identity_links import linked
+from steward.evidence.owner.known import known_parties
 from steward.ledger.obligation import Obligation, State
-from steward.memory.links import linked
-from steward.owner.known import known_parties
+from steward.store.home import Home
 
 _SELECT = """
     SELECT o.*, m.ref, m.dmarc_failed, iif(m.venue = 'channel', m.subject, NULL) AS channel,

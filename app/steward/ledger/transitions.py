@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from steward.errors import Refused
+from steward.base.errors import Refused
 from steward.ledger.obligation import Obligation, State, Tier
 
 Action = Literal["done", "ignore", "snooze", "pin", "unpin", "reopen", "merge"]

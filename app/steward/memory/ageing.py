@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
+from steward.base.fair_share import taking_turns
 from steward.memory.claims import STANDING, Claim
-from steward.memory.keys import alike, terms
-from steward.turns import taking_turns
+from steward.memory.topics import alike, terms
 
 MOST_OF_A_KIND = 12
 MOST_TERMS = 100

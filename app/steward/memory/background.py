@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from steward.base.text import folded, words
 from steward.evidence import messages as evidence
 from steward.evidence.message import StoredMessage
-from steward.home import Home
 from steward.memory import claims, projects
-from steward.memory.wording import day, folded, names, shortened, words
+from steward.memory.claim_text import day, names, shortened
+from steward.store.home import Home
 
 _MOST_LINES = 4
 _MOST_WEIGHED = 200

@@ -3,9 +3,10 @@
 import itertools
 from dataclasses import dataclass
 
-from steward.errors import BadInput, NotFound
-from steward.home import Home
-from steward.memory.wording import folded, slug
+from steward.base.errors import BadInput, NotFound
+from steward.base.text import folded
+from steward.memory.claim_text import slug
+from steward.store.home import Home
 
 INDEX, ATTENTION, GOALS, PATTERNS = "index", "attention/now", "goals/priorities", "patterns/habits"
 GLOSSARY, OTHER_MATTERS = "concepts/glossary", "projects/other-matters"

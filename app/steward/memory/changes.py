@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from steward.home import Home
+from steward.base.fair_share import taking_turns
 from steward.memory import claims
 from steward.memory.ageing import is_upcoming
+from steward.memory.claim_text import headline, shortened, value_of
 from steward.memory.claims import STANDING, Claim
-from steward.memory.keys import family, reference_numbers
-from steward.memory.wording import headline, shortened, value_of
-from steward.turns import taking_turns
+from steward.memory.topics import family, reference_numbers
+from steward.store.home import Home
 
 _WIDTH = 110
 _LESSER = ("scheduled", "progress")

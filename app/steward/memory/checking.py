@@ -8,16 +8,16 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
-from steward.errors import BadInput
-from steward.files import read_edited
-from steward.home import Home
+from steward.base.errors import BadInput
+from steward.base.files import read_edited
 from steward.memory import catalogue
 from steward.memory.catalogue import INDEX, Entry
-from steward.memory.notebook import path_of
+from steward.memory.claim_text import shortened
+from steward.memory.page_files import path_of
 from steward.memory.pages import sources
 from steward.memory.pages.page import CLAIM_SECTIONS
 from steward.memory.pages.parsing import MAX_LINE, Parsed, is_cited, parse, read_properties
-from steward.memory.wording import shortened
+from steward.store.home import Home
 from steward_protocol.quotes import holds_quote
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})

@@ -7,17 +7,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from steward.clock import instant
-from steward.errors import NotFound
-from steward.home import Home
-from steward.keys.keys import HOME_OWNER
+from steward.base.clock import instant
+from steward.base.errors import NotFound
+from steward.store.home import Home
+from steward.store.keys import HOME_OWNER
 
 Trust = Literal["owner", "known", "stranger", "agent"]
 State = Literal["current", "disputed", "unverified", "repeated", "replaced", "retracted"]
 
 STANDING = ("current", "disputed")
-OWNER = "owner"
-"""The author of a correction."""
 NOTES = "notes"
 """The page of every claim that is a note."""
 

@@ -1,26 +1,26 @@
 """The consolidation job: once a day, review every claim for staleness, compact the pages, and look for new aliases."""
 
-from steward.audit import trail
-from steward.home import Home
-from steward.jobs.report import Report
-from steward.memory import discovery, marks, notebook, settling
-from steward.wording import count
+from steward.base.report import Report
+from steward.base.text import count
+from steward.memory import claim_store, discovery, page_files, watermarks
+from steward.store import audit
+from steward.store.home import Home
 
 
 def run(home: Home) -> Report:
     today = home.now().date().isoformat()
-    if marks.read(home, "consolidated") == today:
+    if watermarks.read(home, "consolidated") == today:
         return Report()
     with home.lock("pages"):
-        notebook.read_edits(home)
+        page_files.read_edits(home)
         stale_before, archived_before = _flagged(home)
-        changed = settling.settle(home, everything=True)
+        changed = claim_store.settle(home, everything=True)
         with home.transaction():
             discovery.judge_again(home, aliases := discovery.add_aliases(home))
             if changed or aliases:
-                trail.record(home, "memory_consolidated", claims=len(changed), aliases=len(aliases))
-        refreshed = notebook.refresh(home)
-        marks.write(home, "consolidated", today)
+                audit.record(home, "memory_consolidated", claims=len(changed), aliases=len(aliases))
+        refreshed = page_files.refresh(home)
+        watermarks.write(home, "consolidated", today)
         stale, archived = _flagged(home)
     counts = {"stale": len(stale - stale_before), "archived": len(archived - archived_before)}
     summary = f"Reviewed memory: {count(counts['stale'], 'claim')} may be out of date, {counts['archived']:,} archived."

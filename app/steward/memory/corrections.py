@@ -5,13 +5,15 @@ These change the rows. Call them inside `notebook.correcting`, which keeps the p
 
 from datetime import date
 
-from steward.audit import trail
-from steward.errors import BadInput, Refused
-from steward.home import Home
-from steward.memory import catalogue, claims, discovery, projects, settling
+from steward.base.errors import BadInput, Refused
+from steward.base.text import folded, words
+from steward.memory import catalogue, claim_store, claims, discovery, projects
 from steward.memory.catalogue import OTHER_MATTERS, Entry
-from steward.memory.claims import OWNER, Claim
-from steward.memory.wording import day_named, folded, names, words
+from steward.memory.claim_text import day_named, names
+from steward.memory.claims import Claim
+from steward.store import audit
+from steward.store.home import Home
+from steward.store.keys import OWNER
 
 MAX_CLAIM = 4000
 MAX_NOTES = 500_000
@@ -26,7 +28,7 @@ def correct(home: Home, claim_id: int, text: str) -> bool:
     if any(each == claim or (each.is_correction and (each.key == claim.key or not claim.topic)) for each in standing):
         return False
     _store_over(home, claim, text)
-    trail.record(home, "claim_corrected", claim=claim.id)
+    audit.record(home, "claim_corrected", claim=claim.id)
     return True
 
 
@@ -41,7 +43,7 @@ def retract(home: Home, claim_id: int) -> bool:
         "UPDATE claims SET state = 'retracted' WHERE id = ?1 OR (replaced_by = ?1 AND state = 'repeated')", (claim.id,)
     )
     home.db.execute("UPDATE pages SET unsettled = 1 WHERE name = ?", (claim.page,))
-    trail.record(home, "claim_retracted", claim=claim.id)
+    audit.record(home, "claim_retracted", claim=claim.id)
     return True
 
 
@@ -49,7 +51,7 @@ def add_claim(home: Home, page: Entry, text: str, kind: str = "fact") -> bool:
     text = _one_line(text, MAX_CLAIM)
     if claims.select(home, "page = ? AND claims.text = ? AND claims.state != 'retracted'", (page.name, text)):
         return False
-    claim = settling.store(
+    claim = claim_store.store(
         home,
         page=page.name,
         kind=kind,
@@ -60,7 +62,7 @@ def add_claim(home: Home, page: Entry, text: str, kind: str = "fact") -> bool:
         said_at=home.now().timestamp(),
         **(_dated(home, text) if kind == "date" else {}),
     )
-    trail.record(home, "claim_added", claim=claim)
+    audit.record(home, "claim_added", claim=claim)
     return True
 
 
@@ -82,7 +84,7 @@ def set_notes(home: Home, page: Entry, notes: str) -> bool:
     if notes == page.notes:
         return False
     home.db.execute("UPDATE pages SET notes = ? WHERE id = ?", (notes, page.id))
-    trail.record(home, "notes_edited", page=page.id)
+    audit.record(home, "notes_edited", page=page.id)
     return True
 
 
@@ -95,7 +97,7 @@ def correct_line(home: Home, page: Entry, marker: str, text: str, message: int |
         (page.id, marker, text, message if text else None, home.now().timestamp()),
     ).rowcount
     if changed:
-        trail.record(home, "line_corrected" if text else "line_hidden", page=page.id)
+        audit.record(home, "line_corrected" if text else "line_hidden", page=page.id)
     return bool(changed)
 
 
@@ -103,7 +105,7 @@ def add_project(home: Home, name: str) -> bool:
     name = _name(name)
     if projects.page_named(home, name):
         return False
-    trail.record(home, "project_added", page=projects.start(home, name, by_owner=True).id)
+    audit.record(home, "project_added", page=projects.start(home, name, by_owner=True).id)
     discovery.judge_again(home, {folded(name), *discovery.add_aliases(home)})
     return True
 
@@ -114,7 +116,7 @@ def add_alias(home: Home, page: Entry, name: str) -> bool:
         return False
     projects.give_name(home, page, name, by_owner=True)
     discovery.judge_again(home, {folded(name)})
-    trail.record(home, "project_alias_added", page=page.id)
+    audit.record(home, "project_alias_added", page=page.id)
     return True
 
 
@@ -127,7 +129,7 @@ def rename(home: Home, page: Entry, name: str) -> bool:
     else:
         projects.rename(home, _project(page), _unclaimed(home, page, name), by_owner=True)
         discovery.judge_again(home, {folded(name)})
-    trail.record(home, f"{page.kind}_renamed", page=page.id, by="owner")
+    audit.record(home, f"{page.kind}_renamed", page=page.id, by="owner")
     return True
 
 
@@ -136,7 +138,7 @@ def merge_projects(home: Home, page: Entry, into: Entry) -> bool:
         return False
     projects.give_name(home, into, page.title, former=True, by_owner=True)
     catalogue.absorb(home, page, into)
-    trail.record(home, "projects_merged", page=page.id, into=into.id)
+    audit.record(home, "projects_merged", page=page.id, into=into.id)
     return True
 
 
@@ -144,7 +146,7 @@ def dismiss_project(home: Home, page: Entry) -> bool:
     """Say that a name is no project. It is not found again, and what its page held moves to Other matters."""
     home.db.execute("UPDATE project_names SET page = NULL WHERE page = ?", (_project(page).id,))
     catalogue.absorb(home, page, catalogue.find(home, OTHER_MATTERS))
-    trail.record(home, "project_dismissed", page=page.id)
+    audit.record(home, "project_dismissed", page=page.id)
     return True
 
 
@@ -161,7 +163,7 @@ def _store_over(home: Home, claim: Claim, text: str) -> None:
     own = words(text)
     runs = [" ".join(own[at : at + _BORROWED_WORDS]) for at in range(len(own) - _BORROWED_WORDS + 1)]
     source = folded(" ".join(each.quote for each in said if anchor and each.message == anchor))
-    correction = settling.store(
+    correction = claim_store.store(
         home,
         page=claim.page,
         kind=claim.kind,

@@ -7,15 +7,16 @@ import difflib
 import json
 from dataclasses import dataclass
 
-from steward.audit import trail
+from steward.base.text import folded, words
 from steward.evidence import messages
-from steward.home import Home
-from steward.memory import catalogue, marks, projects
+from steward.evidence.owner import priorities
+from steward.evidence.owner.known import known_parties
+from steward.memory import catalogue, projects, watermarks
 from steward.memory.catalogue import Entry
-from steward.memory.sightings import proper_names, sightings
-from steward.memory.wording import folded, names, words
-from steward.owner import priorities
-from steward.owner.known import known_parties
+from steward.memory.claim_text import names
+from steward.memory.project_mentions import proper_names, sightings
+from steward.store import audit
+from steward.store.home import Home
 
 _MESSAGES_AT_ONCE = 1000
 _TRUSTED = "(own OR (NOT dmarc_failed AND sender IN (SELECT value FROM json_each(:known))))"
@@ -124,7 +125,7 @@ def drop_nameless_projects(home: Home) -> None:
 def _sight_new_messages(home: Home) -> None:
     while rows := home.db.execute(
         "SELECT * FROM messages WHERE id > ? ORDER BY id LIMIT ?",
-        (int(marks.read(home, "sighted") or 0), _MESSAGES_AT_ONCE),
+        (int(watermarks.read(home, "sighted") or 0), _MESSAGES_AT_ONCE),
     ).fetchall():
         found = [
             (message.id, *sighting)
@@ -138,7 +139,7 @@ def _sight_new_messages(home: Home) -> None:
                 "WHERE id = ?1 AND state = 'present'",
                 found,
             )
-            marks.write(home, "sighted", str(rows[-1]["id"]))
+            watermarks.write(home, "sighted", str(rows[-1]["id"]))
 
 
 def _candidates(home: Home, known: str) -> list[Candidate]:
@@ -161,7 +162,7 @@ def _adopt(home: Home, candidate: Candidate, taken: set[str]) -> None:
     if page := next(filter(None, spelt_otherwise), None):
         projects.give_name(home, page, candidate.written)
     else:
-        trail.record(home, "project_found", page=projects.start(home, candidate.written).id)
+        audit.record(home, "project_found", page=projects.start(home, candidate.written).id)
     taken.add(candidate.name)
 
 
@@ -186,7 +187,7 @@ def _follow_renamings(home: Home, known: str) -> None:
         elif was and folded(was.title) == folded(old):
             page = projects.rename(home, was, new)
         projects.give_name(home, page, old, former=True)
-        trail.record(home, "project_renamed", page=page.id, by="message")
+        audit.record(home, "project_renamed", page=page.id, by="message")
 
 
 def _taken(home: Home) -> set[str]:

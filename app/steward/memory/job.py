@@ -1,23 +1,23 @@
 """The memory job: read back edits, find people and projects, judge new messages, and write the pages."""
 
-from steward.home import Home
-from steward.jobs.report import Report
-from steward.memory import discovery, marks, notebook
+from steward.base.report import Report
+from steward.base.text import count
+from steward.boundary.proposals.outcome import explain_outage
+from steward.boundary.proposals.progress import count_pending, set_aside
+from steward.boundary.proposals.routing import load_routing
+from steward.boundary.proposals.session import work_through
+from steward.memory import discovery, page_files, watermarks
 from steward.memory.work import MemoryWork
-from steward.proposals.outcome import explain_outage
-from steward.proposals.progress import count_pending, set_aside
-from steward.proposals.routing import load_routing
-from steward.proposals.session import work_through
-from steward.wording import count
+from steward.store.home import Home
 
 
 def run(home: Home) -> Report:
-    edits = notebook.read_edits(home)
+    edits = page_files.read_edits(home)
     _prepare(home)
     try:
         stored, problems = _judge(home) if count_pending(home, "memory") else (0, [])
     finally:
-        refreshed = notebook.refresh(home)
+        refreshed = page_files.refresh(home)
     counts = {"claims": stored, "corrections": edits.corrections + refreshed.corrections, "pages": refreshed.written}
     parts = {
         f"{count(stored, 'claim')} noted": stored,
@@ -35,11 +35,11 @@ def _prepare(home: Home) -> None:
         "SELECT (SELECT max(id) FROM messages), (SELECT count(*) FROM priorities), "
         "(SELECT total(written_to + full_member) FROM parties)"
     ).fetchone()
-    if marks.read(home, "discovered") != repr(tuple(newest)):
+    if watermarks.read(home, "discovered") != repr(tuple(newest)):
         with home.lock("pages"):
-            notebook.bring_rows_up_to_date(home)
+            page_files.bring_rows_up_to_date(home)
             discovery.discover(home)
-            marks.write(home, "discovered", repr(tuple(newest)))
+            watermarks.write(home, "discovered", repr(tuple(newest)))
 
 
 def _judge(home: Home) -> tuple[int, list[str]]:

@@ -3,14 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from steward.audit import trail
-from steward.errors import BadInput, NotFound
-from steward.home import Home
-from steward.memory import catalogue, claims, links
+from steward.base.errors import BadInput, NotFound
+from steward.evidence import identity_links
+from steward.evidence.owner.identity import load_owner, party_id
+from steward.evidence.owner.known import known_parties
+from steward.memory import catalogue, claims
 from steward.memory.catalogue import Entry
-from steward.memory.wording import shortened
-from steward.owner.identity import load_owner, party_id
-from steward.owner.known import known_parties
+from steward.memory.claim_text import shortened
+from steward.store import audit
+from steward.store.home import Home
 
 KEPT = "messages.state IN ('present', 'cleared') AND NOT bulk"
 _REGULAR = 3
@@ -26,7 +27,7 @@ class Person:
 
 
 def pages_by_party(home: Home) -> dict[str, Entry]:
-    groups = links.linked(home)
+    groups = identity_links.linked(home)
     return {
         identity: page
         for page in catalogue.entries(home, "person")
@@ -36,7 +37,7 @@ def pages_by_party(home: Home) -> dict[str, Entry]:
 
 
 def list_people(home: Home) -> list[Person]:
-    known, groups = known_parties(home), links.linked(home)
+    known, groups = known_parties(home), identity_links.linked(home)
     return [
         Person(page.name, page.title, identities, known=not known.isdisjoint(identities))
         for page in catalogue.entries(home, "person")
@@ -69,7 +70,7 @@ def update_pages(home: Home) -> None:
     earned |= {party for party, count in written_to.items() if count >= 2}
     heard |= earned
     with home.transaction() as db:
-        groups = links.linked(home)
+        groups = identity_links.linked(home)
         for page in catalogue.entries(home, "person"):
             identities = {each for each in groups.get(page.party or "", [page.party or ""]) if each in parties}
             # The owner's own words keep a page for as long as its person is not forgotten.
@@ -93,7 +94,7 @@ def decide(home: Home, first: str, second: str, *, same: bool) -> bool:
     if len(pair) == 1:
         raise BadInput("Those are one identity. Give two different addresses or Slack ids.")
     with home.transaction() as db:
-        together = pair[1] in links.identities_of(home, pair[0])
+        together = pair[1] in identity_links.identities_of(home, pair[0])
         earlier = db.execute("SELECT same FROM identity_links WHERE first = ? AND second = ?", pair).fetchone()
         if together == same and (same or earlier):
             return False
@@ -104,7 +105,7 @@ def decide(home: Home, first: str, second: str, *, same: bool) -> bool:
         if same and all(each in pages for each in pair):
             kept, absorbed = sorted((pages[each] for each in pair), key=lambda page: page.id)
             catalogue.absorb(home, absorbed, kept)
-        trail.record(home, "identities_linked" if same else "identities_kept_apart")
+        audit.record(home, "identities_linked" if same else "identities_kept_apart")
     return True
 
 
@@ -116,7 +117,7 @@ def _add_page(home: Home, party: str) -> Entry:
 
 def _detach(home: Home, party: str, pages: dict[str, Entry]) -> None:
     """Take one identity out of a person. The rest stay linked and keep the page."""
-    first, *others = sorted(links.identities_of(home, party) - {party})
+    first, *others = sorted(identity_links.identities_of(home, party) - {party})
     home.db.execute("DELETE FROM identity_links WHERE same AND ? IN (first, second)", (party,))
     home.db.executemany("INSERT OR REPLACE INTO identity_links VALUES (?, ?, 1)", [(first, each) for each in others])
     if page := pages.get(party):

@@ -1,11 +1,13 @@
 """Reading the owner's edits to a page back into the rows."""
 
-from steward.errors import BadInput, NotFound, Refused
+from steward.base.errors import BadInput, NotFound, Refused
+from steward.base.text import folded
 from steward.evidence import messages
-from steward.home import Home
+from steward.evidence.owner import priorities
 from steward.ledger import linking
-from steward.memory import catalogue, claims, corrections, settling
+from steward.memory import catalogue, claim_store, claims, corrections
 from steward.memory.catalogue import Entry
+from steward.memory.claim_text import names, topic_of
 from steward.memory.pages import revisions
 from steward.memory.pages.composing import compose
 from steward.memory.pages.edits import NOTES, Edits, closest, find_edits
@@ -15,8 +17,7 @@ from steward.memory.pages.material import Material
 from steward.memory.pages.page import CLAIM_SECTIONS
 from steward.memory.pages.parsing import Parsed, fingerprint, parse, plain
 from steward.memory.pages.revisions import Revision
-from steward.memory.wording import folded, names, topic_of
-from steward.owner import priorities
+from steward.store.home import Home
 
 
 def read_back(home: Home, page: Entry, text: str) -> int:
@@ -55,7 +56,7 @@ def read_back(home: Home, page: Entry, text: str) -> int:
     applied += corrections.set_notes(home, page, corrections.with_paragraphs(_notes(page, parsed, named), loose))
     if parsed.front_matter is not None and (named or parsed.properties):
         home.db.execute("UPDATE pages SET properties = ? WHERE id = ?", (parsed.properties, page.id))
-    settling.settle(home)
+    claim_store.settle(home)
     return applied
 
 

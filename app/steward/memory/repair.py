@@ -1,16 +1,16 @@
 """The repair job: mend the defects that need no decision, and name the rest."""
 
-from steward.audit import trail
-from steward.home import Home
-from steward.jobs.report import Report
-from steward.memory import checking, marks, notebook
-from steward.memory.wording import digest
-from steward.wording import count
+from steward.base.report import Report
+from steward.base.text import count
+from steward.memory import checking, page_files, watermarks
+from steward.memory.claim_text import digest
+from steward.store import audit
+from steward.store.home import Home
 
 
 def run(home: Home) -> Report:
     with home.lock("pages"):
-        return Report() if marks.read(home, "checked") == _stamp(home) else repair(home)
+        return Report() if watermarks.read(home, "checked") == _stamp(home) else repair(home)
 
 
 def repair(home: Home) -> Report:
@@ -18,15 +18,15 @@ def repair(home: Home) -> Report:
     with home.lock("pages"):
         found = left = checking.check(home)
         if any(defect.mechanical for defect in found):
-            notebook.read_edits(home)
+            page_files.read_edits(home)
             with home.transaction() as db:
                 db.executemany(
                     "DELETE FROM claims WHERE id = ?", [each[:1] for each in checking.unsupported_claims(home)]
                 )
-                trail.record(home, "memory_repaired", defects=sum(defect.mechanical for defect in found))
-            notebook.refresh(home, force=True)
+                audit.record(home, "memory_repaired", defects=sum(defect.mechanical for defect in found))
+            page_files.refresh(home, force=True)
             left = checking.check(home)
-        marks.write(home, "checked", _stamp(home))
+        watermarks.write(home, "checked", _stamp(home))
     mended = len(set(found) - set(left))
     return Report(
         f"Repaired {count(mended, 'defect')} in memory." if mended else "",

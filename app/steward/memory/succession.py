@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from steward.base.text import folded
+from steward.memory.claim_text import names, value_of
 from steward.memory.claims import Claim, State
-from steward.memory.keys import family, terms
-from steward.memory.wording import folded, names, value_of
+from steward.memory.topics import family, terms
 
 DISAGREEMENT_WINDOW = timedelta(days=14)
 _MOST_SIDES = 4

@@ -6,19 +6,20 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from steward.audit import trail
+from steward.base.text import folded, words
+from steward.boundary.proposals.backlog import Backlog
+from steward.boundary.proposals.batches import batch_message, cited, owner_party
+from steward.boundary.proposals.routing import Routing
+from steward.boundary.proposals.work import Offer, Refusal
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.home import Home
-from steward.memory import catalogue, people, projects, settling
+from steward.evidence.owner.identity import load_owner
+from steward.evidence.owner.known import known_parties
+from steward.memory import catalogue, claim_store, people, projects
+from steward.memory.claim_text import names
 from steward.memory.claims import Claim, Trust
-from steward.memory.wording import folded, names, words
-from steward.owner.identity import load_owner
-from steward.owner.known import known_parties
-from steward.proposals.backlog import Backlog
-from steward.proposals.batches import batch_message, cited, owner_party
-from steward.proposals.routing import Routing
-from steward.proposals.work import Offer, Refusal
+from steward.store import audit
+from steward.store.home import Home
 from steward_protocol.memory import MemoryBatch, MemoryProposal, ProposedClaim, Subject
 from steward_protocol.proposals import BatchKind, Judge
 from steward_protocol.quotes import holds_quote
@@ -112,7 +113,7 @@ class MemoryWork:
             self._store(each, proposed[each.ref]) for each in stretch if now[each.id] == ("present", each.text)
         )
         if stored:
-            trail.record(self._home, "claims_added", count=stored, judge=self._judge)
+            audit.record(self._home, "claims_added", count=stored, judge=self._judge)
         self._backlog.finish(stretch)
         self.stored += stored
 
@@ -139,7 +140,7 @@ class MemoryWork:
             for claim in proposed
             if (page := self._page_for(claim, stranger=trust == "stranger", sender=message.sender))
         ]
-        return settling.store_for_message(self._home, message.id, placed)
+        return claim_store.store_for_message(self._home, message.id, placed)
 
     def _page_for(self, claim: ProposedClaim, *, stranger: bool, sender: str) -> str | None:
         """A stranger is heard on a project that exists, and about themselves, and nowhere else."""

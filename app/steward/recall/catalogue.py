@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from steward.home import Home
 from steward.recall.people import Names
 from steward.recall.vectors import Matrix
+from steward.store.home import Home
 
 SOURCES = ("mail", "slack", "memory")
 Mask = NDArray[np.bool_]

@@ -6,17 +6,17 @@ from datetime import datetime
 
 import numpy as np
 
-from steward.errors import BadInput
-from steward.home import Home
+from steward.base.errors import BadInput
 from steward.memory.claims import NOTES
+from steward.memory.notes import note
 from steward.memory.projects import Project, list_projects
-from steward.notes import note
-from steward.notes.caller import OWNER, Caller
 from steward.recall import people
 from steward.recall.catalogue import SOURCES, Layout, Mask
 from steward.recall.matching import match_term
 from steward.recall.query import Term, project_term
 from steward.recall.words import words
+from steward.store.caller import OWNER, Caller
+from steward.store.home import Home
 
 
 @dataclass(frozen=True, kw_only=True)

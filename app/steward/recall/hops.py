@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from steward.home import Home
 from steward.recall.catalogue import Layout, Mask, Positions, Scores
 from steward.recall.ranking import best
+from steward.store.home import Home
 
 _SEEDS = 5
 _LINKS = 3

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.home import Home
 from steward.memory import claims
 from steward.memory.claims import Claim
 from steward.recall.words import PASSAGE_CHARACTERS, passage_spans, words
+from steward.store.home import Home
 
 DERIVED_PREFIX = "search_"
 """Starts the name of every table of the index. An export leaves them out, and a restore calls `rebuild`."""

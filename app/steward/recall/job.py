@@ -3,12 +3,12 @@
 import math
 import time
 
-from steward.errors import StewardError
-from steward.home import Home
-from steward.jobs.report import Report
+from steward.base.errors import StewardError
+from steward.base.meter import Meter
+from steward.base.report import Report
+from steward.base.text import count
 from steward.recall import embedder, index, model, vectors
-from steward.recall.meter import Meter
-from steward.wording import count
+from steward.store.home import Home
 
 _BATCH = 64
 

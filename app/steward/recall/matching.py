@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from steward.home import Home
 from steward.recall import index, people
 from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
 from steward.recall.periods import Period
 from steward.recall.query import Term
+from steward.store.home import Home
 
 
 @dataclass(frozen=True)

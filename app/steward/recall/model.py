@@ -9,10 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from steward.clock import DAY
-from steward.errors import StewardError, Untrusted
-from steward.files import write_atomically
-from steward.settings import Settings
+from steward.base.clock import DAY
+from steward.base.errors import StewardError, Untrusted
+from steward.base.files import write_atomically
+from steward.base.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from steward.errors import NotFound
-from steward.home import Home
-from steward.memory import links
+from steward.base.errors import NotFound
+from steward.evidence import identity_links
 from steward.recall.words import words
+from steward.store.home import Home
 
 
 class Names:
@@ -25,7 +25,7 @@ class Names:
 
 def with_links(home: Home, parties: frozenset[str]) -> frozenset[str]:
     """These identities, and those that the owner has confirmed to be the same people."""
-    groups = links.linked(home)
+    groups = identity_links.linked(home)
     return parties.union(*(groups.get(party, ()) for party in parties))
 
 

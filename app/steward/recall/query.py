@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from importlib import resources
 
-from steward.errors import BadInput
+from steward.base.errors import BadInput
 from steward.memory.projects import Project
 from steward.recall.people import Names
 from steward.recall.periods import Period, find_period

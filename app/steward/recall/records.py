@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from steward.errors import NotFound
+from steward.base.errors import NotFound
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.home import Home
 from steward.memory import claims
 from steward.memory.claims import NOTES, Claim
-from steward.notes import note
-from steward.notes.caller import OWNER, Caller
-from steward.notes.note import Note, Question, Standing
+from steward.memory.notes import note
+from steward.memory.notes.note import Note, Question, Standing
+from steward.store.caller import OWNER, Caller
+from steward.store.home import Home
 
 _NOTE_NAME = re.compile(r"\w[\w ./-]{0,59}")
 _CLAIM_REF = re.compile(r"(?:claim:|c)([0-9]{1,18})")

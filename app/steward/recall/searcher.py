@@ -7,12 +7,10 @@ from datetime import datetime
 
 import numpy as np
 
-from steward.errors import BadInput
+from steward.base.errors import BadInput
 from steward.evidence import messages
-from steward.home import Home
 from steward.memory import claims
-from steward.notes.caller import Caller
-from steward.notes.note import Question, Standing
+from steward.memory.notes.note import Question, Standing
 from steward.recall import embedder, index, model, people, ranking, records, vectors
 from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
 from steward.recall.filters import Filters, known_projects, visible, wanted
@@ -20,6 +18,8 @@ from steward.recall.hops import hop
 from steward.recall.matching import Match, match_meaning, match_term, sent_in
 from steward.recall.query import Query, Term, parse
 from steward.recall.snippets import snippet
+from steward.store.caller import Caller
+from steward.store.home import Home
 
 MAX_LIMIT = 1000
 _NOTES_EMBEDDED_ON_THE_WAY = 16

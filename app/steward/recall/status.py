@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from steward.home import Home
 from steward.recall import embedder, index, model, vectors
+from steward.store.home import Home
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from steward.home import Home
 from steward.memory.claims import NOTES
 from steward.recall import index
 from steward.recall.embedder import DIMENSIONS, Embedder
+from steward.store.home import Home
 
 _SCALE = 254  # No number of a unit vector this long comes near 0.5.
 _BLOCK = 256  # Rows that fit the processor's cache once they are widened to floats.

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from steward.errors import Refused, StewardError, Untrusted
+from steward.base.errors import Refused, StewardError, Untrusted
 from steward.store import migrations
 
 _BUSY_SECONDS = 60

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from steward.triage.checking import check
+from steward.jobs.triage.checking import check
 from steward_agent.triage.builtin import propose
 from steward_protocol.messages import BatchMessage, Party
 from steward_protocol.triage import Anchor, OpenItem, TriageBatch

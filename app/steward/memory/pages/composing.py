@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from steward.clock import instant
+from steward.base.clock import instant
 from steward.memory.catalogue import Entry
 from steward.memory.pages.material import Material
 from steward.memory.pages.overviews import attention_sections, goal_sections, index_sections

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
+from steward.base.text import count
 from steward.ledger.listing import Item
 from steward.memory import claims
 from steward.memory.ageing import is_upcoming
+from steward.memory.claim_text import day, headline, topic_of, value_of
 from steward.memory.claims import Claim
-from steward.memory.keys import family
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import CLAIM_SECTIONS, Line, Section, Source
-from steward.memory.wording import day, headline, topic_of, value_of
-from steward.wording import count
+from steward.memory.topics import family
 
 MOST_HISTORY = 4
 MOST_OPEN = 100

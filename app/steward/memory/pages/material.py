@@ -4,17 +4,18 @@ from collections import Counter, defaultdict
 from datetime import datetime
 from functools import cached_property
 
+from steward.base.text import folded
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.home import Home
+from steward.evidence.owner.known import known_parties
 from steward.ledger.listing import Item, list_items
 from steward.memory import catalogue, claims, people, projects
 from steward.memory.catalogue import Entry
+from steward.memory.claim_text import names
 from steward.memory.claims import STANDING, Claim
 from steward.memory.pages.page import Link, Source
 from steward.memory.projects import Project
-from steward.memory.wording import folded, names
-from steward.owner.known import known_parties
+from steward.store.home import Home
 
 
 class Material:

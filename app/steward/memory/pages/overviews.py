@@ -2,17 +2,17 @@
 
 from datetime import timedelta
 
+from steward.base.fair_share import taking_turns
+from steward.base.text import count
+from steward.evidence.owner import priorities
 from steward.memory import catalogue
 from steward.memory.ageing import is_upcoming
 from steward.memory.catalogue import Entry
+from steward.memory.claim_text import shortened
 from steward.memory.claims import Claim
 from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, item_line
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import PLACEHOLDER, Line, Section, Source
-from steward.memory.wording import shortened
-from steward.owner import priorities
-from steward.turns import taking_turns
-from steward.wording import count
 
 _MOST_LINES = 12
 _AHEAD = timedelta(days=30)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import yaml
 from markdown_it import MarkdownIt
 
+from steward.memory.claim_text import digest
 from steward.memory.pages.page import CLAIM_SECTIONS, REMARKS
-from steward.memory.wording import digest
 
 MAX_FRONT_MATTER = 8000
 MAX_LINE = 4000

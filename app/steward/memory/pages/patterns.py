@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from steward.clock import DAY
+from steward.base.clock import DAY
+from steward.base.text import count
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.memory.catalogue import Entry
@@ -13,7 +14,6 @@ from steward.memory.pages.lines import claim_sections
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import Line, Section
 from steward.memory.people import KEPT
-from steward.wording import count
 
 _DAYS = 90
 _FEWEST = 10

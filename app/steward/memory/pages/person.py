@@ -5,17 +5,16 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from steward.evidence import messages
+from steward.base.text import count, folded
+from steward.evidence import identity_links, messages
 from steward.evidence.message import StoredMessage
-from steward.memory import links
 from steward.memory.catalogue import Entry
+from steward.memory.claim_text import digest, shortened
 from steward.memory.claims import Claim
 from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, left_out, related_lines
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import Line, Section
 from steward.memory.people import KEPT
-from steward.memory.wording import digest, folded, shortened
-from steward.wording import count
 
 _MOST_RECENT = 5
 _MOST_WEIGHED = 25
@@ -27,7 +26,7 @@ class PeoplePages:
     def __init__(self, material: Material) -> None:
         self._material = material
         self._db = material.home.db
-        self._linked = links.linked(material.home)
+        self._linked = identity_links.linked(material.home)
 
     def sections(self, page: Entry) -> list[Section]:
         material = self._material
@@ -79,8 +78,8 @@ class PeoplePages:
         return written
 
     @cached_property
-    def suggestions(self) -> list[links.Suggestion]:
-        return links.suggestions(self._material.home)
+    def suggestions(self) -> list[identity_links.Suggestion]:
+        return identity_links.suggestions(self._material.home)
 
     def _identity(self, party: str) -> Line | None:
         heard, first = self._db.execute(

@@ -3,10 +3,10 @@
 import json
 from dataclasses import dataclass
 
-from steward.home import Home
 from steward.memory.pages.edits import as_written
 from steward.memory.pages.page import Page
 from steward.memory.pages.parsing import parse
+from steward.store.home import Home
 
 KEPT = 30
 

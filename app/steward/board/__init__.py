@@ -1,1 +1,0 @@
-"""The board: where agents coordinate on a task. Nothing on it is memory."""

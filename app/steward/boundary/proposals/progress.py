@@ -1,0 +1,33 @@
+"""How far each job has got: what is pending, and what was set aside."""
+
+from dataclasses import dataclass
+
+from steward.store.home import Home
+
+PENDING = """
+    FROM messages LEFT JOIN progress ON message = id AND job = :job
+    WHERE messages.state = 'present' AND at >= :since AND coalesce(progress.state, 'retry') = 'retry'"""
+
+
+@dataclass(frozen=True)
+class SetAside:
+    ref: str
+    job: str
+    reason: str
+
+
+def count_pending(home: Home, job: str, *, since: float = 0) -> int:
+    return int(home.db.execute(f"SELECT count(*) {PENDING}", {"job": job, "since": since}).fetchone()[0])
+
+
+def set_aside(home: Home) -> list[SetAside]:
+    rows = home.db.execute(
+        "SELECT ref, job, reason FROM progress JOIN messages ON id = message "
+        "WHERE progress.state != 'done' AND progress.state = 'set_aside' AND messages.state = 'present' ORDER BY at"
+    )
+    return [SetAside(*row) for row in rows]
+
+
+def retry_set_aside(home: Home) -> int:
+    with home.transaction() as db:
+        return db.execute("UPDATE progress SET state = 'retry', tries = 1 WHERE state = 'set_aside'").rowcount

@@ -1,0 +1,74 @@
+"""Identity links: which addresses and Slack ids are one person. Steward suggests; only the owner decides."""
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass
+
+from steward.base.text import folded
+from steward.store.home import Home
+
+_MOST_NAMESAKES = 6
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    first: str
+    second: str
+    name: str
+    reason: str
+    """profile (a Slack profile gives that address) or name (the full names are the same)."""
+
+
+def linked(home: Home) -> dict[str, frozenset[str]]:
+    """Each identity that has a confirmed link, with all of that person's identities."""
+    groups: dict[str, frozenset[str]] = {}
+    for first, second in home.db.execute("SELECT first, second FROM identity_links WHERE same"):
+        group = groups.get(first, frozenset([first])) | groups.get(second, frozenset([second]))
+        groups |= dict.fromkeys(group, group)
+    return groups
+
+
+def identities_of(home: Home, party: str) -> frozenset[str]:
+    """`party`, and whatever the owner has confirmed to be the same person."""
+    return linked(home).get(party, frozenset([party]))
+
+
+def suggestions(home: Home) -> list[Suggestion]:
+    """Undecided pairs, of which at least one has a page. Names that are merely alike are never suggested."""
+    parties = {
+        party: (name, email)
+        for party, name, email in home.db.execute(
+            "SELECT id, name, lower(email) FROM parties WHERE id NOT IN (SELECT identity FROM owner) "
+            "AND (written_to OR EXISTS (SELECT 1 FROM messages WHERE sender = parties.id AND NOT bulk "
+            "AND state IN ('present', 'cleared'))) ORDER BY id"
+        )
+    }
+    namesakes = defaultdict(list)
+    for party, (name, _) in parties.items():
+        if " " in folded(name) and "@" not in name:
+            namesakes[folded(name)].append(party)
+    reasons = {
+        pair: "name"
+        for group in namesakes.values()
+        if len(group) <= _MOST_NAMESAKES
+        for pair in itertools.combinations(group, 2)
+    }
+    reasons |= {
+        (min(party, email), max(party, email)): "profile"
+        for party, (_, email) in parties.items()
+        if email in parties and email != party
+    }
+    groups = linked(home)
+
+    def person(party: str) -> frozenset[str]:
+        return groups.get(party, frozenset([party]))
+
+    decided = {frozenset(map(person, pair)) for pair in home.db.execute("SELECT first, second FROM identity_links")}
+    paged = {person(party) for (party,) in home.db.execute("SELECT party FROM pages WHERE party IS NOT NULL")}
+    found = []
+    for (first, second), reason in sorted(reasons.items(), key=lambda each: (each[1] != "profile", each[0])):
+        pair = frozenset((person(first), person(second)))
+        if len(pair) == 2 and pair not in decided and pair & paged:
+            decided.add(pair)
+            found.append(Suggestion(first, second, parties[first][0] or parties[second][0], reason))
+    return sorted(found, key=lambda each: each.name)

@@ -1,0 +1,55 @@
+"""The owner's name, addresses and Slack ids."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from steward.base.errors import BadInput, Refused
+from steward.store import audit
+from steward.store.home import Home
+
+_ADDRESS = re.compile(r"(?:[^<>]*<)?(?:mailto:)?([^\s@<>,;]+@[^\s@<>,;]+)>?", re.IGNORECASE)
+_SLACK_ID = re.compile(r"<?@?([UW](?=[A-Z]*\d)[A-Z0-9]{2,20})>?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Owner:
+    name: str
+    identities: frozenset[str]
+
+
+def party_id(text: str) -> str:
+    """An address or Slack user id in the form that the store uses."""
+    text = text.strip()
+    if len(text) <= 320 and text.isprintable():
+        if address := _ADDRESS.fullmatch(text):
+            return address[1].lower()
+        if slack_id := _SLACK_ID.fullmatch(text):
+            return slack_id[1].upper()
+    raise BadInput(
+        f"{text!r} is neither a mail address nor a Slack member id. "
+        "In Slack, open the profile and choose Copy member ID; it looks like U012AB3CD."
+    )
+
+
+def load_owner(home: Home) -> Owner:
+    rows = home.db.execute("SELECT identity, name FROM owner").fetchall()
+    if not rows:
+        raise Refused("Steward does not know who you are yet. Run `steward init` first.")
+    return Owner(rows[0]["name"], frozenset(row["identity"] for row in rows))
+
+
+def declare_owner(home: Home, name: str, identities: Iterable[str]) -> Owner:
+    """Set the owner's name and add identities. Those declared before are kept."""
+    name = " ".join(name.split())
+    parsed = [party_id(identity) for identity in identities]
+    if not name:
+        raise BadInput("The name is empty. Give it as others write it: --name 'Ada Byrne'.")
+    with home.transaction() as db:
+        changed = db.executemany(
+            "INSERT OR IGNORE INTO owner VALUES (?, ?)", [(each, name) for each in parsed]
+        ).rowcount
+        changed += db.execute("UPDATE owner SET name = ?1 WHERE name != ?1", (name,)).rowcount
+        if changed > 0:
+            audit.record(home, "owner_declared", identities=len(parsed))
+        return load_owner(home)

@@ -1,0 +1,67 @@
+"""What the owner chose to work on. Nothing but the owner's own word puts a priority here."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from steward.base.clock import instant
+from steward.base.errors import BadInput, NotFound
+from steward.evidence.owner.identity import party_id
+from steward.store import audit
+from steward.store.home import Home
+
+MAX_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Priority:
+    id: int
+    text: str
+    people: tuple[str, ...]
+    stated_at: datetime
+
+
+def active(home: Home) -> list[Priority]:
+    """Oldest first."""
+    rows = home.db.execute("SELECT * FROM priorities WHERE dropped_at IS NULL ORDER BY id")
+    return [
+        Priority(row["id"], row["text"], tuple(json.loads(row["people"])), instant(row["stated_at"])) for row in rows
+    ]
+
+
+def state(home: Home, text: str, people: Iterable[str] = ()) -> Priority:
+    """Record a priority. Stating one again only adds its people. Faces call `ledger.linking`, which also relinks."""
+    text = " ".join(text.split())
+    if not 0 < len(text) <= MAX_LENGTH:
+        raise BadInput(f"A priority is 1 to {MAX_LENGTH} characters. Name the work, such as 'Atlas launch'.")
+    named = {party_id(person) for person in people}
+    with home.transaction() as db:
+        same = _named(home, text)
+        if same is None:
+            row = (text, json.dumps(sorted(named)), home.now().timestamp())
+            added = db.execute("INSERT INTO priorities (text, people, stated_at) VALUES (?, ?, ?)", row).lastrowid
+            audit.record(home, "priority_added", priority=added)
+        elif not named.issubset(same.people):
+            everyone = json.dumps(sorted(named.union(same.people)))
+            db.execute("UPDATE priorities SET people = ? WHERE id = ?", (everyone, same.id))
+            audit.record(home, "priority_people_named", priority=same.id)
+        return find(home, text)
+
+
+def find(home: Home, text_or_id: str) -> Priority:
+    by_id = (priority for priority in active(home) if str(priority.id) == text_or_id.strip())
+    if priority := _named(home, text_or_id) or next(by_id, None):
+        return priority
+    raise NotFound(f"There is no active priority {text_or_id!r}. `steward priority list` shows them.")
+
+
+def withdraw(home: Home, priority: Priority) -> None:
+    with home.transaction() as db:
+        db.execute("UPDATE priorities SET dropped_at = ? WHERE id = ?", (home.now().timestamp(), priority.id))
+        audit.record(home, "priority_dropped", priority=priority.id)
+
+
+def _named(home: Home, text: str) -> Priority | None:
+    wanted = text.casefold().split()
+    return next((priority for priority in active(home) if priority.text.casefold().split() == wanted), None)

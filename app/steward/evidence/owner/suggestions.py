@@ -1,0 +1,52 @@
+"""Priorities that the owner might state, from the names that recur in their own recent messages."""
+
+import re
+from collections import defaultdict
+
+from steward.base.clock import DAY
+from steward.store.home import Home
+
+_MESSAGES_READ = 300
+_LEAST_OCCASIONS = 2
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w&-]{2,30}(?: [A-Z][\w&-]{0,30}){0,2}")
+_REPLY_PREFIX = re.compile(r"^(?:(?:re|fwd?|aw|sv): ?)+", re.IGNORECASE)
+_CALENDAR = re.compile(
+    r"(?:mon|tues?|wed|wednes|thu|thurs?|fri|sat|satur|sun)(?:day)?s?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|"
+    r"may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|eod|eow|cob|asap|fyi"
+)
+
+
+def suggest_priorities(home: Home, limit: int = 3) -> list[str]:
+    """Proper names first, then threads and channels, by the number of occasions on which the owner wrote of them."""
+    rows = home.db.execute(
+        "SELECT conversation, at, venue, subject, substr(text, 1, 2000) AS text FROM messages "
+        "WHERE sender IN (SELECT identity FROM owner) AND own AND state = 'present' ORDER BY at DESC LIMIT ?",
+        (_MESSAGES_READ,),
+    ).fetchall()
+    people = home.db.execute(
+        "SELECT name FROM parties WHERE written_to OR full_member "
+        "UNION SELECT * FROM (SELECT sender_name FROM messages WHERE NOT bulk ORDER BY at DESC LIMIT 2000)"
+    )
+    person_words = {word for (name,) in people for word in name.casefold().split()}
+    names: dict[str, set[tuple[str, int]]] = defaultdict(set)
+    places: dict[str, set[tuple[str, int]]] = defaultdict(set)
+    for row in rows:
+        occasion = (row["conversation"], row["at"] // DAY)
+        for name in _NAME.findall(row["text"]):
+            if not any(word in person_words or _CALENDAR.fullmatch(word) for word in name.casefold().split()):
+                names[name].add(occasion)
+        if row["venue"] in ("mail", "channel") and (place := _REPLY_PREFIX.sub("", row["subject"][:80]).strip()):
+            places[place].add(occasion)
+
+    chosen: list[str] = []
+    for occasions, least in ((names, _LEAST_OCCASIONS), (places, 1)):
+        for candidate in sorted(occasions, key=lambda each: -len(occasions[each])):
+            if len(chosen) == limit or len(occasions[candidate]) < least:
+                break
+            if not _words(candidate) & _words(" ".join(chosen)):
+                chosen.append(candidate)
+    return chosen
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w{3,}", text.casefold()))

@@ -1,0 +1,72 @@
+"""What a home holds, and what an export and a reset do with each part. A test fails for anything not named here."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from steward.memory.notes.seal import version_in
+
+EXPORTED_TABLES = (
+    *("audit", "owner"),
+    *("messages", "thread_keys", "parties", "progress", "erased_phrases", "forgotten_people"),
+    *("priorities", "obligations", "follow_ups", "corrections"),
+    *("withheld", "disclosures"),
+    *("pins", "sources", "reads", "holds", "cursors", "mail_items", "receipts", "arrivals"),
+    *("claims", "pages", "page_files", "page_revisions", "line_corrections", "project_names", "sightings"),
+    *("identity_links", "memory_marks", "erasures"),
+    *("notes", "note_questions", "note_question_steps", "board_entries", "board_counters", "capability_grants"),
+)
+LEFT_OUT_TABLES = {
+    "search_*": "derived: a restore queues the index again",
+    "sqlite_*": "SQLite's own; the id counters are in the manifest",
+    "keys": "a snapshot must not grant access",
+    "capabilities": "a snapshot must not allow anything",
+    "scratch": "short-lived by design",
+    "job_runs": "this machine's schedule",
+    "retention": "a restored home warns again before it clears anything",
+}
+
+DATABASE_FILES = ("ledger.db-wal", "ledger.db-shm", "ledger.db-journal", "ledger.db")
+MEMORY = "memory"
+RULE_FILES = ("preferences.md", "exclusions.txt")
+POLICY_FILE = "egress.toml"
+"""Exported for the owner to read, and never restored."""
+CONFIG_FILE = "config.toml"
+KEPT_FILES = (CONFIG_FILE, POLICY_FILE, "image.json")
+"""They describe this machine, so a reset keeps them."""
+CREDENTIAL_FILES = (
+    *("broker/vault/*", "broker/pin-*.json", "broker/decisions*.jsonl", "broker/.*.lock", "broker/.*.partial"),
+    *(f"broker/{name}.json" for name in ("vault-key", "model", "rates", "tokens", "refused", "sequence")),
+    *("web/path", f"web/*/{'[0-9a-f]' * 64}"),
+)
+WORKING_FILES = ("checkpoint.json", "cache/settings.json", ".*.partial", "memory/**/.*.partial")
+LOCKS = "locks"
+STAGING = ".restoring"
+MOVING = f"{STAGING}/moving.json"
+"""What a restore is about to move from its staging folder into the home."""
+
+PORTABLE_SETTINGS = (
+    *("triage_days", "lapse_days", "retention_days", "imported_retention_days", "backfill_days"),
+    *("slack_thread_days", "intake_minutes", "review_hours", "nightly_hour"),
+)
+"""Spans of time. No setting that bears on the sandbox, the policy or the network travels in an export."""
+
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f\\\ud800-\udfff]")
+_MAX_DEPTH, _MAX_NAME_BYTES, _MAX_PATH = 20, 255, 1000
+
+
+def read_only_copies(memory: Path) -> Iterator[Path]:
+    """Cited messages and notes, which Steward writes from the rows and never reads back."""
+    yield from (path for path in sorted(memory.glob("sources/*.md")) if path.stem.isdecimal() and path.is_file())
+    yield from filter(version_in, sorted(memory.glob("notes/*.md")))
+
+
+def is_plain_path(path: str) -> bool:
+    """Whether a path stays under the folder that it is joined to, and has no hidden part."""
+    parts = path.split("/")
+    return (
+        len(path) <= _MAX_PATH
+        and len(parts) <= _MAX_DEPTH
+        and not _UNSAFE.search(path)
+        and all(part and not part.startswith(".") and len(part.encode()) <= _MAX_NAME_BYTES for part in parts)
+    )

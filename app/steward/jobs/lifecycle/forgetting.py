@@ -1,0 +1,109 @@
+"""Forgetting: saying what will go, erasing it in one transaction, and saying where its words still stand."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from steward.base.errors import BadInput
+from steward.base.files import read_edited
+from steward.evidence import intake, parties
+from steward.evidence.phrases import phrases
+from steward.jobs.lifecycle import scrubbing
+from steward.jobs.lifecycle.targets import Target
+from steward.jobs.sources.slack.people import drop_profiles
+from steward.ledger.preferences.file import change_rules, read_preferences
+from steward.memory import page_files
+from steward.store import audit
+from steward.store.home import Home
+
+_MESSAGES = "(SELECT value FROM json_each(:messages))"
+_PEOPLE = "(SELECT value FROM json_each(:people))"
+_THEIR_PAGES = f"(SELECT name FROM pages WHERE party IN {_PEOPLE})"
+_THEIR_ITEMS = f"FROM obligations WHERE message IN {_MESSAGES} OR (message IS NOT NULL AND counterparty IN {_PEOPLE})"
+
+
+@dataclass(frozen=True)
+class Forgetting:
+    messages: int
+    items: int
+    claims: int
+    people: list[str]
+    pages: list[str]
+    preferences: list[str]
+    histories: int
+    hints: list[str]
+    done: bool = False
+    repeated_in: list[str] = field(default_factory=list)
+    """Messages and files of others' or the owner's own writing that hold a whole forgotten sentence. They stay."""
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.messages or self.people or self.histories)
+
+
+def plan(home: Home, target: Target) -> Forgetting:
+    values = _values(target)
+    claims = f"SELECT count(*) FROM claims WHERE message IN {_MESSAGES} OR page IN {_THEIR_PAGES}"
+    subjects = {*target.people, *target.channels}
+    return Forgetting(
+        messages=len(target.messages),
+        items=home.db.execute(f"SELECT count(*) {_THEIR_ITEMS}", values).fetchone()[0],
+        claims=home.db.execute(claims, values).fetchone()[0],
+        people=target.people,
+        pages=[name for (name,) in home.db.execute(f"SELECT * FROM {_THEIR_PAGES}", values)],
+        preferences=[str(rule) for rule in read_preferences(home).rules if rule.subject in subjects],
+        histories=len(target.histories),
+        hints=target.hints,
+    )
+
+
+def forget(home: Home, target: Target) -> Forgetting:
+    """No job runs meanwhile, so no judge holds the text in a batch that it has yet to answer."""
+    with home.lock("jobs"), home.lock("pages"):
+        page_files.read_edits(home)
+        planned = plan(home, target)
+        if planned.preferences:
+            change_rules(home, drop_subjects=[*target.people, *target.channels])
+        if not planned.is_empty:
+            _erase(home, target)
+        problems = scrubbing.finish(home)
+    return replace(planned, done=True, repeated_in=list(_repetitions(home, target)), problems=problems)
+
+
+def _erase(home: Home, target: Target) -> None:
+    with home.transaction() as db:
+        db.execute(f"DELETE {_THEIR_ITEMS}", _values(target))
+        intake.erase(home, target.messages, "forgotten")
+        db.executemany("UPDATE messages SET rest = '' WHERE id = ?", [(each,) for each in target.histories])
+        if target.people:
+            db.execute(f"UPDATE obligations SET counterparty = NULL WHERE counterparty IN {_PEOPLE}", _values(target))
+            parties.remove(home, set(target.people))
+            if target.kind == "person":
+                parties.mark_forgotten(home, target.people)
+            drop_profiles(home)
+            for priority, named in db.execute("SELECT id, people FROM priorities").fetchall():
+                others = [each for each in json.loads(named) if each not in target.people]
+                db.execute("UPDATE priorities SET people = ? WHERE id = ?", (json.dumps(others), priority))
+        scrubbing.request(home)
+        only = target.messages[0] if len(target.messages) == 1 else None
+        audit.record(home, "forgotten", by=target.kind, messages=len(target.messages), message=only)
+
+
+def _repetitions(home: Home, target: Target) -> Iterator[str]:
+    query = f"SELECT key FROM erased_phrases WHERE message IN {_MESSAGES}"
+    if not (keys := {key for (key,) in home.db.execute(query, _values(target))}):
+        return
+    for ref, text in home.db.execute("SELECT ref, text FROM messages WHERE text != ''"):
+        if not keys.isdisjoint(phrases(text)):
+            yield ref
+    for path in sorted({*home.memory.rglob("*")} - {*home.memory.glob("sources/[0-9]*.md")}):
+        try:
+            if path.is_file() and not keys.isdisjoint(phrases(read_edited(path))):
+                yield str(path)
+        except BadInput:  # Too large or locked away: not a note.
+            continue
+
+
+def _values(target: Target) -> dict[str, str]:
+    return {"messages": json.dumps(target.messages), "people": json.dumps(target.people)}

@@ -1,0 +1,108 @@
+"""Finding the folders to read, and the ones in which a mail counts as deleted. Every run walks them afresh."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from steward.evidence.bounds import one_line
+from steward.jobs.sources.outlook import delta, graph
+from steward.jobs.sources.steps import Reply, Step
+from steward.jobs.sources.sync import Sync
+
+Role = Literal["received", "sent", "bin"]
+
+_SELECT = "$select=id,displayName,childFolderCount"
+_WALK = "walk:"
+
+
+def begin(sync: Sync) -> None:
+    if not sync.queue.waiting(_WALK):
+        for kind in ("folder", "bin"):
+            for folder in sync.cursors.all(kind):
+                sync.cursors.update(kind, folder, seen=False)
+    sync.plan(WellKnown("deleteditems", "bin", with_children=True))
+    sync.plan(WellKnown("recoverableitemsdeletions", "bin", optional=True))
+    sync.plan(WellKnown("sentitems", "sent"))
+    sync.plan(WellKnown("inbox", "received", with_children=True))
+    sync.plan(WellKnown("archive", "received", optional=True))
+
+
+@dataclass(frozen=True)
+class WellKnown(Step):
+    finds_messages = True
+
+    name: str
+    role: Role
+    with_children: bool = False
+    optional: bool = False
+
+    def stage(self) -> int:
+        return 0
+
+    def key(self) -> str:
+        return f"{_WALK}{self.name}"
+
+    def what(self) -> str:
+        return f"the folder {self.name}"
+
+    def target(self) -> str:
+        return f"{graph.path('mailFolders', self.name)}?{_SELECT}"
+
+    def take(self, sync: Sync, reply: Reply) -> None:
+        closed_bin = self.role == "bin" and reply.status in (400, 403)  # Not every mailbox shows Recoverable Items.
+        if not (self.optional and (graph.is_gone(reply) or closed_bin)):
+            _found(sync, graph.text(reply, "id"), reply.data, self.role, with_children=self.with_children)
+        _end_walk_if_done(sync)
+
+
+@dataclass(frozen=True)
+class Children(Step):
+    finds_messages = True
+
+    folder: str
+    name: str
+    role: Role
+    link: str = ""
+
+    def stage(self) -> int:
+        return 0
+
+    def key(self) -> str:
+        return f"{_WALK}{self.folder}/"
+
+    def what(self) -> str:
+        return f"the subfolders of {self.name}"
+
+    def target(self) -> str:
+        return self.link or f"{graph.path('mailFolders', self.folder)}/childFolders?{_SELECT}"
+
+    def take(self, sync: Sync, reply: Reply) -> None:
+        if not graph.is_gone(reply):
+            for entry in graph.entries(reply):
+                if child := graph.id_of(entry):
+                    _found(sync, child, entry, self.role, with_children=True)
+            if link := graph.text(reply, "@odata.nextLink", required=False):
+                sync.plan(replace(self, link=link))
+            elif self.link:
+                sync.catch_up(replace(self, link=""))
+        _end_walk_if_done(sync)
+
+
+def _found(sync: Sync, folder: str, entry: dict[str, Any], role: Role, *, with_children: bool) -> None:
+    name = one_line(str(entry.get("displayName") or folder), 80)
+    if role == "bin":
+        sync.cursors.update("bin", folder, seen=True)
+    else:
+        delta.follow(sync, folder, name, sent=role == "sent")
+    if with_children and entry.get("childFolderCount") != 0:
+        sync.plan(Children(folder, name, role))
+
+
+def _end_walk_if_done(sync: Sync) -> None:
+    if sync.queue.waiting(_WALK):
+        return
+    for folder, cursor in sync.cursors.all("bin").items():
+        if not cursor["seen"]:
+            sync.cursors.drop("bin", folder)
+    for folder, cursor in sync.cursors.all("folder").items():
+        if not cursor["seen"]:
+            delta.stop_following(sync, folder)

@@ -1,0 +1,81 @@
+"""Building a triage batch: a stretch of one conversation, with the context that a judge needs."""
+
+import functools
+from dataclasses import dataclass
+from datetime import date
+
+from steward.boundary.proposals.batches import batch_message, owner_party
+from steward.boundary.proposals.routing import Routing
+from steward.evidence import messages
+from steward.evidence.message import StoredMessage
+from steward.evidence.owner import priorities
+from steward.evidence.owner.identity import load_owner
+from steward.memory.background import background_for
+from steward.store.home import Home
+from steward_protocol.messages import Party
+from steward_protocol.proposals import Judge
+from steward_protocol.triage import Anchor, OpenItem, StatedPriority, TriageBatch
+
+_NEIGHBOURS = {"builtin": 12, "model": 4}
+_OPEN_ITEMS = {"builtin": 30, "model": 8}
+# Ignored and lapsed items are offered too, so that a chaser joins them and does not start a new one.
+_UNFINISHED = """
+    SELECT o.*, ref, coalesce(p.name, '') AS name FROM messages m
+    JOIN obligations o ON o.message = m.id LEFT JOIN parties p ON p.id = o.counterparty
+    WHERE conversation = ? AND at <= ? AND m.state = 'present' AND o.status != 'done'
+    ORDER BY o.pin IS NULL, at DESC LIMIT ?"""
+
+
+@dataclass(frozen=True)
+class Held:
+    """A batch, and the stored messages behind it by ref."""
+
+    batch: TriageBatch
+    stored: dict[str, StoredMessage]
+    remembered_from: tuple[int, ...]
+    """The messages that its background lines quote."""
+
+
+def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing: Routing) -> Held:
+    may_show = functools.partial(routing.may_see, judge)
+    remembered = background_for(home, stretch, may_show) if judge == "model" else []
+    first, last = stretch[0], stretch[-1]
+    pending = {message.id for message in stretch}
+    items = home.db.execute(_UNFINISHED, (last.conversation, last.at.timestamp(), _OPEN_ITEMS[judge])).fetchall()
+    parents = [messages.find(home, ref) for ref in {message.parent for message in stretch} if ref]
+    context = [
+        *messages.around(home, first, before=_NEIGHBOURS[judge], after=0),
+        *messages.by_id(home, [item["message"] for item in items]),
+        *(each for each in parents if each and each.conversation == first.conversation and each.state == "present"),
+        *_judged_since(home, first, _NEIGHBOURS[judge]),
+    ]
+    ordered = sorted([*stretch, *filter(may_show, context)], key=lambda message: (message.at, message.id))
+    stored = {message.ref: message for message in ordered}
+    batch = TriageBatch(
+        owner=owner_party(load_owner(home)),
+        messages=[batch_message(message, pending=message.id in pending) for message in stored.values()],
+        open_items=[
+            OpenItem(
+                anchor=Anchor(ref=item["ref"], kind=item["kind"]),
+                title=item["title"],
+                quote=item["quote"],
+                counterparty=Party(id=item["counterparty"], name=item["name"]) if item["counterparty"] else None,
+                due=date.fromisoformat(item["due"]) if item["due"] else None,
+            )
+            for item in sorted(items, key=lambda item: (item["raised_at"], item["id"]))
+            if item["ref"] in stored and item["message"] not in pending
+        ],
+        priorities=[StatedPriority(id=each.id, text=each.text) for each in priorities.active(home)],
+        background=[line.text for line in remembered],
+    )
+    return Held(batch, stored, tuple(line.message for line in remembered))
+
+
+def _judged_since(home: Home, first: StoredMessage, limit: int) -> list[StoredMessage]:
+    """When older mail is imported late, its answers were judged before it, and may close what it raises."""
+    rows = home.db.execute(
+        "SELECT messages.* FROM messages JOIN progress ON message = id AND job = 'triage' AND progress.state = 'done' "
+        "WHERE conversation = ? AND at >= ? AND messages.state = 'present' ORDER BY at LIMIT ?",
+        (first.conversation, first.at.timestamp(), limit),
+    )
+    return [messages.from_row(row) for row in rows]

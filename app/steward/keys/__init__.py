@@ -1,1 +1,0 @@
-"""Keys: who may use the local API and MCP, and for what."""

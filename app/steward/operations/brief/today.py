@@ -1,0 +1,99 @@
+"""Choosing what goes into the brief."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from steward.base.clock import parse_when
+from steward.base.text import count
+from steward.boundary.proposals.progress import count_pending, set_aside
+from steward.evidence.owner import priorities
+from steward.evidence.owner.suggestions import suggest_priorities
+from steward.evidence.window import triage_since
+from steward.jobs.lifecycle import retention
+from steward.ledger.closures import Closure, closures_since
+from steward.ledger.listing import Item, list_items
+from steward.ledger.preferences.file import read_preferences
+from steward.memory.changes import Change, changes_since
+from steward.operations.brief.freshness import Freshness, freshness
+from steward.store.home import Home
+
+_CHANGES_ON_A_DAY = 5
+_CHANGES_IN_A_CATCH_UP = 25
+_CLOSURES = 5
+_LEAST_ITEMS = 10
+_SET_ASIDE_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Brief:
+    now: datetime
+    since: datetime
+    sources: list[Freshness]
+    warnings: list[str]
+    needs_you: list[Item]
+    promised: list[Item]
+    chase: list[Item]
+    more: int
+    """Open items of the low tier that are left out."""
+    closed: list[Closure]
+    more_closed: int
+    changed: list[Change]
+    more_changed: int
+    priorities: list[str]
+    suggested_priorities: list[str]
+
+
+def today(home: Home, since: str | None = None) -> Brief:
+    """The brief. Its news starts at `since`, or with the last working day."""
+    now = home.now()
+    start = parse_when(since, now, past=True) if since else _last_working_day(now)
+    room = _CHANGES_IN_A_CATCH_UP if since else _CHANGES_ON_A_DAY
+    items = list_items(home)
+    shown = [
+        item for place, item in enumerate(items) if item.tier != "low" or place < _LEAST_ITEMS or item.closure_suggested
+    ]
+    closed = closures_since(home, start, noticed_late=not since)
+    changed = changes_since(home, start)
+    stated = [priority.text for priority in priorities.active(home)]
+    return Brief(
+        now=now,
+        since=start,
+        sources=freshness(home),
+        warnings=_warnings(home),
+        needs_you=[item for item in shown if item.kind == "ask"],
+        promised=[item for item in shown if item.kind == "promise"],
+        chase=[item for item in shown if item.kind == "waiting"],
+        more=len(items) - len(shown),
+        closed=closed[:_CLOSURES],
+        more_closed=len(closed[_CLOSURES:]),
+        changed=changed[:room],
+        more_changed=len(changed[room:]),
+        priorities=stated,
+        suggested_priorities=[] if stated else suggest_priorities(home),
+    )
+
+
+def _last_working_day(now: datetime) -> datetime:
+    days_back = {0: 3, 6: 2}.get(now.weekday(), 1)
+    return now.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=days_back)
+
+
+def _warnings(home: Home) -> list[str]:
+    warnings = []
+    (newest,) = home.db.execute("SELECT max(at) FROM messages").fetchone()
+    if newest is None:
+        warnings.append("There are no messages yet. Run `steward import PATH` or `steward connect`.")
+    elif newest < triage_since(home):
+        warnings.append(
+            f"Every message is over {count(home.settings.triage_days, 'day')} old, so none counts as work. "
+            "To reach further back, set STEWARD_TRIAGE_DAYS and `steward run`."
+        )
+    if pending := count_pending(home, "triage", since=triage_since(home)):
+        warnings.append(f"Not judged yet: {count(pending, 'message')}. Run `steward run`.")
+    if refs := [each.ref for each in set_aside(home) if each.job == "triage"]:
+        named = ", ".join(refs[-_SET_ASIDE_NAMED:])
+        warnings.append(
+            f"Set aside after three tries: {count(len(refs), 'message')} (latest: {named}). "
+            "Read them with `steward get`, or `steward run --retry`."
+        )
+    return warnings + retention.warnings(home) + read_preferences(home).problems

@@ -1,0 +1,45 @@
+"""Search and get, with their arguments as people and agents type them."""
+
+from typing import Literal
+
+from steward.base.clock import parse_when
+from steward.base.days import end_of
+from steward.recall import records
+from steward.recall.filters import Filters
+from steward.recall.records import Record
+from steward.recall.searcher import Hit, Searcher
+from steward.store.caller import Caller
+from steward.store.home import Home
+
+
+def search(
+    home: Home,
+    caller: Caller,
+    searcher: Searcher,
+    *,
+    query: str,
+    limit: int = 10,
+    project: str | None = None,
+    person: str | None = None,
+    source: Literal["mail", "slack", "memory"] | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    as_of: str | None = None,
+) -> list[Hit]:
+    """Find notes, and mail and Slack if the key may read them, by words and meaning. Times: 2027-01-31, monday, 3d."""
+    now = home.now()
+    filters = Filters(
+        caller=caller,
+        project=project,
+        person=person,
+        source=source,
+        since=parse_when(since, now, past=True) if since else None,
+        until=end_of(until, now) if until else None,
+        as_of=end_of(as_of, now) if as_of else None,
+    )
+    return searcher.search(query, filters, limit=limit)
+
+
+def get(home: Home, caller: Caller, *, ref: str) -> Record:
+    """One message or note in full, by the `ref` that a result gave, or by note:NAME."""
+    return records.get(home, ref, caller)

@@ -1,0 +1,83 @@
+"""What every request passes before any route sees it, and what every response carries."""
+
+import logging
+from urllib.parse import unquote
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from steward.base.errors import BadInput, StewardError
+from steward.base.log import describe
+from steward.server.api import origins
+from steward.server.api.bodies import MAX_BODY_BYTES, check_json, check_text
+from steward.server.api.failures import TooLarge, failure, failure_for
+
+_ALWAYS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_log = logging.getLogger(__name__)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, allowed_hosts: frozenset[str]) -> None:
+        self._app = app
+        self._allowed = allowed_hosts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        started = False
+
+        async def send_marked(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started, headers = True, MutableHeaders(scope=message)
+                for name, value in _ALWAYS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        try:
+            body = await self._admit(Request(scope, receive))
+        except ClientDisconnect:
+            return None
+        except StewardError as refusal:
+            return await failure_for(refusal)(scope, receive, send_marked)
+        try:
+            return await self._app(scope, _replaying(body, receive), send_marked)
+        except Exception as error:
+            _log.error("A request failed: %s", describe(error))
+            if started:
+                return None  # The server then cuts the connection, so the client knows that the body is short.
+            fault = failure(500, "internal", "Steward has a fault. Its log says where; please report that.")
+            return await fault(scope, receive, send_marked)
+
+    async def _admit(self, request: Request) -> bytes:
+        host = ",".join(request.headers.getlist("host"))
+        origins.check_peer(request.client.host if request.client else "")
+        origins.check_host(host, self._allowed)
+        for origin in request.headers.getlist("origin"):
+            origins.check_origin(origin, host, self._allowed)
+        check_text(request.scope["path"] + unquote(request.scope["query_string"].decode("latin-1")))
+        body = await _bounded_body(request)
+        if body and request.scope["path"].startswith("/v1/"):
+            if "json" not in request.headers.get("content-type", "").lower():
+                raise BadInput("The body must be JSON. Send it with Content-Type: application/json.")
+            check_json(body)
+        return body
+
+
+async def _bounded_body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise TooLarge(f"The body is over {MAX_BODY_BYTES:,} bytes. Send less.")
+    return bytes(body)
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay

@@ -1,0 +1,46 @@
+"""The list, and the brief."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from steward.ledger.history import Happening, history_of
+from steward.ledger.listing import Item, get_item, list_items
+from steward.operations.brief.today import Brief, today
+from steward.server.api.access import CurrentHome, RankingTurn, Reader
+from steward.server.api.replies import PAGED, Paging, reply
+
+router = APIRouter(tags=["obligations"])
+
+
+@dataclass(frozen=True)
+class ItemWithHistory(Item):
+    history: list[Happening]
+
+
+@router.get("/today", response_model=Brief)
+def get_today(
+    home: CurrentHome, _: Reader, turn: RankingTurn, since: Annotated[str | None, Query(examples=["monday"])] = None
+) -> Response:
+    """The brief. With `since` (monday, 2w or a date), a catch-up from then."""
+    return reply(today(home, since))
+
+
+@router.get("/obligations", response_model=list[Item], responses=PAGED)
+def list_obligations(
+    home: CurrentHome,
+    _: Reader,
+    turn: RankingTurn,
+    paging: Paging,
+    everything: Annotated[bool, Query(alias="all")] = False,
+) -> Response:
+    """Open items in rank order. With `all`, the snoozed, lapsed, done and ignored ones follow."""
+    return paging.reply(list_items(home, everything))
+
+
+@router.get("/obligations/{id}", response_model=ItemWithHistory)
+def show_obligation(home: CurrentHome, _: Reader, turn: RankingTurn, id: str) -> Response:
+    """One item, with all that has happened to it."""
+    item = get_item(home, id)
+    return reply(ItemWithHistory(**vars(item), history=history_of(home, int(item.id))))

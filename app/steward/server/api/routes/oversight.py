@@ -1,0 +1,47 @@
+"""Watching over Steward: its status, its audit trail and its proofs."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from steward.jobs.sources import arrival, verification
+from steward.server.api.access import CurrentHome, Reader, Turn
+from steward.server.api.replies import MAX_NUMBER, next_link, reply
+from steward.server.service.status import Status, status
+from steward.store import audit
+
+router = APIRouter(tags=["oversight"])
+
+
+@router.get("/status", response_model=Status)
+def get_status(home: CurrentHome, _: Reader) -> Response:
+    """The service, the sources, the backlog, last and next runs, and tokens used."""
+    return reply(status(home))
+
+
+@router.get("/audit", response_model=list[audit.Event])
+def list_events(
+    request: Request,
+    home: CurrentHome,
+    _: Reader,
+    limit: Annotated[int, Query(ge=1, le=10_000)] = 200,
+    before: Annotated[int | None, Query(ge=1, le=MAX_NUMBER, description="Only events with a lower id.")] = None,
+    action: Annotated[str, Query(description="Only actions that start with this.")] = "",
+) -> Response:
+    """The newest events, in the order in which they happened. The next page holds those before them."""
+    events = audit.events(home, limit=limit + 1, before=before, action=action)
+    earlier = next_link(request, before=events[limit - 1].id) if events[limit:] else None
+    return reply(events[:limit][::-1], headers=earlier)
+
+
+@router.get("/verify", response_model=verification.Verification)
+@router.post("/verify", response_model=verification.Verification, name="verify_by_post")
+def verify(home: CurrentHome, _: Reader, turn: Turn) -> Response:
+    """Prove the credentials, receipts and audit trail, and sign a checkpoint. `ok` says whether all held."""
+    return reply(verification.verify(home))
+
+
+@router.get("/verify/{ref:path}", response_model=arrival.Arrival)
+def verify_message(home: CurrentHome, _: Reader, turn: Turn, ref: str) -> Response:
+    """How one message arrived, with its receipts."""
+    return reply(arrival.trace(home, ref))

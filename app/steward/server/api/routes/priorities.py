@@ -1,0 +1,52 @@
+"""What ranks the list: the owner's priorities, and the preferences learned from corrections."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from steward.evidence.owner.priorities import Priority, active
+from steward.ledger import linking
+from steward.ledger.preferences.file import Preferences, read_preferences
+from steward.ledger.preferences.job import drop_rule
+from steward.ledger.preferences.rule import Rule
+from steward.server.api.access import Corrector, CurrentHome, Reader
+from steward.server.api.bodies import Body
+from steward.server.api.replies import PAGED, Paging, reply
+
+router = APIRouter(tags=["priorities"])
+
+
+class NewPriority(Body):
+    text: str
+    people: Annotated[tuple[str, ...], Field(max_length=100, examples=[["ben@firm.example"]])] = ()
+
+
+@router.get("/priorities", response_model=list[Priority], responses=PAGED)
+def list_priorities(home: CurrentHome, _: Reader, paging: Paging) -> Response:
+    """The active priorities, oldest first."""
+    return paging.reply(active(home))
+
+
+@router.post("/priorities", response_model=Priority)
+def add_priority(home: CurrentHome, _: Corrector, body: NewPriority) -> Response:
+    """State a priority, in the words that your messages use for it."""
+    return reply(linking.add_priority(home, body.text, body.people))
+
+
+@router.delete("/priorities/{id}", response_model=Priority)
+def drop_priority(home: CurrentHome, _: Corrector, id: str) -> Response:
+    """Drop a priority. Its items stay, and stop ranking high."""
+    return reply(linking.drop_priority(home, id))
+
+
+@router.get("/preferences", response_model=Preferences)
+def list_preferences(home: CurrentHome, _: Reader) -> Response:
+    """The rules learned from your corrections."""
+    return reply(read_preferences(home))
+
+
+@router.delete("/preferences/{subject}", response_model=Rule)
+def drop_preference(home: CurrentHome, _: Corrector, subject: str) -> Response:
+    """Delete the rule about a person or channel."""
+    return reply(drop_rule(home, subject))

@@ -1,0 +1,83 @@
+"""Search, the record behind a hit, and questions."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from steward.base.clock import parse_when
+from steward.base.days import end_of
+from steward.base.errors import BadInput
+from steward.recall import records
+from steward.recall.answers import asking
+from steward.recall.answers.answer import Answer
+from steward.recall.filters import Filters
+from steward.recall.records import Record
+from steward.recall.searcher import MAX_LIMIT, Hit
+from steward.server.api.access import CurrentHome, CurrentSearcher, Reader, Turn, WalledReader
+from steward.server.api.bodies import Body
+from steward.server.api.replies import next_link, reply
+from steward.store.caller import Caller
+from steward.store.home import Home
+
+router = APIRouter(tags=["search"])
+
+Day = Annotated[
+    str | None, Query(description="A date, an instant, yesterday, monday, 3d or 2w.", examples=["2027-01-31"])
+]
+
+
+class Question(Body):
+    question: str
+    as_of: str | None = None
+    judge: Literal["builtin", "model"] | None = None
+
+
+@router.get("/search", response_model=list[Hit])
+def search(
+    request: Request,
+    home: CurrentHome,
+    searcher: CurrentSearcher,
+    key: WalledReader,
+    q: str = "",
+    limit: Annotated[int, Query(ge=1, le=MAX_LIMIT)] = 10,
+    offset: Annotated[int, Query(ge=0, lt=MAX_LIMIT)] = 0,
+    person: str | None = None,
+    project: str | None = None,
+    source: Literal["mail", "slack", "memory"] | None = None,
+    since: Day = None,
+    until: Day = None,
+    as_of: Day = None,
+) -> Response:
+    """The best hits first, up to 1,000 over all pages. With no `q`, the filters list the newest."""
+    start = parse_when(since, home.now(), past=True) if since else None
+    filters = Filters(
+        person=person,
+        project=project,
+        source=source,
+        since=start,
+        until=_end(home, until),
+        as_of=_end(home, as_of),
+        caller=Caller.of(key),
+    )
+    if not q.strip() and not filters.narrows:
+        raise BadInput("Give a query as q, or a filter such as person.")
+    end = offset + limit
+    hits = searcher.search(q, filters, limit=min(end + 1, MAX_LIMIT))
+    return reply(hits[offset:end], headers=next_link(request, offset=end) if hits[end:] else None)
+
+
+@router.get("/messages/{ref:path}", response_model=Record)
+def get_message(home: CurrentHome, key: WalledReader, ref: str) -> Response:
+    """One message, claim or note in full."""
+    return reply(records.get(home, ref, Caller.of(key)))
+
+
+@router.post("/ask", response_model=Answer)
+def ask(home: CurrentHome, searcher: CurrentSearcher, _: Reader, turn: Turn, body: Question) -> Response:
+    """Answer a question from your messages, with sources."""
+    return reply(asking.ask(home, body.question, as_of=_end(home, body.as_of), searcher=searcher, judge=body.judge))
+
+
+def _end(home: Home, day: str | None) -> datetime | None:
+    return end_of(day, home.now()) if day else None

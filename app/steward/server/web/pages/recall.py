@@ -1,0 +1,75 @@
+"""Search and ask."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Query, Response
+
+from steward.base.clock import parse_instant
+from steward.base.errors import BadInput
+from steward.boundary.activity import connected_model
+from steward.recall import records
+from steward.recall.answers import asking
+from steward.recall.answers.answer import Cited
+from steward.recall.filters import Filters
+from steward.recall.status import status
+from steward.server.api.failures import status_of
+from steward.server.web.advice import for_the_page
+from steward.server.web.highlight import find_quotes
+from steward.server.web.visit import SignedIn, Visit
+
+router = APIRouter(prefix="/{base}")
+
+
+@router.get("/search")
+def search(
+    visit: SignedIn,
+    q: str = "",
+    person: str = "",
+    project: str = "",
+    source: Literal["", "mail", "slack", "memory"] = "",
+    since: str = "",
+    until: str = "",
+    limit: Annotated[int, Query(ge=1, le=1000)] = 20,
+) -> Response:
+    narrowed = {"person": person, "project": project, "source": source, "since": since, "until": until}
+    form = {"q": q, "filters": narrowed, "limit": limit, "caveat": status(visit.home).notice}
+    try:
+        filters = Filters(
+            person=person.strip() or None,
+            project=project.strip() or None,
+            source=source or None,
+            since=parse_instant(since) if since else None,
+            until=_end_of(until),
+        )
+        hits = visit.site.searcher.search(q, filters, limit=limit) if q.strip() or filters.narrows else None
+    except BadInput as error:  # Shown under the form, so that what was typed can be put right.
+        return visit.show("search", status_of(error), hits=None, problem=for_the_page(error), **form)
+    return visit.show("search", hits=hits, problem="", **form)
+
+
+@router.get("/ask")
+def show_ask(visit: SignedIn) -> Response:
+    return visit.show("ask", question="", as_of="", answer=None, model=connected_model(visit.home))
+
+
+@router.post("/ask")
+def ask(visit: SignedIn, question: Annotated[str, Form()] = "", as_of: Annotated[str, Form()] = "") -> Response:
+    answer = asking.ask(visit.home, question, as_of=_end_of(as_of), searcher=visit.site.searcher)
+    return visit.show(
+        "ask",
+        question=question,
+        as_of=as_of,
+        answer=answer,
+        citations=[(cited, _link_to(visit, cited)) for cited in answer.citations],
+        model=connected_model(visit.home),
+    )
+
+
+def _end_of(day: str) -> datetime | None:
+    return parse_instant(day, end_of_day=True) if day else None
+
+
+def _link_to(visit: Visit, cited: Cited) -> str:
+    start, end = next(iter(find_quotes(records.get(visit.home, cited.ref).text, [cited.quote])), (None, None))
+    return visit.url("source", ref=cited.ref, start=start, end=end)

@@ -1,0 +1,51 @@
+"""Templates, and the filters that they use. Everything is escaped unless a template wrote it."""
+
+import re
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+
+from steward.base.text import ago, count
+
+# Control characters and lone surrogates, and the overrides that could make a name read backwards.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COMMAND = re.compile(r"`([^`]{1,200})`")
+
+
+def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    page = _templates.get_template(f"{template}.html").render(values)
+    return HTMLResponse(_UNSAFE.sub("", page), status)
+
+
+def _commands(sentence: str) -> Markup:
+    """One of Steward's own sentences, with what it puts in backticks set as code."""
+    parts = _COMMAND.split(sentence)
+    return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
+
+
+def _day(when: date, now: datetime) -> str:
+    if isinstance(when, datetime):
+        when = when.astimezone(now.tzinfo)
+    return f"{when:%a %-d %b}" if when.year == now.year else f"{when:%-d %b %Y}"
+
+
+def _moment(when: datetime, now: datetime) -> str:
+    return f"{_day(when, now)}, {when.astimezone():%H:%M}"
+
+
+def _logged(written: str, now: datetime) -> str:
+    return _moment(datetime.fromisoformat(written), now)
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(commands=_commands, day=_day, moment=_moment, ago=ago, counted=count, logged=_logged)

@@ -1,0 +1,79 @@
+"""The one service of a home. It holds a file lock, which the kernel frees however the process ends."""
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import IO
+
+from steward import __version__
+from steward.base.clock import instant
+from steward.base.errors import Refused
+from steward.base.files import write_atomically
+from steward.store import migrations
+from steward.store.home import Home
+
+_LOCK, _RECORD = "locks/service", "locks/service.json"
+_TRIES = 10
+
+
+@dataclass(frozen=True)
+class Instance:
+    pid: int
+    port: int
+    version: str
+    format: int
+    """The newest format of ledger.db that it reads."""
+    started_at: datetime
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+def running(home: Home) -> Instance | None:
+    try:
+        with (home.path / _LOCK).open() as file:
+            if _take(file, fcntl.LOCK_SH):
+                return None
+        stored = json.loads((home.path / _RECORD).read_bytes())
+    except FileNotFoundError:
+        return None
+    return Instance(stored["pid"], stored["port"], stored["version"], stored["format"], instant(stored["started_at"]))
+
+
+@contextmanager
+def only_instance(home: Home) -> Iterator[None]:
+    lock, record = home.path / _LOCK, home.path / _RECORD
+    lock.parent.mkdir(mode=0o700, exist_ok=True)
+    with lock.open("w") as file:
+        for _ in range(_TRIES):  # `running` holds the lock for an instant to look at it.
+            if _take(file, fcntl.LOCK_EX):
+                break
+            time.sleep(0.02)
+        else:
+            where = f" at {other.url} (process {other.pid})" if (other := running(home)) else ""
+            raise Refused(f"Steward is already serving this home{where}. Open it with `steward web`, or stop it first.")
+        record.unlink(missing_ok=True)
+        try:
+            yield
+        finally:
+            record.unlink(missing_ok=True)
+
+
+def announce(home: Home, port: int) -> None:
+    """Let other commands find this process, once it answers."""
+    facts = {"pid": os.getpid(), "port": port, "version": __version__, "format": migrations.latest()}
+    write_atomically(home.path / _RECORD, json.dumps({**facts, "started_at": time.time()}))
+
+
+def _take(file: IO[str], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,8 +1,0 @@
-"""Which messages are work. Older ones are only evidence."""
-
-from steward.clock import DAY
-from steward.home import Home
-
-
-def triage_since(home: Home) -> float:
-    return home.now().timestamp() - home.settings.triage_days * DAY
