@@ -16,6 +16,17 @@ class Party(Closed):
     is_owner: bool = False
 
 
+class Acquaintance(Closed):
+    """What the mailbox knew of the other party before a message: its sender, or the first whom the owner addressed."""
+
+    written_to: int = 0
+    """How many messages the owner had sent them."""
+    heard_from: int = 0
+    """How many they had sent."""
+    colleague: bool = False
+    """In the owner's own mail domain, unless that is a public provider's, or a full member of their workspace."""
+
+
 class BatchMessage(Closed):
     ref: Ref
     at: AwareDatetime
@@ -32,7 +43,18 @@ class BatchMessage(Closed):
     """New text only, without quoted history or signature, cut at MAX_TEXT."""
     parent: Ref | None = None
     """The mail that this one answers, or the root of its Slack thread."""
+    recipients: int = 0
+    """How many people a mail names in To and Cc. 0 when that is not known."""
+    copied: bool = False
+    """The owner is in Cc, and not in To."""
+    forwarded: str = ""
+    """The start of what it forwards. These are someone else's words, and never the sender's."""
+    attachments: list[str] = []
+    """File names, as the sender gave them."""
+    acquaintance: Acquaintance = Acquaintance()
     bulk: bool = False
+    automatic: bool = False
+    """Written by a program: a tool's notification, a Slack app or an automatic reply."""
     pending: bool = True
     """False for a message that was judged before and is here as context."""
 

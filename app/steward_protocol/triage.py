@@ -1,7 +1,7 @@
 """Triage: one conversation in, proposed obligations out."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -45,6 +45,14 @@ class TriageBatch(Closed):
     """A few remembered lines, for a model's orientation. Never evidence."""
 
 
+class Signal(Closed):
+    """One thing that weighed for or against an item, for `steward show`."""
+
+    name: Annotated[str, Field(pattern=r"^[a-z][a-z ,'-]{0,59}$")]
+    """Fixed wording of the scorer's, such as "sent to you alone". Never a message's words."""
+    weight: float = Field(ge=-100, le=100)
+
+
 class Raised(Closed):
     """An `ask` comes from someone else's message; a `promise` or `waiting` from the owner's own."""
 
@@ -55,6 +63,12 @@ class Raised(Closed):
     counterparty: PartyId | None = None
     """For the owner's messages: a sender or addressee in the batch. An ask's counterparty is its sender."""
     priority: int | None = None
+    maybe: bool = False
+    """The judge doubts it, so it stays out of the brief until the owner keeps it."""
+    confidence: float | None = Field(default=None, ge=0, le=1)
+    signals: list[Signal] = Field(default=[], max_length=8)
+    occasion: date | None = None
+    """The day after which it is moot, as when it is about attending something. Unlike `due`, it cannot be late."""
 
 
 class Verdict(Closed):
@@ -72,6 +86,8 @@ class FollowUp(Closed):
     citation: Citation
     due: date | None = None
     """The new date, when a chaser sets one."""
+    sure: bool = True
+    """A closure that is not sure is only suggested."""
 
 
 class TriageProposal(Closed):
