@@ -5,7 +5,6 @@ from pathlib import Path
 from steward.base.errors import BadInput
 from steward_protocol.files import decode_edited
 from steward_protocol.files import remove_abandoned as remove_abandoned
-from steward_protocol.files import write_atomically as write_atomically
 
 MAX_EDITED_BYTES = 2 * 1024 * 1024
 

@@ -26,6 +26,7 @@ MOVED = {
     "steward.errors": "steward.base.errors",
     "steward.evidence.echoes": "steward.evidence.erased_quotes",
     "steward.files": "steward.base.files",
+    "steward.files.write_atomically": "steward_protocol.files.write_atomically",
     "steward.home": "steward.store.home",
     "steward.jobs.report": "steward.base.report",
     "steward.jobs.runs": "steward.store.job_runs",

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from steward.base.errors import Untrusted
-from steward.base.files import write_atomically
 from steward.cli.findings import report_findings
 from steward.cli.output import emit, json_option, say, warn
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 
 @click.group()

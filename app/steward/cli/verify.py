@@ -9,10 +9,10 @@ import click
 
 from steward.base.as_json import plain
 from steward.base.errors import BadInput, Untrusted
-from steward.base.files import write_atomically
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 if TYPE_CHECKING:
     from steward.jobs.sources.arrival import Arrival, Delivery

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from steward.base.errors import BadInput, NotFound
-from steward.base.files import read_edited, write_atomically
+from steward.base.files import read_edited
 from steward.evidence.message import Message
 from steward.evidence.owner.identity import party_id
 from steward.store import audit
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 KINDS = ("sender", "domain", "channel")
 _HEADING = """\

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from steward.base.errors import BadInput
-from steward.base.files import MAX_EDITED_BYTES, read_edited, write_atomically
+from steward.base.files import MAX_EDITED_BYTES, read_edited
 from steward.memory import catalogue, claim_store, discovery, people, watermarks
 from steward.memory.claim_text import digest
 from steward.memory.pages import revisions, sources
@@ -16,6 +16,7 @@ from steward.memory.pages.material import Material
 from steward.memory.pages.page import Page
 from steward.memory.readback import read_back
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 
 @dataclass

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from steward.base.clock import DAY
 from steward.base.errors import StewardError, Untrusted
-from steward.base.files import write_atomically
 from steward.base.settings import Settings
+from steward_protocol.files import write_atomically
 
 
 @dataclass(frozen=True)

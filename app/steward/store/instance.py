@@ -13,9 +13,9 @@ from typing import IO
 from steward import __version__
 from steward.base.clock import instant
 from steward.base.errors import Refused
-from steward.base.files import write_atomically
 from steward.store import migrations
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 _LOCK, _RECORD = "locks/service", "locks/service.json"
 _TRIES = 10

@@ -16,7 +16,7 @@ _LEAST_ROOM_TO_ANSWER = 256
 
 
 @dataclass(frozen=True)
-class Answer:
+class ModelReply:
     completion: Completion
     dialect: Dialect
     tokens: int
@@ -37,7 +37,7 @@ def authorization(key: str | None) -> dict[str, str]:
     return {"Authorization": f"Bearer {key}"} if key else {}
 
 
-def ask(store: Store, limits: Inference, model: ModelEndpoint, key: str | None, question: Question) -> Answer:
+def ask(store: Store, limits: Inference, model: ModelEndpoint, key: str | None, question: Question) -> ModelReply:
     """A server that rejects one way of asking for JSON is asked in the next, looser one."""
     *stricter, loosest = chat.DIALECTS[chat.DIALECTS.index(model.dialect) :]
     for dialect in stricter:
@@ -51,7 +51,7 @@ def ask(store: Store, limits: Inference, model: ModelEndpoint, key: str | None, 
 
 def _ask_in(
     dialect: Dialect, store: Store, limits: Inference, model: ModelEndpoint, key: str | None, question: Question
-) -> Answer:
+) -> ModelReply:
     messages = chat.request_body(model, dialect, question, 0)["messages"]
     prompt_tokens = sum(chat.estimate_tokens(message["content"]) for message in messages)
     room = limits.max_output_tokens
@@ -76,4 +76,4 @@ def _ask_in(
                 spend.tokens = 0
             raise
         spend.tokens = reported or prompt_tokens + chat.estimate_tokens(completion.text)
-        return Answer(completion, dialect, spend.tokens)
+        return ModelReply(completion, dialect, spend.tokens)

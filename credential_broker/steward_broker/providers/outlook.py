@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from steward_broker.providers import entra
 from steward_broker.providers.pins import Pinned, store_renewed
 from steward_broker.providers.refusals import CredentialRefused
-from steward_broker.providers.session import Answer, Permit, own_limits, seconds_to_wait
+from steward_broker.providers.session import Permit, ProviderResponse, own_limits, seconds_to_wait
 from steward_broker.providers.targets import graph_urls
 from steward_broker.state import State
 from steward_broker.upstream import fetch
@@ -35,7 +35,7 @@ class OutlookSession:
     def verify(self, pinned: Pinned) -> Identity:
         return self._refresh(pinned).identity
 
-    def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> Answer:
+    def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> ProviderResponse:
         url, as_listed = graph_urls(untrusted_read.target, pinned.profile.api, pinned.pin.identity)
         limits = permit("GET", as_listed)
         verified = self._verified
@@ -66,7 +66,9 @@ class OutlookSession:
         return self._verified
 
 
-def _get(url: str, limits: Limits, verified: _Verified, page_size: int) -> Answer:
+def _get(url: str, limits: Limits, verified: _Verified, page_size: int) -> ProviderResponse:
     prefer = f'odata.maxpagesize={page_size}, IdType="ImmutableId", outlook.body-content-type="text"'
     reply = fetch("GET", url, limits, headers={"Authorization": f"Bearer {verified.token}", "Prefer": prefer})
-    return Answer(reply.status, reply.body.decode(errors="replace"), seconds_to_wait(reply.headers), verified.identity)
+    return ProviderResponse(
+        reply.status, reply.body.decode(errors="replace"), seconds_to_wait(reply.headers), verified.identity
+    )

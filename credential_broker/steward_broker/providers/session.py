@@ -17,7 +17,7 @@ Permit = Callable[[str, str], Limits]
 
 
 @dataclass(frozen=True)
-class Answer:
+class ProviderResponse:
     status: int
     body: str
     retry_after: int | None
@@ -31,7 +31,7 @@ class Session(Protocol):
     def verify(self, pinned: Pinned) -> Identity:
         """Ask the service afresh, whatever was verified before."""
 
-    def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> Answer: ...
+    def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> ProviderResponse: ...
 
 
 def own_limits(state: State, profile: Profile) -> Limits:

@@ -9,7 +9,7 @@ from steward_broker.providers.pinning import check_identity, check_scopes
 from steward_broker.providers.pins import Pinned, make_pin, store_renewed
 from steward_broker.providers.profiles import Profile
 from steward_broker.providers.refusals import CredentialRefused
-from steward_broker.providers.session import Answer, Permit, own_limits
+from steward_broker.providers.session import Permit, ProviderResponse, own_limits
 from steward_broker.providers.slack_api import SlackReply, call
 from steward_broker.providers.targets import DIRECT_TYPES, slack_call
 from steward_broker.refusal import Refusal
@@ -38,7 +38,7 @@ class SlackSession:
         self._verified = None
         return self._token(pinned)[1]
 
-    def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> Answer:
+    def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> ProviderResponse:
         method, arguments = slack_call(untrusted_read.target)
         if method in _PAGED:
             arguments["limit"] = str(untrusted_read.page_size)
@@ -47,7 +47,7 @@ class SlackSession:
         reply, identity = self._call(pinned, permit, method, arguments)
         # An error may come without scopes, so nothing of it is passed on but its code.
         data = {"ok": False, "error": reply.error} if reply.error else reply.data
-        return Answer(reply.status, json.dumps(data), reply.retry_after, identity)
+        return ProviderResponse(reply.status, json.dumps(data), reply.retry_after, identity)
 
     def channels(self, pinned: Pinned) -> list[Channel]:
         """Those that the owner has joined. A user token could read other public ones too, so they are not offered."""

@@ -8,9 +8,9 @@ from datetime import date
 from steward_agent.answer import statements as levels
 from steward_agent.answer.statements import CHANGE, GREETING, Statement
 from steward_agent.answer.terms import term_of, terms
-from steward_agent.language.sentences import sentences
-from steward_agent.language.words import STOP_WORDS, word_set, words
 from steward_protocol.answers import AnswerBatch, Trust
+from steward_protocol.language.sentences import sentences
+from steward_protocol.language.words import STOP_WORDS, word_set, words
 from steward_protocol.messages import BatchMessage
 
 _TURNS_BACK = 6

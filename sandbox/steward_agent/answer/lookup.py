@@ -7,8 +7,8 @@ from steward_agent.answer.ranking import Candidate, Ranking
 from steward_agent.answer.statements import EARLIER_TURN
 from steward_agent.answer.terms import terms
 from steward_agent.answer.values import NAMES
-from steward_agent.language.sentences import sentences
 from steward_protocol.answers import MAX_ANSWER, AnswerProposal
+from steward_protocol.language.sentences import sentences
 
 ENOUGH_SUPPORT = 0.55
 _ENOUGH_CORE = 0.35

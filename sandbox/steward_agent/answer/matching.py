@@ -12,7 +12,7 @@ from steward_agent.answer.statements import SAME_MESSAGE, SUBJECT, Statement
 from steward_agent.answer.terms import Token, alike, outcome_of, terms
 from steward_agent.answer.topic import Term, Topic
 from steward_agent.answer.vocabulary import IRREGULAR
-from steward_agent.language.words import words
+from steward_protocol.language.words import words
 
 _ALIKE = 0.85
 _SHORTEST_CLIPPING = 5

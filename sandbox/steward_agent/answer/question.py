@@ -8,8 +8,8 @@ from typing import Literal
 from steward_agent.answer.topic import Topic, read_topic
 from steward_agent.answer.values import Kind
 from steward_agent.answer.vocabulary import IRREGULAR
-from steward_agent.language.dates import find_dates
-from steward_agent.language.sentences import sentences
+from steward_protocol.language.dates import find_dates
+from steward_protocol.language.sentences import sentences
 
 Form = Literal["lookup", "history", "order", "each", "outcome", "yes_no", "assertion"]
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from steward_agent.answer.terms import Token, is_code, outcome_of, pairs, terms, tokens
 from steward_agent.answer.values import Value, find_values
 from steward_agent.answer.vocabulary import IRREGULAR
-from steward_agent.language.words import words
 from steward_protocol.answers import Trust
+from steward_protocol.language.words import words
 from steward_protocol.messages import BatchMessage
 
 # How far a term counts for a statement when it stands elsewhere.

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from steward_agent.answer import vocabulary
-from steward_agent.language.words import STOP_WORDS, stem, words
+from steward_protocol.language.words import STOP_WORDS, stem, words
 
 _CHUNK = re.compile(r"[^\W_]+(?:(?:[-'’]|(?<=\d)[.,](?=\d))[^\W_]+)*")
 _CODE = re.compile(r"[a-z]{1,8}-?\d[a-z\d-]{0,30}|\d{2,12}-[a-z]", re.IGNORECASE)

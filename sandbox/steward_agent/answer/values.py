@@ -7,9 +7,9 @@ from typing import Literal
 
 from steward_agent.answer.terms import is_code, term_of
 from steward_agent.answer.vocabulary import NUMBERS
-from steward_agent.language.calendar import Direction
-from steward_agent.language.dates import DateMention, find_dates
-from steward_agent.language.words import STOP_WORDS
+from steward_protocol.language.calendar import Direction
+from steward_protocol.language.dates import DateMention, find_dates
+from steward_protocol.language.words import STOP_WORDS
 
 Kind = Literal["date", "money", "percent", "time", "quantity", "code", "contact", "person", "company"]
 NAMES: tuple[Kind, ...] = ("person", "company")

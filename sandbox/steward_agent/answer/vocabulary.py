@@ -1,6 +1,6 @@
 """Everyday English that the built-in answerer knows. Nothing here belongs to one trade."""
 
-from steward_agent.language.words import word_set
+from steward_protocol.language.words import word_set
 
 _FORMS = """begin began begun,break broke broken,bring brought,build built,buy bought,choose chose chosen,come came,
     drive drove driven,eat ate,fall fell,find found,fly flew flown,give gave given,go went gone goes,hear heard,

@@ -2,9 +2,9 @@
 
 import re
 
-from steward_agent.language.dates import find_dates
 from steward_agent.memory.clause import COPULA, FORMER, Clause, Reading, about, phrases
 from steward_agent.memory.topics import object_of
+from steward_protocol.language.dates import find_dates
 from steward_protocol.memory import MAX_TOPIC
 
 MONEY = re.compile(

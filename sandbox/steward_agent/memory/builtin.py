@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from steward_agent.language.sentences import sentences
-from steward_agent.language.words import words
 from steward_agent.memory import terms
 from steward_agent.memory.amounts import read_amount
 from steward_agent.memory.clause import Clause, Reading
 from steward_agent.memory.dates import moves_a_date, read_absence, read_date
 from steward_agent.memory.states import read_role, read_state
 from steward_agent.memory.topics import IDENTIFIER, object_of
+from steward_protocol.language.sentences import sentences
+from steward_protocol.language.words import words
 from steward_protocol.memory import MAX_CLAIMS, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim, Subject
 from steward_protocol.messages import BatchMessage
 from steward_protocol.quotes import holds_quote

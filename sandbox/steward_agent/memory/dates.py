@@ -3,9 +3,9 @@
 import re
 from datetime import datetime, timedelta
 
-from steward_agent.language.dates import DateMention, find_dates
 from steward_agent.memory.clause import FORMER, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, about, phrases
 from steward_agent.memory.topics import object_of
+from steward_protocol.language.dates import DateMention, find_dates
 from steward_protocol.memory import MAX_TOPIC
 
 _SCHEDULES = phrases(

@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from steward_agent import inference
-from steward_agent.language.dates import find_dates
 from steward_agent.link import Unanswerable
+from steward_protocol.language.dates import find_dates
 from steward_protocol.memory import MAX_CLAIMS, MAX_TOPIC, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim
 from steward_protocol.messages import BatchMessage
 from steward_protocol.quotes import holds_quote

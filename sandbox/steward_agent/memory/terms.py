@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from steward_agent.language.words import STOP_WORDS, word_set, words
 from steward_agent.memory.topics import IDENTIFIER
+from steward_protocol.language.words import STOP_WORDS, word_set, words
 
 _TERM = r"(?:[\"“'‘](?P<quoted>[^\"”'’\n]{2,40})[\"”'’]|\b(?P<short>[A-Z][A-Z0-9]{1,7})\b)"
 _DEFINITIONS = (

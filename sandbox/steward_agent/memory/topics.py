@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from steward_agent.language.words import STOP_WORDS, word_set
+from steward_protocol.language.words import STOP_WORDS, word_set
 from steward_protocol.memory import MAX_TOPIC
 
 IDENTIFIER = re.compile(

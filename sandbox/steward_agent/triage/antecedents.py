@@ -3,10 +3,10 @@
 import re
 from itertools import takewhile
 
-from steward_agent.language.words import STOP_WORDS, word_set, words
 from steward_agent.triage.acts import Act
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.topics import things
+from steward_protocol.language.words import STOP_WORDS, word_set, words
 
 _OBJECT = re.compile(r"(\S+(?: at| into| through| up| with)?) (it|them)(?![\w'])")
 _SUBJECT = re.compile(

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from steward_agent.language.words import words
 from steward_agent.triage.acts import Act, Force
 from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.deadlines import sets_a_deadline
 from steward_agent.triage.names import answers_to, names_of
 from steward_agent.triage.vocabulary.asking import DUTY, POLITE_REQUEST, TO_ANYONE, TO_EVERYONE
+from steward_protocol.language.words import words
 from steward_protocol.messages import Party
 
 

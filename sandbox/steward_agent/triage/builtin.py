@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from steward_agent.language.words import words
 from steward_agent.triage.acts import Act, Force
 from steward_agent.triage.audience import Listener, is_put_to_the_owner, listener
 from steward_agent.triage.chasing import chases, is_new_business
@@ -21,6 +20,7 @@ from steward_agent.triage.matters import Matter
 from steward_agent.triage.titles import short_name, title
 from steward_agent.triage.topics import matching_priority, things
 from steward_protocol.base import Citation
+from steward_protocol.language.words import words
 from steward_protocol.triage import Anchor, FollowUp, Kind, Raised, TriageBatch, TriageProposal, Verdict
 
 MOST_FOLLOW_UPS = 200

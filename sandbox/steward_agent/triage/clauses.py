@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from steward_agent.language.sentences import sentence_spans
 from steward_agent.triage.names import Roll, closing_call, opening_call
 from steward_agent.triage.vocabulary.asking import LEGAL_FOOTER
 from steward_agent.triage.vocabulary.openings import FILLER, GREETING, SHORTHAND, SPEAKS_TO_A_MACHINE
+from steward_protocol.language.sentences import sentence_spans
 
 LONGEST_SENTENCE = 500
 """A longer one is read in pieces, which bounds the work of every pattern and keeps each piece quotable."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
-from steward_agent.language.words import words
 from steward_agent.triage import replies
 from steward_agent.triage.audience import speaks_to_another
 from steward_agent.triage.chasing import nudge
@@ -12,6 +11,7 @@ from steward_agent.triage.conversation import Turn
 from steward_agent.triage.inflection import base_of_past
 from steward_agent.triage.matters import Matter
 from steward_agent.triage.topics import things, topic
+from steward_protocol.language.words import words
 
 SAME_DAY = timedelta(hours=24)
 LATE_REPLY = timedelta(days=4)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from steward_agent.language.dates import DateMention, find_dates
-from steward_agent.language.words import STOP_WORDS
+from steward_protocol.language.dates import DateMention, find_dates
+from steward_protocol.language.words import STOP_WORDS
 
 _CLOCK = r"(?:noon|close|midday|midnight|lunch(?:time)?|\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'clock)"
 _BY = (

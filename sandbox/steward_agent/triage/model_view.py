@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from steward_agent.language.sentences import sentences
+from steward_protocol.language.sentences import sentences
 from steward_protocol.messages import BatchMessage, Party
 from steward_protocol.quotes import holds_quote
 from steward_protocol.triage import OpenItem, TriageBatch

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from steward_agent.language.words import STOP_WORDS, words
 from steward_agent.triage.vocabulary.openings import (
     ANYONE_AT_ALL,
     ENDS_A_THOUGHT,
@@ -19,6 +18,7 @@ from steward_agent.triage.vocabulary.openings import (
     TURNS_TO_SOMEONE,
 )
 from steward_agent.triage.vocabulary.verbs import OBJECT_OPENERS, SAME_IN_THE_PAST, VERBS
+from steward_protocol.language.words import STOP_WORDS, words
 from steward_protocol.messages import Party
 
 _HONORIFIC = rf"(?i:(?:{'|'.join(sorted(HONORIFICS))})\.? )?"

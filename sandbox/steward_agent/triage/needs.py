@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from steward_agent.language.words import words
 from steward_agent.triage.acts import Force, Task, first_word, is_conditional, own_part
 from steward_agent.triage.clauses import Clause
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
@@ -12,6 +11,7 @@ from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.vocabulary import needing
 from steward_agent.triage.vocabulary.asking import CONDITION
 from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_protocol.language.words import words
 
 
 def _response_wanted(clause: Clause) -> Task:

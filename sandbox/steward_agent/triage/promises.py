@@ -2,7 +2,6 @@
 
 import re
 
-from steward_agent.language.words import STOP_WORDS, words
 from steward_agent.triage.acts import Act, Force, first_word, from_the_verb, is_conditional, is_reported, own_part
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
@@ -11,6 +10,7 @@ from steward_agent.triage.needs import lowered
 from steward_agent.triage.vocabulary import promising
 from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, SENDING_VERBS, VERBS
 from steward_agent.triage.vocabulary.wording import NEW_THOUGHT
+from steward_protocol.language.words import STOP_WORDS, words
 
 _DOUBTS = re.compile(r"\b(?:maybe|perhaps|doubt|not sure|don't (?:think|know)|whether|when|how|what) $", re.I)
 _ASKS_WHETHER = re.compile(r"\b(?:see|check|ask|know|confirm|out) if\b", re.I)

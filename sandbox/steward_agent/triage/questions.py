@@ -1,12 +1,12 @@
 """Recognising a question that wants an answer."""
 
-from steward_agent.language.words import stem, word_set, words
 from steward_agent.triage.acts import Act, Force, first_word
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary import asking
 from steward_agent.triage.vocabulary.openings import NOT_NAMES
 from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_protocol.language.words import stem, word_set, words
 
 _EXCLAMATIONS = frozenset(map(stem, NOT_NAMES))
 _HAPPENINGS = word_set("arrive be ever happen include land matter mean need say still suit wait")

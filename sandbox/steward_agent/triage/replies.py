@@ -2,13 +2,13 @@
 
 import re
 
-from steward_agent.language.words import stem, words
 from steward_agent.triage.acts import first_word
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.inflection import base_of_past
 from steward_agent.triage.vocabulary import replying
 from steward_agent.triage.vocabulary.verbs import SENDING_VERBS
+from steward_protocol.language.words import stem, words
 
 _NOT_DELIVERY = replying.ONLY_A_STEP | replying.SETBACKS
 _END_OF_CLAUSE = re.compile(r"[,;—–]| - | but ")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from steward_agent.language.words import STOP_WORDS, word_set, words
 from steward_agent.triage.acts import Act, Force, Task, first_word, from_the_verb, is_conditional, own_part
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.deadlines import sets_a_deadline
@@ -24,6 +23,7 @@ from steward_agent.triage.vocabulary.verbs import (
     VERBS,
 )
 from steward_agent.triage.vocabulary.wording import REASON
+from steward_protocol.language.words import STOP_WORDS, word_set, words
 
 _CONTINUES_ANOTHER_VERB = re.compile(r"'ll\b|'d\b|\b(?:will|would|can|could|should|to|let's|let me|i|we|they)\b", re.I)
 _SETS_THE_TIME = re.compile(r"(?:once|when|after|before|as soon as|if)\b[^,]*, (?:just |then )?$", re.I)

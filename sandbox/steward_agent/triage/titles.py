@@ -2,7 +2,6 @@
 
 import re
 
-from steward_agent.language.words import STOP_WORDS, words
 from steward_agent.triage.acts import Act, first_word
 from steward_agent.triage.antecedents import with_its_object
 from steward_agent.triage.conversation import Turn
@@ -13,6 +12,7 @@ from steward_agent.triage.vocabulary.needing import RESPONSE_VERBS
 from steward_agent.triage.vocabulary.openings import HONORIFICS
 from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, MODALS, OBJECT_OPENERS, VERBS
 from steward_agent.triage.vocabulary.wording import ASIDE, COURTESY, NEW_THOUGHT, REPLY_PREFIX, TAKES_A_QUESTION
+from steward_protocol.language.words import STOP_WORDS, words
 from steward_protocol.messages import Party
 from steward_protocol.triage import MAX_TITLE, Kind
 

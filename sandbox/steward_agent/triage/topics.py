@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from steward_agent.language.words import STOP_WORDS, stem, words
 from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.vocabulary.verbs import EMPTY_WORDS, VERBS
+from steward_protocol.language.words import STOP_WORDS, stem, words
 from steward_protocol.triage import StatedPriority
 
 _DETERMINERS = {"a", "an", "the", "my", "our", "your"}

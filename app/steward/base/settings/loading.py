@@ -6,8 +6,9 @@ import json
 import os
 from pathlib import Path
 
-from steward.base.files import read_edited, write_atomically
+from steward.base.files import read_edited
 from steward.base.settings import Settings
+from steward_protocol.files import write_atomically
 
 # The clock's text is checked where it is read, so that a changing STEWARD_NOW does not defeat the cache.
 _CLOCK = "STEWARD_NOW"

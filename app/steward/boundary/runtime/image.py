@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from steward.base.errors import Untrusted
-from steward.base.files import write_atomically
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 from steward_protocol.shipped import shipped
 
 # pydantic, httpx and snowballstemmer, with all that they need.

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from steward.base.errors import BadInput, Refused, StewardError
-from steward.base.files import write_atomically
 from steward.base.settings import Settings
 from steward.jobs.lifecycle import contents, rebuilding, resetting, tables, unpacking
 from steward.jobs.lifecycle.manifest import Manifest
 from steward.jobs.sources.verification import LAST_CHECKPOINT
 from steward.memory import page_files
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 _MOVED = (contents.MEMORY, *contents.RULE_FILES)
 # What `init` and `run` fill in a home that has been given nothing.

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal
 
 from steward.base.errors import StewardError, Untrusted
-from steward.base.files import write_atomically
 from steward.boundary import policy
 from steward.boundary.broker import Broker, running_broker
 from steward.jobs.sources import credentials, receipts, registry, signatures
@@ -17,6 +16,7 @@ from steward.jobs.sources.receipts import ReceiptsState
 from steward.store import audit
 from steward.store.audit import ChainState
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 from steward_protocol.pins import Identity
 from steward_protocol.reads import Source
 

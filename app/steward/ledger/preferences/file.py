@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from steward.base.errors import BadInput
-from steward.base.files import read_edited, write_atomically
+from steward.base.files import read_edited
 from steward.evidence.owner.identity import party_id
 from steward.ledger.preferences.rule import Direction, Rule, channel_subject
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 MAX_RULES = 20
 _MOST_PROBLEMS = 10

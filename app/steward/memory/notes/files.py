@@ -6,12 +6,12 @@ from pathlib import Path
 
 import jinja2
 
-from steward.base.files import write_atomically
 from steward.memory.claims import NOTES
 from steward.memory.notes import listing, seal
 from steward.memory.pages.markdown import fenced, inert
 from steward.store.caller import OWNER, Caller
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 _HEADER = "---\ntype: note\n---\n"
 _EDITED = "edited"

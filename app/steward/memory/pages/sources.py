@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from steward.base.files import write_atomically
 from steward.evidence import messages
 from steward.memory import claims
 from steward.memory.pages.markdown import source_text
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 FOLDER = "sources"
 _MOST_COPIED = 6000

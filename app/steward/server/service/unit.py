@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from steward.base.errors import BadInput, StewardError
-from steward.base.files import write_atomically
 from steward.base.settings import Settings
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 # What finds Podman, the vault key and the embedding model, and the settings. Nothing here can hold a secret.
 _CARRIED = (

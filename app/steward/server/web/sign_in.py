@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Literal
 
 from steward.base.clock import DAY
-from steward.base.files import write_atomically
 from steward.store import audit
 from steward.store.home import Home
+from steward_protocol.files import write_atomically
 
 MOUNT = "/web"
 LINK_SECONDS = 300

@@ -1,7 +1,7 @@
 """How a sentence opens before it gets to the point: shorthand, greetings, fillers and names."""
 
-from steward_agent.language.words import word_set
 from steward_agent.triage.vocabulary.phrases import phrases
+from steward_protocol.language.words import word_set
 
 SHORTHAND = {
     "cant": "can't",

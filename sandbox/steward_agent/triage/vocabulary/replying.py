@@ -1,7 +1,7 @@
 """How people deliver, put off, refuse and call off."""
 
-from steward_agent.language.words import word_set
 from steward_agent.triage.vocabulary.phrases import phrases
+from steward_protocol.language.words import word_set
 
 HANDS_OVER = phrases(
     r"""

@@ -1,6 +1,6 @@
 """Verbs of office work, and the small words around them."""
 
-from steward_agent.language.words import word_set
+from steward_protocol.language.words import word_set
 
 PLAIN_VERBS = word_set(
     """acknowledge activate add adjust advise allocate amend analyse analyze announce apply approve arrange ask assemble

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward_agent.language.sentences import sentences
-from steward_agent.language.words import stems, words
+from steward_protocol.language.sentences import sentences
+from steward_protocol.language.words import stems, words
 
 WRAPPED = "The auditors arrive next month and have asked for a number of\nthings."
 

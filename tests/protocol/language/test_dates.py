@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward_agent.language.dates import find_dates
+from steward_protocol.language.dates import find_dates
 
 TUESDAY = datetime(2027, 3, 2, 9, tzinfo=UTC)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from steward_agent.language.words import word_set
+from steward_protocol.language.words import word_set
 
 WRAPPED_LINE = 55
 """A line at least this long may have been broken by a mail program rather than by its writer."""

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from steward_agent.language import calendar
-from steward_agent.language.calendar import Days, Direction, Standpoint
+from steward_protocol.language import calendar
+from steward_protocol.language.calendar import Days, Direction, Standpoint
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,0 @@
-"""English sentences, words and dates, for every built-in agent."""
