@@ -12,8 +12,9 @@ from steward_agent.triage.vocabulary.promising import ADVERBS
 
 
 class Force(IntEnum):
-    """How plainly it is put. A message's most forceful act names its obligation."""
+    """How plainly it is put."""
 
+    UNWORDED = 0
     HINTED = 1
     PLAIN = 2
     EXPLICIT = 3

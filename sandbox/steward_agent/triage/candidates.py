@@ -1,0 +1,58 @@
+"""The sentences that might ask for or promise something. Most do not: the scorer decides."""
+
+from steward_agent.triage.acts import Act, Force, first_word
+from steward_agent.triage.clauses import Sentence
+from steward_agent.triage.conversation import Turn
+from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_protocol.language.words import word_set, words
+from steward_protocol.triage import Kind
+
+MOST_CANDIDATES = 30
+UNWORDED = "deal with it"
+"""The task of a candidate in which no rule finds one."""
+
+_ASKING_WORDS = word_set(
+    """action advise anyone appreciate approval asap assigned await awaiting deadline due help hope hoping kindly let
+    like missing must need needed needs overdue pending please question reminder request requested require required
+    requires review rsvp should someone suggest thoughts waiting want wants wonder wondering you you'd you'll you're
+    you've your yours"""
+)
+_PROMISING_WORDS = word_set("can follow going i'd i'll i'm ill let me mine plan shall should we'll will you'll")
+
+
+def kinds_of(turn: Turn) -> tuple[Kind, ...]:
+    return ("waiting", "promise") if turn.sender.is_owner else ("ask",)
+
+
+def candidates(turn: Turn, kind: Kind) -> list[Act]:
+    """Each sentence that a rule can word as a task, has a word or mark of asking or promising, or opens the message."""
+    message = turn.message
+    is_between_others = kind == "ask" and message.venue == "dm" and message.addressing == "broadcast"
+    if is_between_others or (kind != "ask" and message.bulk):
+        return []
+    worded = {act.sentence: act for act in (turn.promises if kind == "promise" else turn.askings)}
+    spoken = [sentence for sentence in turn.sentences if sentence.clauses]
+    found = [
+        worded.get(sentence) or _unworded(sentence, kind)
+        for sentence in turn.sentences
+        if sentence in worded or (sentence.clauses and (sentence in spoken[:2] or _has_a_cue(sentence, kind)))
+    ]
+    return [act for act in found[:MOST_CANDIDATES] if turn.can_cite(act.sentence)]
+
+
+def _has_a_cue(sentence: Sentence, kind: Kind) -> bool:
+    said = words(sentence.text)
+    if kind == "promise":
+        return not _PROMISING_WORDS.isdisjoint(said)
+    is_addressed = "@" in sentence.text or any(clause.follows_a_name for clause in sentence.clauses)
+    has_a_word = not _ASKING_WORDS.isdisjoint(said) or first_word(sentence.point) in VERBS
+    return is_addressed or has_a_word or any(mark in sentence.text for mark in "?？؟")
+
+
+def _unworded(sentence: Sentence, kind: Kind) -> Act:
+    called = sentence.clauses[-1].called
+    if kind == "promise":
+        return Act("promise", UNWORDED, Force.UNWORDED, sentence, called)
+    if sentence.has_question_mark:
+        return Act("question", sentence.point, Force.UNWORDED, sentence, called)
+    return Act("request", UNWORDED, Force.UNWORDED, sentence, called)
