@@ -44,7 +44,7 @@ def _party(item: Item) -> str:
 @json_option
 def list_command(everything: bool, as_json: bool) -> None:
     """List what you owe and are owed, in rank order."""
-    emit(list_items(Home.open(), everything), as_json, _print_list)
+    emit(list_items(Home.open(), everything, maybes=True), as_json, _print_list)
 
 
 def _print_list(items: list[Item]) -> None:

@@ -1,11 +1,12 @@
 """Writing what triage found. The owner's corrections are read again here, inside the envelope's transaction."""
 
+import json
 from dataclasses import dataclass, replace
 from datetime import date
 
 from steward.evidence.message import StoredMessage
 from steward.ledger import rows
-from steward.ledger.obligation import Kind
+from steward.ledger.obligation import Kind, Signal
 from steward.ledger.transitions import chased, closed
 from steward.store import audit
 from steward.store.home import Home
@@ -19,6 +20,10 @@ class Finding:
     due: date | None
     counterparty: str | None
     priority: int | None
+    maybe: bool = False
+    confidence: float | None = None
+    signals: tuple[Signal, ...] = ()
+    occasion: date | None = None
 
 
 def anchored(home: Home, message: int, kind: Kind) -> int | None:
@@ -49,11 +54,11 @@ def record_chase(home: Home, item_id: int, message: StoredMessage, quote: str, d
     audit.record(home, "item_chased", item=live, message=message.id)
 
 
-def record_closure(home: Home, item_id: int, message: StoredMessage, quote: str) -> bool:
+def record_closure(home: Home, item_id: int, message: StoredMessage, quote: str, *, sure: bool = True) -> bool:
     """Close an item, or suggest it, unless the owner has settled it or reopened it since this message was stored."""
     live = rows.live_id(home, item_id)
     before = rows.state_of(home, live)
-    after = closed(before, message.id)
+    after = closed(before, message.id, sure=sure)
     overruled = home.db.execute("SELECT settled_through >= ? FROM obligations WHERE id = ?", (message.id, live))
     if after == before or overruled.fetchone()[0] or not _record_follow_up(home, live, message, "close", quote):
         return False
@@ -67,14 +72,20 @@ def _raise(home: Home, message: StoredMessage, finding: Finding) -> int:
     values = {
         **vars(finding),
         "due": finding.due and finding.due.isoformat(),
+        "occasion": finding.occasion and finding.occasion.isoformat(),
+        "signals": json.dumps([(each.name, each.weight) for each in finding.signals]),
         "message": message.id,
         "at": message.at.timestamp(),
         "id": anchored(home, message.id, finding.kind),
     }
     (item_id,) = home.db.execute(
-        """INSERT INTO obligations (id, message, kind, title, quote, due, counterparty, priority, raised_at, active_at)
-        VALUES (:id, :message, :kind, :title, :quote, :due, :counterparty, :priority, :at, :at)
-        ON CONFLICT DO UPDATE SET title = :title, quote = :quote, due = :due, priority = :priority RETURNING id""",
+        """INSERT INTO obligations (id, message, kind, title, quote, due, counterparty, priority, raised_at, active_at,
+            maybe, confidence, signals, occasion)
+        VALUES (:id, :message, :kind, :title, :quote, :due, :counterparty, :priority, :at, :at,
+            :maybe, :confidence, :signals, :occasion)
+        ON CONFLICT DO UPDATE SET title = :title, quote = :quote, due = :due, priority = :priority,
+            maybe = :maybe, confidence = :confidence, signals = :signals, occasion = :occasion
+        RETURNING id""",
         values,
     ).fetchone()
     if values["id"] is None:
@@ -103,4 +114,4 @@ def _is_chaser(home: Home, message: StoredMessage, kind: Kind) -> bool:
 
 def _record_follow_up(home: Home, item_id: int, message: StoredMessage, action: str, quote: str) -> bool:
     row = (item_id, message.id, action, quote, home.now().timestamp())
-    return bool(home.db.execute("INSERT OR IGNORE INTO follow_ups VALUES (?, ?, ?, ?, ?)", row).rowcount)
+    return bool(home.db.execute("INSERT OR IGNORE INTO follow_ups VALUES (?, ?, ?, ?, ?, NULL)", row).rowcount)

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from steward.base.clock import instant
 from steward.ledger import rows
-from steward.ledger.obligation import Kind, Obligation, Status, Tier
+from steward.ledger.obligation import Kind, Obligation, Signal, Status, Tier
 from steward.ledger.preferences.file import read_preferences
 from steward.ledger.ranking import ROUTINE_REASONS, rank
 from steward.store.home import Home
@@ -32,13 +32,20 @@ class Item:
     raised_at: datetime
     pinned: bool
     closure_suggested: bool
+    maybe: bool = False
+    """The judge doubts it. It ranks last, and stays out of the brief until the owner keeps it."""
+    confidence: float | None = None
+    signals: tuple[Signal, ...] = ()
+    """What weighed with the judge, the heaviest first."""
+    occasion: date | None = None
 
 
-def list_items(home: Home, everything: bool = False) -> list[Item]:
-    """Open items in rank order. With `everything`, the rest follow, newest first."""
+def list_items(home: Home, everything: bool = False, *, maybes: bool = False) -> list[Item]:
+    """Open items in rank order, then with `maybes` the maybe pile. With `everything`, both, then the rest."""
     now = home.now()
     loaded = rows.load(home, everything=everything)
     awake = [each for each in loaded if each.state.status_at(now.timestamp()) == "open"]
+    awake = [each for each in awake if everything or maybes or not each.maybe]
     placings = rank(awake, now.date(), read_preferences(home).rules)
     items = [_item(each.item, "open", each.reasons, each.tier, place) for place, each in enumerate(placings, 1)]
     if everything:
@@ -52,7 +59,7 @@ def get_item(home: Home, item_id: str | int) -> Item:
     obligation = rows.load_one(home, rows.parse_id(home, item_id))
     status = obligation.state.status_at(home.now().timestamp())
     if status == "open":
-        for item in list_items(home):
+        for item in list_items(home, maybes=obligation.maybe):
             if item.id == str(obligation.id):
                 return item
     return _item(obligation, status, (_why_not_open(obligation, status),))
@@ -88,4 +95,8 @@ def _item(
         raised_at=instant(item.raised_at),
         pinned=item.state.pin is not None,
         closure_suggested=item.state.status == "open" and item.state.closed_by is not None,
+        maybe=item.maybe,
+        confidence=item.confidence,
+        signals=tuple(sorted(item.signals, key=lambda each: -abs(each.weight))),
+        occasion=item.occasion,
     )

@@ -12,6 +12,14 @@ TIERS: tuple[Tier, ...] = ("high", "medium", "low")
 
 
 @dataclass(frozen=True)
+class Signal:
+    """One thing that weighed with the judge: for the item when positive, else against it."""
+
+    name: str
+    weight: float
+
+
+@dataclass(frozen=True)
 class State:
     """What corrections, closures and lapsing change."""
 
@@ -21,6 +29,8 @@ class State:
     merged_into: int | None = None
     closed_by: int | None = None
     """The message that closed it. On an item that is still open, that closure is only suggested."""
+    kept: bool = False
+    """The owner has acted on it, or a later message bore it out, so it is no maybe whatever a judge says."""
 
     def status_at(self, now: float) -> Status:
         asleep = self.status == "open" and self.snoozed_until is not None and self.snoozed_until > now
@@ -35,6 +45,11 @@ class Obligation:
     quote: str = ""
     state: State = field(default_factory=State)
     due: date | None = None
+    occasion: date | None = None
+    """The day after which it is moot."""
+    maybe: bool = False
+    confidence: float | None = None
+    signals: tuple[Signal, ...] = ()
     raised_at: float
     active_at: float
     counterparty: str | None = None

@@ -16,6 +16,7 @@ PLACES_PER_PERSON = 3
 LOW_PLACES_PER_TURN = 20
 NEARLY_DUE_DAYS = 2
 LONG_OVERDUE_DAYS = 21
+DOUBTED = "the judge is not sure that this needs you"
 _KIND_ORDER = {"ask": 0, "promise": 1, "waiting": 2}
 _FULL = "{tier} is full"
 _FULL_FOR_PERSON = f"{{tier}} already holds {PLACES_PER_PERSON} from this person"
@@ -34,8 +35,10 @@ class Placing:
 
 
 def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -> list[Placing]:
-    """Open items, first to last."""
-    waiting = sorted((_claim(item, today, rules) for item in items), key=lambda each: _order(each, today))
+    """Open items, first to last. Maybes take no place from any other, and follow them all, the likeliest first."""
+    claims = sorted((_claim(item, today, rules) for item in items), key=lambda each: _order(each, today))
+    waiting = [each for each in claims if not each.item.maybe]
+    maybes = sorted((each for each in claims if each.item.maybe), key=lambda each: -(each.item.confidence or 0))
     placed = []
     for tier, below in pairwise(TIERS):
         taken: Counter[str | None] = Counter()
@@ -49,7 +52,8 @@ def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -
                 placed.append(claim)
                 taken[claim.item.person] += 1
         waiting = rest
-    return placed + taking_turns(waiting, lambda each: each.item.person or each.item.id, places=LOW_PLACES_PER_TURN)
+    low = taking_turns(waiting, lambda each: each.item.person or each.item.id, places=LOW_PLACES_PER_TURN)
+    return placed + low + maybes
 
 
 def due_phrase(due: date, today: date) -> str:
@@ -73,6 +77,8 @@ def _claim(item: Obligation, today: date, rules: Sequence[Rule]) -> Placing:
         reasons.append("chased once" if item.chases == 1 else f"chased {item.chases} times")
     if item.state.pin:
         return Placing(item, item.state.pin, (f"you pinned it {item.state.pin}", *reasons[1:]), pressing)
+    if item.maybe:
+        return Placing(item, "low", (DOUBTED, *reasons[1:]))
 
     tier: Tier = "high" if not shut else "medium" if pressing or (item.known and not item.broadcast) else "low"
     rule = rule_for(rules, [item.counterparty, *item.aliases], item.channel)

@@ -1,5 +1,6 @@
 """Obligations to and from their rows."""
 
+import json
 import sqlite3
 from collections import defaultdict
 from dataclasses import asdict
@@ -8,7 +9,7 @@ from datetime import date
 from steward.base.errors import NotFound
 from steward.evidence.identity_links import linked
 from steward.evidence.owner.known import known_parties
-from steward.ledger.obligation import Obligation, State
+from steward.ledger.obligation import Obligation, Signal, State
 from steward.store.home import Home
 
 _SELECT = """
@@ -58,13 +59,15 @@ def state_of(home: Home, item_id: int) -> State:
 def save_state(home: Home, item_id: int, state: State) -> None:
     home.db.execute(
         "UPDATE obligations SET status = :status, pin = :pin, snoozed_until = :snoozed_until, "
-        "merged_into = :merged_into, closed_by = :closed_by WHERE id = :id",
+        "merged_into = :merged_into, closed_by = :closed_by, kept = :kept WHERE id = :id",
         {**asdict(state), "id": item_id},
     )
 
 
 def _state(row: sqlite3.Row) -> State:
-    return State(row["status"], row["pin"], row["snoozed_until"], row["merged_into"], row["closed_by"])
+    return State(
+        row["status"], row["pin"], row["snoozed_until"], row["merged_into"], row["closed_by"], bool(row["kept"])
+    )
 
 
 def _load(home: Home, condition: str) -> list[Obligation]:
@@ -90,6 +93,10 @@ def _load(home: Home, condition: str) -> list[Obligation]:
             quote=row["quote"],
             state=_state(row),
             due=min((date.fromisoformat(member["due"]) for member in group if member["due"]), default=None),
+            occasion=date.fromisoformat(row["occasion"]) if row["occasion"] else None,
+            maybe=bool(row["maybe"] and not row["kept"]),
+            confidence=row["confidence"],
+            signals=tuple(Signal(*each) for each in json.loads(row["signals"])),
             raised_at=row["raised_at"],
             active_at=max(member["active_at"] for member in group),
             counterparty=row["counterparty"],

@@ -47,11 +47,16 @@ def corrected(item_id: int, state: State, change: Change) -> State:
             return replace(state, merged_into=change.into)
 
 
-def closed(state: State, message: int) -> State:
-    """A message never overrules the owner: it leaves what they settled, and only suggests closing a pin."""
+def closed(state: State, message: int, *, sure: bool = True) -> State:
+    """A message never overrules the owner: it leaves what they settled, and only suggests closing a pin.
+
+    A closure that the judge is not sure of is only suggested too.
+    """
     if state.status in ("done", "ignored"):
         return state
-    return replace(state, closed_by=message) if state.pin else State("done", closed_by=message)
+    if state.pin or not sure:
+        return replace(state, closed_by=message)
+    return replace(state, status="done", snoozed_until=None, closed_by=message)
 
 
 def chased(state: State) -> State:

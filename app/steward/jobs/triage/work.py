@@ -14,6 +14,7 @@ from steward.jobs.triage.batch import Held, build_batch
 from steward.jobs.triage.checking import check, counterparty_of
 from steward.ledger import judged
 from steward.ledger.linking import link
+from steward.ledger.obligation import Signal
 from steward.store.home import Home
 from steward_protocol.proposals import BatchKind, Judge
 from steward_protocol.triage import FollowUp, TriageProposal
@@ -57,6 +58,10 @@ class TriageWork:
                     due=each.due,
                     counterparty=counterparty_of(shown[verdict.ref], each),
                     priority=each.priority,
+                    maybe=each.maybe,
+                    confidence=each.confidence,
+                    signals=tuple(Signal(signal.name, signal.weight) for signal in each.signals),
+                    occasion=each.occasion,
                 )
                 for each in verdict.raises
             ]
@@ -74,6 +79,6 @@ class TriageWork:
         if item_id is None or message.dmarc_failed:  # A forged From is no party to anything.
             return False
         if follow_up.action == "close":
-            return judged.record_closure(self._home, item_id, message, quote)
+            return judged.record_closure(self._home, item_id, message, quote, sure=follow_up.sure)
         judged.record_chase(self._home, item_id, message, quote, follow_up.due)
         return False

@@ -14,7 +14,7 @@ from steward.server.api.replies import PAGED, Paging, reply
 router = APIRouter(tags=["obligations"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ItemWithHistory(Item):
     history: list[Happening]
 
