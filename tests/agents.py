@@ -8,7 +8,7 @@ from steward.boundary.proposals.work import Offer, Refusal
 from steward_protocol.base import Closed
 
 _PRELUDE = """
-import os, sys, time, types
+import os, sys, time
 from steward_agent import link, loop
 from steward_protocol.base import Closed
 
@@ -28,8 +28,7 @@ def judge_with(function):
     "Run the real loop, with `function(number)` as the judge."
     def propose(batch: Numbered):
         return Numbered(number=function(batch.number))
-    for kind in ("triage", "answer", "collect"):
-        sys.modules[f"steward_agent.{kind}.scripted"] = types.SimpleNamespace(propose=propose)
+    loop.proposer = lambda kind, agent: propose
     loop.work("scripted", int(sys.argv[1]))
 """
 

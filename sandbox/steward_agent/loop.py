@@ -1,12 +1,13 @@
 """Lease a batch, answer it, and go on until the core has no more."""
 
-import importlib
 import sys
 import time
 import typing
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 import httpx
+from pydantic import BaseModel
 
 from steward_agent.link import Outage, Unanswerable, connect
 from steward_protocol.proposals import Envelope, Lease
@@ -44,8 +45,8 @@ def _envelope_json(agent: str, lease: Lease) -> str:
 
 
 def _answer(agent: str, lease: Lease) -> Envelope:
-    """`steward_agent.<kind>.<agent>` has `propose(batch)`, whose annotation says how to read the batch."""
-    propose = importlib.import_module(f"steward_agent.{lease.kind}.{agent}").propose
+    """The annotation of `propose(batch)` says how to read the batch."""
+    propose = proposer(lease.kind, agent)
     batch = typing.get_type_hints(propose)["batch"].model_validate(lease.batch)
     try:
         return Envelope(version=1, proposal=propose(batch).model_dump(mode="json"))
@@ -53,3 +54,26 @@ def _answer(agent: str, lease: Lease) -> Envelope:
         return Envelope(version=1, failure="outage", outage=outage.reason)
     except Unanswerable:
         return Envelope(version=1, failure="unanswerable")
+
+
+def proposer(kind: str, agent: str) -> Callable[..., BaseModel]:
+    """The function that answers one kind of batch. It is imported late, so that a role loads only its own code."""
+    propose: Callable[..., BaseModel]
+    match kind, agent:
+        case "triage", "builtin":
+            from steward_agent.triage.builtin import propose
+        case "triage", "model":
+            from steward_agent.triage.model import propose
+        case "memory", "builtin":
+            from steward_agent.memory.builtin import propose
+        case "memory", "model":
+            from steward_agent.memory.model import propose
+        case "answer", "builtin":
+            from steward_agent.answer.builtin import propose
+        case "answer", "model":
+            from steward_agent.answer.model import propose
+        case "collect", "collector":
+            from steward_agent.collect.collector import propose
+        case _:
+            raise LookupError(f"{agent} does not answer {kind} batches")
+    return propose

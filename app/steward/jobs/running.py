@@ -1,10 +1,9 @@
 """Running jobs. Each is `run(home) -> Report` in its own module, and returns at once when it has nothing to do."""
 
-import importlib
 import math
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from steward.base.errors import BadInput, StewardError
@@ -14,18 +13,46 @@ from steward.jobs.sources.freshness import source_states
 from steward.store.home import Home
 from steward.store.job_runs import record_run
 
+# In the order in which they run.
 JOBS = {
-    "collect": "steward.jobs.sources.job",
-    "triage": "steward.jobs.triage.job",
-    "review": "steward.ledger.review",
-    "memory": "steward.memory.job",
-    "retention": "steward.jobs.lifecycle.retention",
-    "notes": "steward.memory.notes.job",
-    "repair": "steward.memory.repair",
-    "consolidation": "steward.memory.consolidation",
-    "preferences": "steward.ledger.preferences.job",
-    "index": "steward.recall.job",
+    "collect": "Fetch new messages from the connected sources",
+    "triage": "Find and close obligations",
+    "review": "Lapse quiet items and link items to priorities",
+    "memory": "Extract claims and write the pages",
+    "retention": "Clear expired messages and finish erasures",
+    "notes": "Write the notes' files, and drop what has expired from the board and scratch",
+    "repair": "Mend the pages' mechanical defects",
+    "consolidation": "Archive old claims",
+    "preferences": "Learn rules from corrections",
+    "index": "Bring the search index up to date",
 }
+
+
+def _entry_point(name: str) -> Callable[..., Report]:
+    """A job's `run`. It is imported late, so that one job, or `steward --help`, does not load the libraries of all."""
+    run: Callable[..., Report]
+    match name:
+        case "collect":
+            from steward.jobs.sources.job import run
+        case "triage":
+            from steward.jobs.triage.job import run
+        case "review":
+            from steward.ledger.review import run
+        case "memory":
+            from steward.memory.job import run
+        case "retention":
+            from steward.jobs.lifecycle.retention import run
+        case "notes":
+            from steward.memory.notes.job import run
+        case "repair":
+            from steward.memory.repair import run
+        case "consolidation":
+            from steward.memory.consolidation import run
+        case "preferences":
+            from steward.ledger.preferences.job import run
+        case "index":
+            from steward.recall.job import run
+    return run
 
 
 def run_jobs(home: Home, names: Sequence[str] = tuple(JOBS)) -> Iterator[tuple[str, Report]]:
@@ -47,7 +74,7 @@ def run_job(home: Home, name: str, *, embedding_seconds: float = math.inf) -> Re
             return Report()
         started_at, options = time.time(), {"seconds": embedding_seconds} if name == "index" else {}
         try:
-            report: Report = importlib.import_module(JOBS[name]).run(home, **options)
+            report = _entry_point(name)(home, **options)
         except StewardError as error:
             report = Report(problems=[str(error)], exit_code=error.exit_code)
         except Exception:
