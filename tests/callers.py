@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from steward.base.settings import Settings
-from steward.operations.remote.local import LocalLink
+from steward.operations.registry import LocalLink
 from steward.server.api.app import build_app
 from steward.server.service.server import serving
 from steward.store import keys

@@ -7,7 +7,7 @@ import click
 
 from steward.base.clock import parse_instant
 from steward.cli.output import emit, json_option, one_line, say
-from steward.operations.remote.link import open_link
+from steward.operations.link import open_link
 
 Json = dict[str, Any]
 _user_option = click.option("--user", metavar="ID", help="Act behind the wall of one user of your agents.")

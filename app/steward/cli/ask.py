@@ -6,10 +6,11 @@ from typing import Literal
 
 import click
 
-from steward.base.clock import parse_instant
+from steward.base.days import end_of
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.recall.answers.answer import Answer, Cited
+from steward.store.caller import OWNER
 from steward.store.home import Home
 
 _LONGEST_LINE = 2**16
@@ -26,12 +27,13 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
 
     With `-` as the QUESTION, read one question a line from standard input and answer each in turn.
     """
+    from steward.operations import recall
     from steward.recall.answers import asking
+    from steward.recall.searcher import Searcher
 
     home = Home.open()
-    limit = None if as_of is None else parse_instant(as_of, end_of_day=True)
     if question != ("-",):
-        emit(asking.ask(home, " ".join(question), as_of=limit, judge=judge), as_json, _show)
+        emit(recall.ask(home, OWNER, Searcher(home), judge, question=" ".join(question), as_of=as_of), as_json, _show)
         return
     errors = []
 
@@ -41,7 +43,7 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
             warn(f"Error: {answer.error}")
         emit(answer, as_json, _show)
 
-    asking.ask_each(home, _lines(), deliver, as_of=limit, judge=judge)
+    asking.ask_each(home, _lines(), deliver, as_of=end_of(as_of, home.now()) if as_of else None, judge=judge)
     if errors:
         sys.exit(1)
 

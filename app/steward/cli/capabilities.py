@@ -7,7 +7,7 @@ import click
 from steward.base.as_json import plain
 from steward.cli.agents import Json, link_options, minute, perform
 from steward.cli.output import emit, json_option, one_line, say
-from steward.operations.remote.link import is_keyed
+from steward.operations.link import is_keyed
 from steward.store.home import Home
 from steward.store.keys import Forbidden
 

@@ -18,7 +18,7 @@ def mcp(user: str | None, skill: bool) -> None:
         return
     import asyncio
 
-    from steward.operations.remote.link import open_link
+    from steward.operations.link import open_link
     from steward.server.mcp.server import serve_stdio
     from steward.store.caller import READER
 

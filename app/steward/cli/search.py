@@ -11,7 +11,7 @@ from steward.base.as_json import plain
 from steward.base.errors import BadInput, Refused
 from steward.cli.agents import Json, call, print_open_questions
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.operations.remote.link import is_keyed, open_link
+from steward.operations.link import is_keyed, open_link
 from steward.store.caller import OWNER
 from steward.store.home import Home, default_path
 
@@ -99,7 +99,7 @@ def _handle_stray_options(query: tuple[str, ...]) -> None:
 
 
 def _as_the_owner(limit: int, given: dict[str, Any]) -> Callable[[str], list[Json]]:
-    from steward.operations.remote import recalling
+    from steward.operations import recall
     from steward.recall.searcher import Searcher
     from steward.recall.status import status
 
@@ -107,7 +107,7 @@ def _as_the_owner(limit: int, given: dict[str, Any]) -> Callable[[str], list[Jso
     if notice := status(home).notice:
         warn(notice)
     searcher = Searcher(home)
-    return lambda text: plain(recalling.search(home, OWNER, searcher, query=text, limit=limit, **given))
+    return lambda text: plain(recall.search(home, OWNER, searcher, query=text, limit=limit, **given))
 
 
 def _as_a_key(limit: int, given: dict[str, Any]) -> Callable[[str], list[Json]]:

@@ -11,7 +11,7 @@ from nat.plugin_api import MemoryEditor, MemoryItem
 from steward.base.errors import BadInput, NotFound, Refused
 from steward.memory.notes.checking import MAX_TEXT
 from steward.memory.notes.secrets import secret_in
-from steward.operations.remote.link import Link
+from steward.operations.link import Link
 
 _NOTE_ARGUMENTS = ("name", "kind", "source", "projects")
 _FILTERS = ("project", "person", "source", "since", "until", "as_of")

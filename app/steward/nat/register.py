@@ -24,7 +24,7 @@ class StewardMemoryConfig(MemoryBaseConfig, name="steward"):  # type: ignore[mis
 @register_memory(config_type=StewardMemoryConfig)  # type: ignore[untyped-decorator]
 async def steward_memory(config: StewardMemoryConfig, builder: Builder) -> AsyncIterator[MemoryEditor]:
     from steward.nat.editor import StewardEditor
-    from steward.operations.remote.link import open_link
+    from steward.operations.link import open_link
 
     link = open_link(url=config.url, key=config.key.get_secret_value() if config.key else os.getenv("STEWARD_KEY", ""))
     await asyncio.to_thread(link.call, "whoami", {})  # A wrong key stops the workflow from starting.

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from steward.base.errors import NotFound, StewardError
 from steward.memory import capabilities, catalogue, claims, corrections, page_files
-from steward.operations.remote.operations import OPERATIONS
+from steward.operations.registry import OPERATIONS
 from steward.store.home import Home
 from steward.store.keys import SCOPES, Forbidden, UnknownKey
 from tests.callers import agent, calling, new_key

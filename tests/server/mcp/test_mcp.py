@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from steward.memory import capabilities
-from steward.operations.remote.local import LocalLink
+from steward.operations.registry import LocalLink
 from steward.server.mcp.server import build_server
 from steward.store import keys
 from steward.store.keys import SCOPES

@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 
 from steward import __version__
 from steward.base.errors import StewardError
-from steward.operations.remote.link import Link
+from steward.operations.link import Link
 from steward.server.mcp import budget, tools
 
 _INSTRUCTIONS = resources.files(__package__).joinpath("instructions.txt").read_text("utf-8")

@@ -8,8 +8,7 @@ from fastapi import APIRouter, Body, Depends, FastAPI, Query, Request, Response,
 from fastapi.security import HTTPAuthorizationCredentials
 from starlette.types import Receive, Scope, Send
 
-from steward.operations.remote.local import LocalLink
-from steward.operations.remote.operations import OPERATIONS, Operation
+from steward.operations.registry import OPERATIONS, LocalLink, Operation
 from steward.server.api.access import CurrentHome, CurrentSearcher, RankingTurn, Turn, bearer
 from steward.server.api.failures import DOCUMENTED
 from steward.server.api.replies import reply

@@ -1,24 +1,19 @@
 """Search, the record behind a hit, and questions."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from steward.base.clock import parse_when
-from steward.base.days import end_of
 from steward.base.errors import BadInput
+from steward.operations import recall
 from steward.recall import records
-from steward.recall.answers import asking
 from steward.recall.answers.answer import Answer
-from steward.recall.filters import Filters
 from steward.recall.records import Record
 from steward.recall.searcher import MAX_LIMIT, Hit
 from steward.server.api.access import CurrentHome, CurrentSearcher, Reader, Turn, WalledReader
 from steward.server.api.bodies import Body
 from steward.server.api.replies import next_link, reply
 from steward.store.caller import Caller
-from steward.store.home import Home
 
 router = APIRouter(tags=["search"])
 
@@ -50,20 +45,22 @@ def search(
     as_of: Day = None,
 ) -> Response:
     """The best hits first, up to 1,000 over all pages. With no `q`, the filters list the newest."""
-    start = parse_when(since, home.now(), past=True) if since else None
-    filters = Filters(
+    if not any((q.strip(), person, project, source, since, until)):
+        raise BadInput("Give a query as q, or a filter such as person.")
+    end = offset + limit
+    hits = recall.search(
+        home,
+        Caller.of(key),
+        searcher,
+        query=q,
+        limit=min(end + 1, MAX_LIMIT),
         person=person,
         project=project,
         source=source,
-        since=start,
-        until=_end(home, until),
-        as_of=_end(home, as_of),
-        caller=Caller.of(key),
+        since=since,
+        until=until,
+        as_of=as_of,
     )
-    if not q.strip() and not filters.narrows:
-        raise BadInput("Give a query as q, or a filter such as person.")
-    end = offset + limit
-    hits = searcher.search(q, filters, limit=min(end + 1, MAX_LIMIT))
     return reply(hits[offset:end], headers=next_link(request, offset=end) if hits[end:] else None)
 
 
@@ -74,10 +71,6 @@ def get_message(home: CurrentHome, key: WalledReader, ref: str) -> Response:
 
 
 @router.post("/ask", response_model=Answer)
-def ask(home: CurrentHome, searcher: CurrentSearcher, _: Reader, turn: Turn, body: Question) -> Response:
+def ask(home: CurrentHome, searcher: CurrentSearcher, key: Reader, turn: Turn, body: Question) -> Response:
     """Answer a question from your messages, with sources."""
-    return reply(asking.ask(home, body.question, as_of=_end(home, body.as_of), searcher=searcher, judge=body.judge))
-
-
-def _end(home: Home, day: str | None) -> datetime | None:
-    return end_of(day, home.now()) if day else None
+    return reply(recall.ask(home, Caller.of(key), searcher, body.judge, question=body.question, as_of=body.as_of))

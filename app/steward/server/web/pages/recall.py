@@ -1,22 +1,20 @@
 """Search and ask."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Response
 
-from steward.base.clock import parse_instant
 from steward.base.errors import BadInput
 from steward.boundary.activity import connected_model
+from steward.operations import recall
 from steward.recall import records
-from steward.recall.answers import asking
 from steward.recall.answers.answer import Cited
-from steward.recall.filters import Filters
 from steward.recall.status import status
 from steward.server.api.failures import status_of
 from steward.server.web.advice import for_the_page
 from steward.server.web.highlight import find_quotes
 from steward.server.web.visit import SignedIn, Visit
+from steward.store.caller import OWNER
 
 router = APIRouter(prefix="/{base}")
 
@@ -34,15 +32,21 @@ def search(
 ) -> Response:
     narrowed = {"person": person, "project": project, "source": source, "since": since, "until": until}
     form = {"q": q, "filters": narrowed, "limit": limit, "caveat": status(visit.home).notice}
+    if not any(each.strip() for each in (q, *narrowed.values())):
+        return visit.show("search", hits=None, problem="", **form)
     try:
-        filters = Filters(
-            person=person.strip() or None,
-            project=project.strip() or None,
+        hits = recall.search(
+            visit.home,
+            OWNER,
+            visit.site.searcher,
+            query=q,
+            limit=limit,
+            person=person,
+            project=project,
             source=source or None,
-            since=parse_instant(since) if since else None,
-            until=_end_of(until),
+            since=since,
+            until=until,
         )
-        hits = visit.site.searcher.search(q, filters, limit=limit) if q.strip() or filters.narrows else None
     except BadInput as error:  # Shown under the form, so that what was typed can be put right.
         return visit.show("search", status_of(error), hits=None, problem=for_the_page(error), **form)
     return visit.show("search", hits=hits, problem="", **form)
@@ -55,7 +59,7 @@ def show_ask(visit: SignedIn) -> Response:
 
 @router.post("/ask")
 def ask(visit: SignedIn, question: Annotated[str, Form()] = "", as_of: Annotated[str, Form()] = "") -> Response:
-    answer = asking.ask(visit.home, question, as_of=_end_of(as_of), searcher=visit.site.searcher)
+    answer = recall.ask(visit.home, OWNER, visit.site.searcher, question=question, as_of=as_of)
     return visit.show(
         "ask",
         question=question,
@@ -64,10 +68,6 @@ def ask(visit: SignedIn, question: Annotated[str, Form()] = "", as_of: Annotated
         citations=[(cited, _link_to(visit, cited)) for cited in answer.citations],
         model=connected_model(visit.home),
     )
-
-
-def _end_of(day: str) -> datetime | None:
-    return parse_instant(day, end_of_day=True) if day else None
 
 
 def _link_to(visit: Visit, cited: Cited) -> str:

@@ -1,7 +1,8 @@
-"""The one list of operations from which the commands, the API's routes and the MCP tools are all made."""
+"""The operations that other agents may call. Their commands, API routes and MCP tools are made from this list."""
 
 import inspect
 import json
+import sqlite3
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,13 +10,16 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+from steward.base.as_json import plain
 from steward.base.errors import BadInput
 from steward.memory import board, capabilities, scratch
 from steward.memory.notes import files, listing, questions, saving
-from steward.operations.remote import briefing, recalling
+from steward.operations import recall
 from steward.recall.searcher import Searcher
 from steward.store.caller import Caller, Need
+from steward.store.database import explain
 from steward.store.home import Home
+from steward.store.keys import authenticate
 
 
 @dataclass(frozen=True)
@@ -76,10 +80,10 @@ OPERATIONS = {
     each.name: each
     for each in (
         Operation("whoami", "read", whoami),
-        Operation("recall/today", "mail", briefing.today),
-        Operation("recall/search", "read", recalling.search),
-        Operation("recall/get", "read", recalling.get),
-        Operation("recall/ask", "mail", briefing.ask),
+        Operation("recall/today", "mail", recall.today),
+        Operation("recall/search", "read", recall.search),
+        Operation("recall/get", "read", recall.get),
+        Operation("recall/ask", "mail", recall.ask),
         Operation("remember", "write", saving.remember),
         Operation("notes/list", "read", listing.list_notes),
         Operation("notes/show", "read", listing.show),
@@ -105,3 +109,27 @@ OPERATIONS = {
         Operation("scratch/delete", "write", scratch.delete),
     )
 }
+
+
+class LocalLink:
+    """Calls the operations on this machine's home."""
+
+    def __init__(
+        self, home: Home, who: Caller | str, user: str | None = None, searcher: Searcher | None = None
+    ) -> None:
+        """`who` is a caller, or the secret of a key, which is checked at every call so that revoking it is instant."""
+        self._home, self._who, self._user = home, who, user
+        self._searcher = searcher or Searcher(home)
+
+    def for_user(self, user: str | None) -> "LocalLink":
+        return LocalLink(self._home, self._who, user, self._searcher)
+
+    def call(self, operation: str, arguments: Mapping[str, object]) -> Any:
+        chosen = OPERATIONS[operation]
+        try:
+            caller = self._who if isinstance(self._who, Caller) else Caller.of(authenticate(self._home, self._who))
+            return plain(
+                chosen.perform(self._home, caller.for_user(self._user), self._searcher, chosen.parse(arguments))
+            )
+        except sqlite3.Error as error:
+            raise explain(error) from error

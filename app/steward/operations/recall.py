@@ -1,10 +1,12 @@
-"""Search and get, with their arguments as people and agents type them."""
+"""Search, get, ask and today, with their arguments as people and agents type them."""
 
 from typing import Literal
 
 from steward.base.clock import parse_when
 from steward.base.days import end_of
+from steward.operations.brief import today as brief
 from steward.recall import records
+from steward.recall.answers.answer import Answer
 from steward.recall.filters import Filters
 from steward.recall.records import Record
 from steward.recall.searcher import Hit, Searcher
@@ -30,8 +32,8 @@ def search(
     now = home.now()
     filters = Filters(
         caller=caller,
-        project=project,
-        person=person,
+        project=(project or "").strip() or None,
+        person=(person or "").strip() or None,
         source=source,
         since=parse_when(since, now, past=True) if since else None,
         until=end_of(until, now) if until else None,
@@ -43,3 +45,27 @@ def search(
 def get(home: Home, caller: Caller, *, ref: str) -> Record:
     """One message or note in full, by the `ref` that a result gave, or by note:NAME."""
     return records.get(home, ref, caller)
+
+
+def ask(
+    home: Home,
+    caller: Caller,
+    searcher: Searcher,
+    judge: Literal["builtin", "model"] | None = None,  # Not keyword-only, so other agents cannot choose it.
+    *,
+    question: str,
+    as_of: str | None = None,
+) -> Answer:
+    """Answer a question from the owner's mail, Slack and confirmed notes, with quotes, or abstain."""
+    from steward.recall.answers import asking  # Loads pydantic, which a search does not need.
+
+    caller.require("mail")
+    return asking.ask(
+        home, question, as_of=end_of(as_of, home.now()) if as_of else None, searcher=searcher, judge=judge
+    )
+
+
+def today(home: Home, caller: Caller, *, since: str | None = None) -> brief.Brief:
+    """What needs the owner, what they promised, whom to chase, and what changed lately."""
+    caller.require("mail")
+    return brief.today(home, since)

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from steward.base.errors import BadInput, Untrusted
-from steward.operations.remote.client import checked_url
+from steward.operations.http_link import checked_url
 from tests.callers import calling, new_key
 from tests.standins.loopback import Loopback, Reply
 from tests.world import store

@@ -25,9 +25,9 @@ def open_link(*, url: str | None = None, key: str | None = None, keyless: Caller
     """The Steward at `url` or STEWARD_URL, or else this machine's, as `key` or STEWARD_KEY, or else as `keyless`."""
     key = os.environ.get("STEWARD_KEY") if key is None else key
     if url := url or os.environ.get("STEWARD_URL"):
-        from steward.operations.remote.client import RemoteLink
+        from steward.operations.http_link import RemoteLink
 
         return RemoteLink(url, key or "")
-    from steward.operations.remote.local import LocalLink
+    from steward.operations.registry import LocalLink
 
     return LocalLink(Home.open(), keyless if key is None else key)

@@ -1,1 +1,0 @@
-"""What other agents may ask of Steward, the same on this machine and from another."""
