@@ -57,6 +57,11 @@ def silenced(home: Home, message: Message) -> Message:
     return replace(message, rest=rest, subject="" if inherits else message.subject)
 
 
+def drop_quoted_history(home: Home, message_ids: list[int]) -> None:
+    """Blank the earlier mail that these messages quote, and keep their own text."""
+    home.db.executemany("UPDATE messages SET rest = '' WHERE id = ?", [(each,) for each in message_ids])
+
+
 def sweep(home: Home, erased: list[int]) -> None:
     """Silence the stored messages that could repeat these: what is in their threads, and all that is not older."""
     rows = home.db.execute(

@@ -33,6 +33,26 @@ def identities_of(home: Home, party: str) -> frozenset[str]:
     return linked(home).get(party, frozenset([party]))
 
 
+def record(home: Home, first: str, second: str, *, same: bool) -> None:
+    """Store the owner's decision on two identities, given in sorted order."""
+    home.db.execute("INSERT OR REPLACE INTO identity_links VALUES (?, ?, ?)", (first, second, same))
+
+
+def unlink(home: Home, party: str) -> str:
+    """Take one identity out of a person. The others stay linked, and the first of them is returned."""
+    first, *others = sorted(identities_of(home, party) - {party})
+    home.db.execute("DELETE FROM identity_links WHERE same AND ? IN (first, second)", (party,))
+    for other in others:
+        record(home, first, other, same=True)
+    return first
+
+
+def drop_orphans(home: Home) -> None:
+    """Delete the decisions on identities that are no longer stored."""
+    for side in ("first", "second"):
+        home.db.execute(f"DELETE FROM identity_links WHERE {side} NOT IN (SELECT id FROM parties)")
+
+
 def suggestions(home: Home) -> list[Suggestion]:
     """Undecided pairs, of which at least one has a page. Names that are merely alike are never suggested."""
     parties = {

@@ -96,6 +96,11 @@ def allow(home: Home, name: str, max_minutes: int | None) -> Capability:
         return _capability(home, OWNER, name)
 
 
+def end_all(home: Home) -> None:
+    """End every grant now, so that a restored home has nothing turned on."""
+    home.db.execute("UPDATE capability_grants SET until = min(until, ?)", (home.now().timestamp(),))
+
+
 def log(home: Home) -> list[Grant]:
     """For the operator: every time that a capability was turned on, newest first."""
     rows = home.db.execute("SELECT id, capability, key, author, reason, at, until FROM capability_grants ORDER BY -id")

@@ -23,7 +23,7 @@ _WORKED_OUT = ("key", "state", "valid_until", "replaced_by", "stale", "archived"
 
 def store(home: Home, **columns: object) -> int:
     """Add a claim. Its page is unsettled until `settle` has run."""
-    row = {**columns, "key": columns["topic"]}
+    row = {"key": columns["topic"], **columns}
     (claim,) = home.db.execute(
         f"INSERT INTO claims ({', '.join(row)}) VALUES (:{', :'.join(row)}) RETURNING id", row
     ).fetchone()
@@ -32,6 +32,12 @@ def store(home: Home, **columns: object) -> int:
 
 def remove(home: Home, claim: int) -> None:
     home.db.execute("DELETE FROM claims WHERE id = ?", (claim,))
+
+
+def update(home: Home, claim: int, **columns: object) -> None:
+    """Set a claim's columns. For notes, whose states `settle` does not work out."""
+    assignments = ", ".join(f"{name} = :{name}" for name in columns)
+    home.db.execute(f"UPDATE claims SET {assignments} WHERE id = :claim", {**columns, "claim": claim})
 
 
 def change_topic(home: Home, claim: int, topic: str) -> None:

@@ -8,6 +8,7 @@ import json
 from dataclasses import dataclass
 
 from steward.base.text import folded, words
+from steward.boundary.proposals.progress import mark_pending
 from steward.evidence import messages
 from steward.evidence.owner import priorities
 from steward.evidence.owner.known import known_parties
@@ -99,10 +100,7 @@ def judge_again(home: Home, new_names: set[str]) -> None:
             "WHERE NOT bulk AND (subject || ' ' || text) LIKE ?",
             (f"%{max(name.split(), key=len)}%",),
         ).fetchall()
-        home.db.executemany(
-            "DELETE FROM progress WHERE job = 'memory' AND message = ?",
-            [(message,) for message, text in rows if names(folded(text), name)],
-        )
+        mark_pending(home, "memory", [message for message, text in rows if names(folded(text), name)])
 
 
 def drop_nameless_projects(home: Home) -> None:

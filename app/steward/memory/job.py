@@ -3,7 +3,7 @@
 from steward.base.report import Report
 from steward.base.text import count
 from steward.boundary.proposals.outcome import explain_outage
-from steward.boundary.proposals.progress import count_pending, set_aside
+from steward.boundary.proposals.progress import count_pending, set_aside, skip_bulk
 from steward.boundary.proposals.routing import load_routing
 from steward.boundary.proposals.session import work_through
 from steward.memory import discovery, page_files, watermarks
@@ -43,11 +43,7 @@ def _prepare(home: Home) -> None:
 
 
 def _judge(home: Home) -> tuple[int, list[str]]:
-    with home.transaction() as db:
-        db.execute(
-            "INSERT OR IGNORE INTO progress (job, message, state) SELECT 'memory', id, 'done' FROM messages "
-            "WHERE bulk AND NOT own"
-        )
+    skip_bulk(home, "memory")
     routing, aside_before = load_routing(home), len(set_aside(home))
     stored, problems = 0, []
     for judge in routing.judges:

@@ -79,8 +79,7 @@ def update_pages(home: Home) -> None:
                 catalogue.remove(home, page)
             elif page.party not in identities:
                 db.execute("UPDATE pages SET party = ? WHERE id = ?", (min(identities), page.id))
-        for side in ("first", "second"):
-            db.execute(f"DELETE FROM identity_links WHERE {side} NOT IN (SELECT id FROM parties)")
+        identity_links.drop_orphans(home)
         paged = set(pages_by_party(home))
         for party in sorted(earned & parties, key=lambda each: (each not in known, "@" not in each, each)):
             if party not in paged:
@@ -101,7 +100,7 @@ def decide(home: Home, first: str, second: str, *, same: bool) -> bool:
         pages = pages_by_party(home)
         if together:
             _detach(home, _party(home, second), pages)
-        db.execute("INSERT OR REPLACE INTO identity_links VALUES (?, ?, ?)", (*pair, same))
+        identity_links.record(home, pair[0], pair[1], same=same)
         if same and all(each in pages for each in pair):
             kept, absorbed = sorted((pages[each] for each in pair), key=lambda page: page.id)
             catalogue.absorb(home, absorbed, kept)
@@ -117,9 +116,7 @@ def _add_page(home: Home, party: str) -> Entry:
 
 def _detach(home: Home, party: str, pages: dict[str, Entry]) -> None:
     """Take one identity out of a person. The rest stay linked and keep the page."""
-    first, *others = sorted(identity_links.identities_of(home, party) - {party})
-    home.db.execute("DELETE FROM identity_links WHERE same AND ? IN (first, second)", (party,))
-    home.db.executemany("INSERT OR REPLACE INTO identity_links VALUES (?, ?, 1)", [(first, each) for each in others])
+    first = identity_links.unlink(home, party)
     if page := pages.get(party):
         home.db.execute("UPDATE pages SET party = ? WHERE party = ?", (first, party))
         own = _add_page(home, party)

@@ -31,3 +31,17 @@ def set_aside(home: Home) -> list[SetAside]:
 def retry_set_aside(home: Home) -> int:
     with home.transaction() as db:
         return db.execute("UPDATE progress SET state = 'retry', tries = 1 WHERE state = 'set_aside'").rowcount
+
+
+def skip_bulk(home: Home, job: str) -> None:
+    """Mark other people's bulk mail done for a job that does not read it."""
+    home.db.execute(
+        "INSERT OR IGNORE INTO progress (job, message, state) SELECT ?, id, 'done' FROM messages "
+        "WHERE bulk AND NOT own",
+        (job,),
+    )
+
+
+def mark_pending(home: Home, job: str, message_ids: list[int]) -> None:
+    """Have a job read these messages again."""
+    home.db.executemany("DELETE FROM progress WHERE job = ? AND message = ?", [(job, each) for each in message_ids])

@@ -62,6 +62,13 @@ def withdraw(home: Home, priority: Priority) -> None:
         audit.record(home, "priority_dropped", priority=priority.id)
 
 
+def remove_people(home: Home, people: list[str]) -> None:
+    """Take forgotten people out of every priority, dropped ones too."""
+    for priority, named in home.db.execute("SELECT id, people FROM priorities").fetchall():
+        others = [each for each in json.loads(named) if each not in people]
+        home.db.execute("UPDATE priorities SET people = ? WHERE id = ?", (json.dumps(others), priority))
+
+
 def _named(home: Home, text: str) -> Priority | None:
     wanted = text.casefold().split()
     return next((priority for priority in active(home) if priority.text.casefold().split() == wanted), None)

@@ -8,6 +8,7 @@ from importlib import resources
 from steward.base.text import folded, words
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
+from steward.ledger import erasure
 from steward.memory import claim_store
 from steward.memory.claim_text import names, shortened
 from steward.store.home import Home
@@ -60,7 +61,7 @@ def _mend_items(home: Home, message: StoredMessage, surviving: list[str]) -> Non
         borrowed = set(words(title)[1:]) - own - _STOP_WORDS
         if not any(all(names(text, word) for word in borrowed) for text in surviving):
             title = shortened(quote, 120) or _UNTITLED
-        home.db.execute("UPDATE obligations SET title = ?, quote = ? WHERE id = ?", (title, quote, item))
+        erasure.replace_text(home, item, title, quote)
 
 
 def _mend_claims(home: Home, message: StoredMessage, surviving: list[str]) -> None:

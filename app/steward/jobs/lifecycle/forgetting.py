@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from steward.base.errors import BadInput
 from steward.base.files import read_edited
-from steward.evidence import intake, parties
+from steward.evidence import erased_quotes, intake, parties
+from steward.evidence.owner import priorities
 from steward.evidence.phrases import phrases
 from steward.jobs.lifecycle import scrubbing
 from steward.jobs.lifecycle.targets import Target
 from steward.jobs.sources.slack.people import drop_profiles
+from steward.ledger import erasure
 from steward.ledger.preferences.file import change_rules, read_preferences
 from steward.memory import page_files
 from steward.store import audit
@@ -19,7 +21,6 @@ from steward.store.home import Home
 _MESSAGES = "(SELECT value FROM json_each(:messages))"
 _PEOPLE = "(SELECT value FROM json_each(:people))"
 _THEIR_PAGES = f"(SELECT name FROM pages WHERE party IN {_PEOPLE})"
-_THEIR_ITEMS = f"FROM obligations WHERE message IN {_MESSAGES} OR (message IS NOT NULL AND counterparty IN {_PEOPLE})"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def plan(home: Home, target: Target) -> Forgetting:
     subjects = {*target.people, *target.channels}
     return Forgetting(
         messages=len(target.messages),
-        items=home.db.execute(f"SELECT count(*) {_THEIR_ITEMS}", values).fetchone()[0],
+        items=erasure.count_items(home, target.messages, target.people),
         claims=home.db.execute(claims, values).fetchone()[0],
         people=target.people,
         pages=[name for (name,) in home.db.execute(f"SELECT * FROM {_THEIR_PAGES}", values)],
@@ -72,19 +73,16 @@ def forget(home: Home, target: Target) -> Forgetting:
 
 
 def _erase(home: Home, target: Target) -> None:
-    with home.transaction() as db:
-        db.execute(f"DELETE {_THEIR_ITEMS}", _values(target))
+    with home.transaction():
+        erasure.remove_items(home, target.messages, target.people)
         intake.erase(home, target.messages, "forgotten")
-        db.executemany("UPDATE messages SET rest = '' WHERE id = ?", [(each,) for each in target.histories])
+        erased_quotes.drop_quoted_history(home, target.histories)
         if target.people:
-            db.execute(f"UPDATE obligations SET counterparty = NULL WHERE counterparty IN {_PEOPLE}", _values(target))
             parties.remove(home, set(target.people))
             if target.kind == "person":
                 parties.mark_forgotten(home, target.people)
             drop_profiles(home)
-            for priority, named in db.execute("SELECT id, people FROM priorities").fetchall():
-                others = [each for each in json.loads(named) if each not in target.people]
-                db.execute("UPDATE priorities SET people = ? WHERE id = ?", (json.dumps(others), priority))
+            priorities.remove_people(home, target.people)
         scrubbing.request(home)
         only = target.messages[0] if len(target.messages) == 1 else None
         audit.record(home, "forgotten", by=target.kind, messages=len(target.messages), message=only)

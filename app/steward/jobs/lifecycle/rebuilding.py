@@ -9,7 +9,7 @@ from steward.evidence.owner.identity import load_owner
 from steward.jobs.lifecycle import contents, manifest, scrubbing, tables
 from steward.jobs.lifecycle.manifest import Manifest
 from steward.ledger.listing import list_items
-from steward.memory import page_files
+from steward.memory import capabilities, page_files
 from steward.memory.notes import files as note_files
 from steward.recall import index
 from steward.store import audit, migrations
@@ -31,7 +31,7 @@ def rebuild(home: Home, described: Manifest, unpacked: Path) -> None:
         copy.chmod(0o400)
     with closing(home):
         _check(home)
-        home.db.execute("UPDATE capability_grants SET until = min(until, ?)", (home.now().timestamp(),))
+        capabilities.end_all(home)
         index.rebuild(home)
         scrubbing.finish(home)
         page_files.refresh(home, force=True)

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from steward.base.errors import Refused
 from steward.evidence import messages
+from steward.memory import claim_store
 from steward.memory.claims import NOTES
 from steward.memory.notes import files, note
 from steward.memory.notes.checking import MAX_LINE, MAX_NAME, checked_name, checked_text
@@ -44,7 +45,7 @@ def remember(
     projects = tuple(sorted({checked_text(each, "project", most=MAX_NAME) for each in projects}))
     topic = "" if name is None else checked_name(name)
     name = topic or f"note-{hashlib.sha256(text.encode()).hexdigest()[:10]}"
-    with home.transaction() as db:
+    with home.transaction():
         old = note.live(home, caller, name)
         if old and (old.text, old.kind, old.source, old.projects) == (text, kind, source, projects):
             if old.standing != "unconfirmed" or not caller.is_owner:
@@ -52,12 +53,10 @@ def remember(
         elif old and old.standing != "unconfirmed" and not caller.is_owner:
             raise Refused(f"The note {name} is the owner's. Save yours under another name, or open a question on it.")
         if old:
-            db.execute(
-                "UPDATE claims SET state = 'replaced', valid_until = ? WHERE id = ?", (home.now().timestamp(), old.id)
-            )
+            claim_store.update(home, old.id, state="replaced", valid_until=home.now().timestamp())
         new = _insert(home, caller, name, kind, topic=topic, text=text, source=source, projects=projects)
         if old:
-            db.execute("UPDATE claims SET replaced_by = ? WHERE id = ?", (new.id, old.id))
+            claim_store.update(home, old.id, replaced_by=new.id)
         audit.record(home, "note_saved", claim=new.id, key=caller.key)
     files.write(home, caller, name)
     return Saved("replaced" if old else "saved", new)
@@ -70,7 +69,7 @@ def adopt(home: Home, caller: Caller, *, name: str) -> Saved:
     """
     caller.require("adopt")
     caller.require("read")
-    with home.transaction() as db:
+    with home.transaction():
         current = note.find_live(home, caller, name)
         if note.find(home, caller, name).id != current.id:
             raise Refused(f"{name} has been replaced by {current.ref}. Read that first: `steward get {current.ref}`.")
@@ -78,7 +77,7 @@ def adopt(home: Home, caller: Caller, *, name: str) -> Saved:
             return Saved("unchanged", current)
         # `ask` may now use it. The anchor keeps it from a model that may not see the message which it came from.
         cited = messages.find(home, current.source) if caller.wall == HOME_OWNER else None
-        db.execute("UPDATE claims SET trust = 'owner', anchor = ? WHERE id = ?", (cited and cited.id, current.id))
+        claim_store.update(home, current.id, trust="owner", anchor=cited and cited.id)
         audit.record(home, "note_adopted", claim=current.id, key=caller.key)
         adopted = note.find(home, caller, current.ref)
     files.write(home, caller, current.name)
@@ -88,16 +87,15 @@ def adopt(home: Home, caller: Caller, *, name: str) -> Saved:
 def delete(home: Home, caller: Caller, *, name: str) -> Saved:
     """Erase a note with its history and questions, leaving a marker. An agent cannot delete the owner's."""
     caller.require("write")
-    with home.transaction() as db:
+    with home.transaction():
         latest = note.find(home, caller, note.find(home, caller, name).name)
         kept = note.select(home, caller, "key = ? AND state != 'retracted'", (latest.name,))
         if not kept:
             return Saved("unchanged", latest)
         if any(each.standing != "unconfirmed" for each in kept) and not caller.may("adopt"):
             raise Refused(f"The note {latest.name} is the owner's. If it is wrong, open a question on it.")
-        db.executemany(
-            "UPDATE claims SET state = 'retracted', text = '', topic = '' WHERE id = ?", [(each.id,) for each in kept]
-        )
+        for each in kept:
+            claim_store.update(home, each.id, state="retracted", text="", topic="")
         marker = _insert(home, caller, latest.name, latest.kind)
         audit.record(home, "note_deleted", claim=latest.id, key=caller.key)
     files.write(home, caller, latest.name)
@@ -117,10 +115,18 @@ def _insert(
 ) -> Note:
     """A new version. With no text it is the marker of a deletion."""
     trust, state = "owner" if caller.is_owner else "agent", "current" if text else "retracted"
-    (claim,) = home.db.execute(
-        "INSERT INTO claims (wall, page, key, kind, topic, text, author, said_at, trust, state) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (caller.wall, NOTES, name, kind, topic, text, caller.author, home.now().timestamp(), trust, state),
-    ).fetchone()
+    claim = claim_store.store(
+        home,
+        wall=caller.wall,
+        page=NOTES,
+        key=name,
+        kind=kind,
+        topic=topic,
+        text=text,
+        author=caller.author,
+        said_at=home.now().timestamp(),
+        trust=trust,
+        state=state,
+    )
     home.db.execute("INSERT INTO notes VALUES (?, ?, ?)", (claim, source, json.dumps(projects)))
     return note.find(home, caller, f"claim:{claim}")
