@@ -24,6 +24,7 @@ OWNERS = {
     "corrections": "ledger",
     "follow_ups": "ledger",
     "obligations": "ledger",
+    "undo_log": "ledger",
     "board_counters": "memory",
     "board_entries": "memory",
     "capabilities": "memory",
