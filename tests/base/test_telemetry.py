@@ -86,7 +86,7 @@ def test_a_refusal_is_counted_and_an_errors_text_and_an_agents_false_times_stay_
     store(home, "Hello.")
     program = """
 import json
-from steward.home import Home
+from steward.store.home import Home
 from tests.judging import open_desk
 desk = open_desk(Home.open())
 desk.answer(desk.lease().id, json.dumps({"version": 1, "proposal": {"walrus": 1}, "timing": {"start": 1, "end": 2}}))

@@ -176,7 +176,7 @@ def test_the_broker_sees_no_token_in_the_environment_and_is_restarted_if_killed(
 
 def test_the_broker_ends_when_the_core_is_killed(home):
     source = (
-        "from steward.home import Home; from steward.boundary.broker import running_broker\n"
+        "from steward.store.home import Home; from steward.boundary.broker import running_broker\n"
         "with running_broker(Home.open()) as broker: print(broker.pid, flush=True); input()"
     )
     with subprocess.Popen([sys.executable, "-c", source], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as core:

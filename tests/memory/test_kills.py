@@ -11,10 +11,10 @@ from tests.world import store
 
 KILLED_RUN = """
 import os, signal, sys
-from steward.home import Home
-from steward.memory import job, notebook
+from steward.store.home import Home
+from steward.memory import job, page_files
 
-write = notebook.write_atomically
+write = page_files.write_atomically
 
 def dying(path, text):
     if path.stem != "elm-wharf" or sys.argv[1] == "after":
@@ -22,7 +22,7 @@ def dying(path, text):
     if path.stem == "elm-wharf":
         os.kill(os.getpid(), signal.SIGKILL)
 
-notebook.write_atomically = dying
+page_files.write_atomically = dying
 job.run(Home.open())
 """
 

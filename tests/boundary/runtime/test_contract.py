@@ -117,8 +117,8 @@ def test_another_thread_can_stop_a_run_and_no_try_is_counted(anywhere, monkeypat
 
 _CORE = """
 import sys, time
-from steward.home import Home
-from steward.runtime import selection
+from steward.store.home import Home
+from steward.boundary.runtime import selection
 selection._require_usable = lambda *_: None
 stubborn = "import time; print('up', flush=True); time.sleep(999)  # " + input()
 with selection.choose_runtime(Home.open()).start("builtin", ["-c", stubborn], {}) as process:

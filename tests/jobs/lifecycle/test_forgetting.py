@@ -184,7 +184,7 @@ def test_nothing_goes_without_a_clear_yes(home, steward, arguments, stdin, code)
     assert messages.get(home, "mail:1@x").text == SECRET
 
 
-@pytest.mark.parametrize("step", [("evidence.echoes", "sweep"), ("lifecycle.scrubbing", "_rewrite_files")])
+@pytest.mark.parametrize("step", [("evidence.erased_quotes", "sweep"), ("jobs.lifecycle.scrubbing", "_rewrite_files")])
 def test_the_job_finishes_a_forget_that_was_killed(home, steward, step):
     bring(home, ORIGINAL | ECHOES)
     index.catch_up(home)

@@ -126,5 +126,5 @@ def test_the_clock_that_clears_is_never_ahead_of_now_or_far_past_one_seen_before
 
 
 def test_the_warning_is_light_enough_for_the_brief():
-    script = "import sys, steward.lifecycle.retention; print({'pydantic', 'jinja2', 'numpy'} & set(sys.modules))"
+    script = "import sys, steward.jobs.lifecycle.retention; print({'pydantic', 'jinja2', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

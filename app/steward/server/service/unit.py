@@ -32,7 +32,7 @@ def unit_text(name: str, python: str, environment: Mapping[str, str]) -> str:
     if any(character in python for character in "\"'\\"):
         raise BadInput(f"systemd cannot run {python}: its path holds a quote or backslash. Install Steward elsewhere.")
     lines = (f"Environment={_quoted(f'{variable}={value}')}" for variable, value in environment.items())
-    template = Path(__file__).with_name("steward.server.service.txt").read_text()
+    template = Path(__file__).with_name("steward.service.txt").read_text()
     return template.format(name=name, python=_quoted(python), environment="\n".join(lines))
 
 
