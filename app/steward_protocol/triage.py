@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from steward_protocol.base import Citation, Closed, PartyId, Quote, Ref
 from steward_protocol.messages import BatchMessage, Party
@@ -30,6 +30,25 @@ class OpenItem(Closed):
     due: date | None = None
 
 
+class ItemElsewhere(Closed):
+    """An open obligation of another conversation, whose counterparty sent a new message or is addressed by one.
+
+    Its message is not in the batch. Only a new message from or to the counterparty may chase or close it.
+    """
+
+    anchor: Anchor
+    title: str
+    quote: str
+    counterparty: Party
+    due: date | None = None
+    at: AwareDatetime
+    """When its message was sent."""
+    subject: str = ""
+    """Its mail's subject."""
+    quoted_by: list[Ref] = []
+    """The new messages whose quoted history holds its quote, and which therefore reply to it."""
+
+
 class StatedPriority(Closed):
     id: int
     text: str
@@ -40,6 +59,7 @@ class TriageBatch(Closed):
     messages: list[BatchMessage]
     """Oldest first."""
     open_items: list[OpenItem] = []
+    items_elsewhere: list[ItemElsewhere] = []
     priorities: list[StatedPriority] = []
     background: list[str] = []
     """A few remembered lines, for a model's orientation. Never evidence."""

@@ -92,7 +92,7 @@ def test_a_message_forgotten_while_its_batch_is_out_raises_nothing(home):
     assert list_items(home, everything=True) == []
 
 
-def test_batches_hold_one_conversation_newest_first_and_a_flood_waits_its_turn(home):
+def test_batches_hold_one_conversation_and_a_flood_waits_its_turn(home):
     for number in range(30):
         store(home, "Buy now.", sender=EVE, hours_ago=1 + number / 100)
     quiet = store(home, "Please send it.", hours_ago=50)
@@ -101,7 +101,7 @@ def test_batches_hold_one_conversation_newest_first_and_a_flood_waits_its_turn(h
     judge(home, lambda batch: batches.append(batch.messages) or proposal(batch))
     assert [len(batch) for batch in batches] == [1] * 31
     assert batches[1][0].ref == quiet.ref
-    assert batches[0][0].at > batches[2][0].at
+    assert batches[0][0].at < batches[2][0].at
 
 
 TEXTS = {

@@ -10,6 +10,7 @@ from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.evidence.owner import priorities
 from steward.evidence.owner.identity import load_owner
+from steward.jobs.triage.elsewhere import items_elsewhere
 from steward.memory.background import background_for
 from steward.store.home import Home
 from steward_protocol.messages import Party
@@ -18,6 +19,7 @@ from steward_protocol.triage import Anchor, OpenItem, StatedPriority, TriageBatc
 
 _NEIGHBOURS = {"builtin": 12, "model": 4}
 _OPEN_ITEMS = {"builtin": 30, "model": 8}
+_ITEMS_ELSEWHERE = {"builtin": 12, "model": 4}
 # Ignored and lapsed items are offered too, so that a chaser joins them and does not start a new one.
 _UNFINISHED = """
     SELECT o.*, ref, coalesce(p.name, '') AS name FROM messages m
@@ -28,7 +30,7 @@ _UNFINISHED = """
 
 @dataclass(frozen=True)
 class Held:
-    """A batch, and the stored messages behind it by ref."""
+    """A batch, and the stored messages behind it by ref, oldest first. Those of items elsewhere are among them."""
 
     batch: TriageBatch
     stored: dict[str, StoredMessage]
@@ -51,6 +53,7 @@ def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing:
     ]
     ordered = sorted([*stretch, *filter(may_show, context)], key=lambda message: (message.at, message.id))
     stored = {message.ref: message for message in ordered}
+    elsewhere = items_elsewhere(home, stretch, may_show, _ITEMS_ELSEWHERE[judge])
     batch = TriageBatch(
         owner=owner_party(load_owner(home)),
         messages=[batch_message(message, pending=message.id in pending) for message in stored.values()],
@@ -65,10 +68,12 @@ def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing:
             for item in sorted(items, key=lambda item: (item["raised_at"], item["id"]))
             if item["ref"] in stored and item["message"] not in pending
         ],
+        items_elsewhere=[item for item, _ in elsewhere],
         priorities=[StatedPriority(id=each.id, text=each.text) for each in priorities.active(home)],
         background=[line.text for line in remembered],
     )
-    return Held(batch, stored, tuple(line.message for line in remembered))
+    behind = sorted([*ordered, *(raiser for _, raiser in elsewhere)], key=lambda message: (message.at, message.id))
+    return Held(batch, {message.ref: message for message in behind}, tuple(line.message for line in remembered))
 
 
 def _judged_since(home: Home, first: StoredMessage, limit: int) -> list[StoredMessage]:

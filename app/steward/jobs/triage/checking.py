@@ -5,7 +5,7 @@ from datetime import date
 from steward.boundary.proposals.batches import cited
 from steward.boundary.proposals.work import Refusal
 from steward_protocol.messages import BatchMessage
-from steward_protocol.standing import may_follow_up, may_raise
+from steward_protocol.standing import may_follow_up, may_follow_up_elsewhere, may_raise
 from steward_protocol.triage import Anchor, Raised, TriageBatch, TriageProposal
 
 _PLAUSIBLE_YEARS = range(1970, 2200)
@@ -27,20 +27,29 @@ def check(batch: TriageBatch, untrusted: TriageProposal) -> None:
             _check_raised(batch, message, raised)
             counterparties[anchor] = counterparty_of(message, raised)
 
+    elsewhere = {item.anchor: item for item in batch.items_elsewhere}
     for follow_up in untrusted.follow_ups:
-        if follow_up.item not in counterparties:
+        anchor = follow_up.item
+        if anchor not in counterparties and anchor not in elsewhere:
             raise Refusal("item_not_in_batch")
         later = cited(held, follow_up.citation.ref, follow_up.citation.quote)
-        if not may_follow_up(follow_up.action, later, held[follow_up.item.ref], counterparties[follow_up.item]):
+        if anchor in elsewhere:
+            has_standing = may_follow_up_elsewhere(later, elsewhere[anchor])
+        else:
+            has_standing = may_follow_up(follow_up.action, later, held[anchor.ref], counterparties[anchor])
+        if not has_standing:
             raise Refusal("not_a_later_message_from_a_party")
         _check_due(follow_up.due)
 
 
 def counterparty_of(message: BatchMessage, raised: Raised) -> str | None:
-    """An ask is its sender's, whatever the judge says. The owner's message is to its first addressee by default."""
+    """An ask is its sender's, whatever the judge says. The owner's mail is to one of its addressees."""
     if raised.kind == "ask":
         return message.sender.id
-    return raised.counterparty or next((addressee.id for addressee in message.addressees), None)
+    addressees = [addressee.id for addressee in message.addressees]
+    if raised.counterparty and (message.venue != "mail" or raised.counterparty in addressees):
+        return raised.counterparty
+    return next(iter(addressees), None)
 
 
 def _check_raised(batch: TriageBatch, message: BatchMessage, raised: Raised) -> None:
@@ -54,6 +63,7 @@ def _check_raised(batch: TriageBatch, message: BatchMessage, raised: Raised) -> 
     if raised.priority is not None and raised.priority not in {priority.id for priority in batch.priorities}:
         raise Refusal("priority_not_stated")
     _check_due(raised.due)
+    _check_due(raised.occasion)
 
 
 def _check_due(due: date | None) -> None:

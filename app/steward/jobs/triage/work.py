@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
-from steward.boundary.proposals.backlog import Backlog
 from steward.boundary.proposals.routing import Routing
 from steward.boundary.proposals.work import Offer
 from steward.evidence import messages
@@ -12,6 +11,7 @@ from steward.evidence.message import StoredMessage
 from steward.evidence.window import triage_since
 from steward.jobs.triage.batch import Held, build_batch
 from steward.jobs.triage.checking import check, counterparty_of
+from steward.jobs.triage.order import TriageBacklog
 from steward.ledger import judged
 from steward.ledger.linking import link
 from steward.ledger.obligation import Signal
@@ -26,7 +26,7 @@ class TriageWork:
     def __init__(self, home: Home, judge: Judge, routing: Routing) -> None:
         self.counts: Counter[str] = Counter()
         self._home, self._judge, self._routing = home, judge, routing
-        self._backlog = Backlog(home, "triage", judge, routing, since=triage_since(home))
+        self._backlog = TriageBacklog(home, judge, routing, since=triage_since(home))
 
     def next_offer(self, leased: frozenset[Hashable]) -> Offer | None:
         stretch = self._backlog.next_stretch(leased)
