@@ -7,6 +7,7 @@ from pydantic import AwareDatetime
 from steward_protocol.base import Closed, PartyId, Ref
 
 MAX_TEXT = 6000
+MAX_FORWARDED = 2000
 
 
 class Party(Closed):
@@ -48,7 +49,10 @@ class BatchMessage(Closed):
     copied: bool = False
     """The owner is in Cc, and not in To."""
     forwarded: str = ""
-    """The start of what it forwards. These are someone else's words, and never the sender's."""
+    """The start of what it forwards, cut at MAX_FORWARDED. These are someone else's words, and never the sender's.
+
+    When the forward's header names the author, it begins with "From: NAME" and an empty line.
+    """
     attachments: list[str] = []
     """File names, as the sender gave them."""
     acquaintance: Acquaintance = Acquaintance()

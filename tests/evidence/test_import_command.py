@@ -10,6 +10,7 @@ from steward.evidence import bounds
 from steward.evidence.discovery import Discovery
 from steward.evidence.findings import Failure
 from steward.evidence.importing import import_paths
+from steward.evidence.owner.identity import Owner
 from tests.evidence.files import bring, export, mail, mbox, post, stored, write, zipped
 from tests.world import ME
 
@@ -113,5 +114,5 @@ def test_a_damaged_zip_gives_its_words_unchanged_or_not_at_all(tmp_path, damage)
     for place, byte in damage.items():
         content[place % len(content)] = byte
     path.write_bytes(content)
-    findings = [each for each in Discovery(frozenset()).read(path) if not isinstance(each, Failure)]
+    findings = [each for each in Discovery(Owner("Ada", frozenset())).read(path) if not isinstance(each, Failure)]
     assert {each.text for each in findings if hasattr(each, "text")} <= {"Hello"}

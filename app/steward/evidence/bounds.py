@@ -22,6 +22,7 @@ MAX_LINE = 1000
 MAX_NAME = 200
 MAX_ID = 320
 MAX_ADDRESSEES = 100
+MAX_ATTACHMENTS = 20
 _MAX_REF = 900  # Leaves room, within the protocol's 1000, for the hash that tells two messages apart.
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

@@ -11,6 +11,7 @@ from steward.evidence.bounds import MAX_NESTING, Unreadable
 from steward.evidence.findings import Failure, Finding
 from steward.evidence.mail.files import is_mail, is_mbox, read_mail, read_mbox
 from steward.evidence.mail.folders import place_of_folder
+from steward.evidence.owner.identity import Owner
 from steward.evidence.slack.export import DAY_FILE, LISTINGS, Export
 from steward.evidence.tree import File, Folder
 
@@ -30,8 +31,8 @@ _LITTER = re.compile(r"\._.*|__MACOSX|\.DS_Store|\.git|\.notmuch|FC:.*", re.DOTA
 
 
 class Discovery:
-    def __init__(self, identities: frozenset[str]) -> None:
-        self._identities = identities
+    def __init__(self, owner: Owner) -> None:
+        self._owner = owner
 
     def read(self, path: Path) -> Iterator[Finding]:
         absolute = path.resolve() if path.name in ("", "..") else path.absolute()
@@ -47,7 +48,7 @@ class Discovery:
         if depth > MAX_NESTING:
             raise Unreadable(f"It is more than {MAX_NESTING} folders deep.")
         if listings := sorted(LISTINGS.intersection(folder.files)):
-            export = export or Export(self._identities)
+            export = export or Export(self._owner.identities)
             yield from export.read_listings(map(folder.file, listings))
         for name in folder.files:
             if name not in listings and not _LITTER.fullmatch(name):
@@ -81,9 +82,9 @@ class Discovery:
         start = next(rest, b"")
         blocks = itertools.chain([start], rest)
         if is_mbox(start):
-            yield from read_mbox(file, blocks, self._identities)
+            yield from read_mbox(file, blocks, self._owner)
         elif is_mail(start):
-            yield read_mail(file, blocks, self._identities)
+            yield read_mail(file, blocks, self._owner)
         elif wanted and file.path and start.startswith(_ZIP):
             with tree.open_zip(file) as folder:
                 yield from self._folder(folder, None, 0)

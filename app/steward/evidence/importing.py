@@ -42,7 +42,7 @@ def import_paths(home: Home, paths: Sequence[Path], progress: Callable[[int], ob
         raise BadInput(f"There is no file or folder {missing[0]}. Check the path. Nothing has been imported.")
     home.check_store()
     owner = load_owner(home)
-    run, discovery = _Run(home, owner, progress), Discovery(owner.identities)
+    run, discovery = _Run(home, owner, progress), Discovery(owner)
     for path in paths:
         before = run.counts.total(), run.failures
         for finding in discovery.read(path):

@@ -17,9 +17,11 @@ Outcome = Literal["added", "duplicate", "excluded"]
 
 _AS_GIVEN = (
     *("venue", "parent", "sender", "sender_name", "own", "addressing", "subject", "text", "rest"),
-    *("bulk", "dmarc_failed", "origin", "collected", "folder", "edited_at"),
+    *("bulk", "dmarc_failed", "origin", "collected", "folder", "edited_at", "recipients", "copied", "automatic"),
 )
 _GONE = ("deleted", "forgotten")
+# Starts each digest of a body. Change it when the readers give other text for the same mail.
+_READER = "2:"
 _LAYOUT = b" \t\r\n>"
 
 
@@ -79,7 +81,7 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
             (json.dumps(list(message_ids)), json.dumps(milder)),
         ).fetchall()
         ids = json.dumps([row["id"] for row in rows])
-        blanks = "text = '', rest = ''"
+        blanks = "text = '', rest = '', attachments = '[]'"
         if state != "cleared":
             blanks += ", subject = '', sender = '', sender_name = '', addressees = '[]', origin = ''"
         db.execute(
@@ -125,6 +127,7 @@ def _bounded(message: Message) -> Message:
             for party, name in addressees
             if party
         ),
+        attachments=tuple(one_line(name, bounds.MAX_NAME) for name in message.attachments[: bounds.MAX_ATTACHMENTS]),
         subject=one_line(message.subject),
         text=storable(message.text, bounds.MAX_BODY),
         rest=storable(message.rest, bounds.MAX_BODY),
@@ -137,7 +140,7 @@ def _digest(message: Message) -> str:
 
 
 def _body_digest(message: Message) -> str:
-    return fingerprint(f"{message.text}{message.rest}".encode().translate(None, _LAYOUT).decode())
+    return _READER + fingerprint(f"{message.text}{message.rest}".encode().translate(None, _LAYOUT).decode())
 
 
 def _body_column(message: Message) -> str:
@@ -160,9 +163,11 @@ def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite
     others = home.db.execute("SELECT * FROM messages WHERE ref BETWEEN ?1 AND ?1 || 'g' LIMIT 20", (stem,)).fetchall()
     alike = [each for each in (first, row(ref), *others) if each and each["digest"] == digest]
     # A service renders a body differently from a file, so bodies tell mails apart only when both came the same way.
-    same = [each for each in alike if each[column] == body_digest] or [
-        each for each in alike if each[column] is None or each["state"] in _GONE
-    ]
+    same = (
+        [each for each in alike if each[column] == body_digest]
+        or _read_by_an_older_reader(alike, message, body_digest)
+        or [each for each in alike if each[column] is None or each["state"] in _GONE]
+    )
     if same:
         return same[0]["ref"], same[0]
     while row(ref):  # Senders choose ids, and may choose one that looks like ours.
@@ -170,8 +175,18 @@ def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite
     return ref, None
 
 
+def _read_by_an_older_reader(rows: list[sqlite3.Row], message: Message, body_digest: str) -> list[sqlite3.Row]:
+    """It may have found other text in the same mail, so the time of sending tells mails apart too."""
+    column = _body_column(message)
+    older = [each for each in rows if each[column] and not each[column].startswith(_READER)]
+    return [each for each in older if _READER + each[column] == body_digest] or [
+        each for each in older if each["at"] == message.at.timestamp()
+    ]
+
+
 def _columns(message: Message) -> dict[str, object]:
-    return {name: getattr(message, name) for name in _AS_GIVEN} | {"addressees": json.dumps(message.addressees)}
+    lists = {"addressees": json.dumps(message.addressees), "attachments": json.dumps(message.attachments)}
+    return {name: getattr(message, name) for name in _AS_GIVEN} | lists
 
 
 def _insert(home: Home, message: Message, ref: str, body_digest: str) -> None:
@@ -205,6 +220,10 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
     if restored or (edited and current and held["state"] == "present"):
         rest = _silenced(home, message, held["conversation"]).rest
         changes |= {"state": "present", "text": message.text, "rest": rest, "edited_at": message.edited_at}
+    if changes.get("state", held["state"]) == "present" and current and message.attachments:
+        changes["attachments"] = json.dumps(message.attachments)
+    if message.recipients and not held["recipients"]:
+        changes |= {"recipients": message.recipients, "copied": message.copied, "automatic": message.automatic}
     if message.subject and not held["subject"]:  # It was inherited from a deleted mail, which may be back.
         changes["subject"] = _silenced(home, message, held["conversation"]).subject
     if _no_weaker(Folder, message.folder, held["folder"]):

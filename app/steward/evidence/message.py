@@ -30,7 +30,16 @@ class Message:
     own: bool = False
     addressing: Addressing = "direct"
     addressees: tuple[Addressee, ...] = ()
+    recipients: int = 0
+    """How many people a mail names in To and Cc."""
+    copied: bool = False
+    """The owner is in Cc, and not in To."""
+    attachments: tuple[str, ...] = ()
+    """File names."""
     bulk: bool = False
+    """Sent to a list, or by a program."""
+    automatic: bool = False
+    """Written by a program: a notification, a Slack app or an automatic reply."""
     dmarc_failed: bool = False
     """Its From is not to be believed. That includes a mail that came in under the owner's own address."""
     origin: str = ""

@@ -12,9 +12,9 @@ from steward.store.home import Home
 
 _AS_STORED = (
     *("id", "ref", "venue", "conversation", "parent", "sender", "sender_name"),
-    *("addressing", "subject", "text", "rest", "origin", "state"),
+    *("addressing", "subject", "text", "rest", "origin", "state", "recipients"),
 )
-_FLAGS = ("own", "bulk", "dmarc_failed", "collected")
+_FLAGS = ("own", "bulk", "dmarc_failed", "collected", "copied", "automatic")
 
 
 def from_row(row: sqlite3.Row) -> StoredMessage:
@@ -23,6 +23,7 @@ def from_row(row: sqlite3.Row) -> StoredMessage:
         **columns,
         at=datetime.fromtimestamp(row["at"], timezone(timedelta(seconds=row["utc_offset"]))),
         addressees=tuple(Addressee(*pair) for pair in json.loads(row["addressees"])),
+        attachments=tuple(json.loads(row["attachments"])),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from steward.evidence.bounds import fingerprint
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message
+from steward.evidence.names import display_name, name_from_address
 from steward.evidence.slack.workspace import Workspace
 from steward.store.home import Home
 
@@ -15,12 +16,23 @@ def record_people(home: Home, message: Message) -> None:
     people = [(message.sender, message.sender_name, False)]
     if message.own:
         people += [(*each, not message.bulk and each.id != message.sender) for each in message.addressees]
+    # A name that was made from the address gives way to the first real one.
     home.db.executemany(
         "INSERT INTO parties (id, name, written_to) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE "
-        "SET name = iif(name IN ('', id) AND ?2 != '', ?2, name), written_to = written_to OR ?3 "
-        "WHERE written_to < ?3 OR name IN ('', id)",
-        [person for person in people if person[0]],
+        "SET name = iif(name IN ('', id, ?4) AND ?2 != '', ?2, name), written_to = written_to OR ?3 "
+        "WHERE written_to < ?3 OR (name IN ('', id, ?4) AND name != ?2)",
+        [(*person, name_from_address(person[0])) for person in people if person[0]],
     )
+
+
+def best_name(home: Home, party: str, written: str) -> str:
+    """The name that a message gave someone, or else the one that another message did."""
+    if "@" not in party:
+        return written
+    if (name := display_name(written, party)) != name_from_address(party):
+        return name
+    known = home.db.execute("SELECT name FROM parties WHERE id = ?", (party,)).fetchone()
+    return display_name(known["name"], party) if known else name
 
 
 def record_slack_users(home: Home, workspace: Workspace) -> None:

@@ -18,6 +18,7 @@ _REPLY = "re|aw|sv|vs|antw|odp|res|rif|r|ynt|回复|答复|回覆|ответ"
 _FORWARD = "fwd?|wg|tr|rv|enc|vb|转发"
 _PREFIXES = re.compile(rf"(?:(?:{_REPLY}|{_FORWARD}) ?(?:\[\d+\])? ?[:：] ?|\[(?:ext|external)\]:? ?)*")
 _REPLY_PREFIX = re.compile(rf"\b(?:{_REPLY})\b")
+_FORWARD_PREFIX = re.compile(rf"(?:\[\w+\]:? ?)?(?:{_FORWARD}) ?[:：]")
 _HOLDERS = "SELECT conversation FROM thread_keys AS k JOIN messages ON id = message WHERE key = ?1"
 
 
@@ -28,6 +29,10 @@ def thread_key(root_ref: str) -> str:
 def topic_of(subject: str) -> str:
     """A subject in lower case, without the marks of replies and forwards."""
     return _PREFIXES.sub("", subject.casefold(), count=1)
+
+
+def is_forward(subject: str) -> bool:
+    return bool(_FORWARD_PREFIX.match(subject.casefold()))
 
 
 class Links:

@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 
 from steward.boundary.proposals.work import Refusal
+from steward.evidence.acquaintance import history_before
+from steward.evidence.mail.history import forwarded_text
 from steward.evidence.message import StoredMessage
 from steward.evidence.owner.identity import Owner
-from steward_protocol.messages import MAX_TEXT, BatchMessage, Party
+from steward.evidence.parties import best_name
+from steward.store.home import Home
+from steward_protocol.messages import MAX_FORWARDED, MAX_TEXT, Acquaintance, BatchMessage, Party
 from steward_protocol.quotes import holds_quote
 
 
@@ -24,8 +28,29 @@ def batch_message(message: StoredMessage, *, pending: bool) -> BatchMessage:
         subject=message.subject,
         text=message.text[:MAX_TEXT],
         parent=message.parent,
+        recipients=message.recipients,
+        copied=message.copied,
+        attachments=list(message.attachments),
         bulk=message.bulk,
+        automatic=message.automatic,
         pending=pending,
+    )
+
+
+def triage_message(home: Home, message: StoredMessage, owner: Owner, *, pending: bool, forwards: bool) -> BatchMessage:
+    """With what the mailbox knows of its people. `forwards` says whether this judge may see what it forwards."""
+    shown = batch_message(message, pending=pending)
+
+    def named(party: Party) -> Party:
+        return party.model_copy(update={"name": best_name(home, party.id, party.name)})
+
+    return shown.model_copy(
+        update={
+            "sender": named(shown.sender),
+            "addressees": [named(each) for each in shown.addressees],
+            "forwarded": forwarded_text(message.subject, message.rest, MAX_FORWARDED) if forwards else "",
+            "acquaintance": Acquaintance(**history_before(home, message, owner.identities)._asdict()),
+        }
     )
 
 

@@ -4,21 +4,25 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from steward.evidence.bounds import MAX_BODY, MAX_LINE, fingerprint, one_line
+from steward.evidence.bounds import MAX_ADDRESSEES, MAX_BODY, MAX_LINE, fingerprint, one_line
 from steward.evidence.mail.charsets import decode_words
 from steward.evidence.mail.headers import Headers, addresses, message_ids, moment
 from steward.evidence.mail.quoting import split_body
-from steward.evidence.message import Addressee, Addressing, Folder, Message
+from steward.evidence.message import Addressee, Folder, Message
+from steward.evidence.names import display_name, given_name, name_among
+from steward.evidence.owner.identity import own_identity
 from steward.evidence.threads import thread_key
 
 SHORT_TO_LIST = 5
 _MAX_ANCESTORS = 20
 _CLOCK_SKEW = timedelta(days=1)
-_LIST_HEADERS = ("list-id", "list-unsubscribe", "x-campaign", "x-campaignid", "x-autoreply", "x-autorespond")
+_LIST_HEADERS = ("list-id", "list-unsubscribe", "x-campaign", "x-campaignid")
+_PROGRAM_HEADERS = ("x-autoreply", "x-autorespond", "x-github-reason", "x-gitlab-project", "x-jira-fingerprint")
 _ROBOT = re.compile(
-    r"(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon|postmaster|bounces?|notifications?|newsletters?)"
+    r"(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon|postmaster|bounces?|notifications?)"
     r"(?:$|[-_.+])"
 )
+_NEWSLETTER = re.compile(r"(?:^|[-_.+])newsletters?(?:$|[-_.+])")
 _AUTOMATIC_SUBJECT = re.compile(
     r"(?:automatic reply|auto(?:matic)?[- ]?(?:reply|response)|out of (?:the )?office auto-?reply|undeliverable"
     r"|automatische antwort|réponse automatique) ?:",
@@ -38,21 +42,25 @@ class Mail:
     """Stands in for a date that the headers lack."""
     automatic: bool = False
     """Known from outside the headers, as for the answer to a meeting request."""
+    attachments: tuple[str, ...] = ()
 
 
-def mail_message(mail: Mail, identities: frozenset[str], *, origin: str, collected: bool = False) -> Message:
+def mail_message(
+    mail: Mail, identities: frozenset[str], *, origin: str, collected: bool = False, owner_name: str = ""
+) -> Message:
     headers = mail.headers
     sender = _sender(headers)
     subject = one_line(decode_words(headers.first("subject")[: 8 * MAX_LINE]))
-    to, cc = _recipients(headers, "to"), _recipients(headers, "cc")
+    to, cc = (_recipients(headers, name, identities, owner_name) for name in ("to", "cc"))
     ids = message_ids(headers.first("message-id"))
     ref = f"mail:{ids[0]}" if ids else f"mail:#{fingerprint(sender.id, subject, headers.first('date'))}"
     ancestors = _ancestors(headers, ref)
     dmarc_failed = _dmarc_failed(headers)
-    claims_owner = sender.id in identities and not dmarc_failed
+    claims_owner = own_identity(sender.id, identities) is not None and not dmarc_failed
     own = mail.folder == "sent" or (mail.folder == "unknown" and claims_owner and not collected)
-    addressees = {each.id: each for each in (*to, *cc, *_recipients(headers, "bcc"))} if own else {}
+    in_to, in_cc = (any(each.id in identities for each in people) for people in (to, cc))
     text, rest = split_body(mail.body[: 2 * MAX_BODY])
+    automatic = mail.automatic or _is_automatic(headers, sender.id, subject)
     return Message(
         ref=ref,
         venue="mail",
@@ -61,15 +69,19 @@ def mail_message(mail: Mail, identities: frozenset[str], *, origin: str, collect
         ancestors=ancestors,
         at=_sent_at(headers) or mail.arrived,
         sender=sender.id,
-        sender_name=sender.name or sender.id,
+        sender_name=given_name(sender.name) or display_name(decode_words(headers.first("x-from")), sender.id),
         own=own,
         folder=mail.folder,
-        addressing="direct" if own else _addressing(to, cc, identities),
-        addressees=tuple(addressees.values()),
+        addressing="direct" if own or (in_to and len(to) <= SHORT_TO_LIST) else "mentioned" if in_cc else "broadcast",
+        addressees=_named(headers, [*to, *cc, *_recipients(headers, "bcc", identities, owner_name)]) if own else (),
+        recipients=len({each.id or each.name for each in (*to, *cc)}),
+        copied=in_cc and not (in_to or own),
+        attachments=mail.attachments,
         subject=subject,
         text=text,
         rest=rest,
-        bulk=mail.automatic or _is_bulk(headers, sender.id, subject),
+        bulk=automatic or _is_to_a_list(headers, sender.id),
+        automatic=automatic,
         dmarc_failed=(dmarc_failed or claims_owner) and not own,
         origin=origin,
         collected=collected,
@@ -81,8 +93,25 @@ def _sender(headers: Headers) -> Addressee:
     return next((each for each in people if each.id), people[0] if people else Addressee("", ""))
 
 
-def _recipients(headers: Headers, name: str) -> list[Addressee]:
-    return [Addressee(party, called or party) for party, called in addresses(headers.joined(name)) if party]
+def _recipients(headers: Headers, field: str, identities: frozenset[str], owner_name: str) -> list[Addressee]:
+    """The owner appears under their own address, also where the header has a plus-address or only their name."""
+    people = addresses(headers.joined(field))
+    for number, (party, name) in enumerate(people):
+        if "@" in party:
+            people[number] = Addressee(own_identity(party, identities) or party, name)
+        elif owner_name and given_name(name).casefold() == owner_name.casefold():
+            people[number] = Addressee(min((each for each in identities if "@" in each), default=party), name)
+    return people
+
+
+def _named(headers: Headers, people: list[Addressee]) -> tuple[Addressee, ...]:
+    """Some exports put bare addresses in To, and the names in X-To."""
+    exported = [given_name(each.name) for field in ("x-to", "x-cc") for each in addresses(headers.first(field))]
+    written = {party: name for party, name in people if party}
+    return tuple(
+        Addressee(party, given_name(name) or display_name(name_among(exported[:MAX_ADDRESSEES], party), party))
+        for party, name in list(written.items())[:MAX_ADDRESSEES]
+    )
 
 
 def _ancestors(headers: Headers, ref: str) -> tuple[str, ...]:
@@ -97,26 +126,20 @@ def _sent_at(headers: Headers) -> datetime | None:
     return received if received and (not claimed or claimed > received + _CLOCK_SKEW) else claimed
 
 
-def _addressing(to: list[Addressee], cc: list[Addressee], identities: frozenset[str]) -> Addressing:
-    def names_owner(people: list[Addressee]) -> bool:
-        return any(each.id in identities or _untagged(each.id) in identities for each in people)
-
-    if len(to) <= SHORT_TO_LIST and names_owner(to):
-        return "direct"
-    return "mentioned" if names_owner(cc) else "broadcast"
-
-
-def _untagged(address: str) -> str:
-    local, _, domain = address.rpartition("@")
-    return f"{local.partition('+')[0]}@{domain}"
-
-
-def _is_bulk(headers: Headers, sender: str, subject: str) -> bool:
+def _is_to_a_list(headers: Headers, sender: str) -> bool:
     return bool(
         any(name in headers for name in _LIST_HEADERS)
-        or headers.first("precedence").lower() in ("bulk", "list", "junk", "auto_reply")
-        or headers.first("auto-submitted").lower().startswith("auto")
+        or headers.first("precedence").lower() in ("bulk", "list", "junk")
         or headers.first("x-spam-flag").lower() == "yes"
+        or _NEWSLETTER.search(sender.partition("@")[0])
+    )
+
+
+def _is_automatic(headers: Headers, sender: str, subject: str) -> bool:
+    return bool(
+        any(name in headers for name in _PROGRAM_HEADERS)
+        or headers.first("precedence").lower() == "auto_reply"
+        or headers.first("auto-submitted").lower().startswith("auto")
         or headers.first("return-path") == "<>"
         or headers.first("content-type").lower().startswith("multipart/report")
         or _ROBOT.search(sender.partition("@")[0])

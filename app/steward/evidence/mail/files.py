@@ -11,6 +11,7 @@ from steward.evidence.mail.fields import Mail, mail_message
 from steward.evidence.mail.folders import Place, flagged_away, place_of_folder, place_of_mail
 from steward.evidence.mail.headers import moment
 from steward.evidence.mail.mime import Body, split_head
+from steward.evidence.owner.identity import Owner
 from steward.evidence.tree import File, join
 
 _TELLING_HEADERS = ("from", "to", "subject", "date", "message-id", "received")
@@ -30,7 +31,7 @@ def is_mail(start: bytes) -> bool:
     return bool(_FIELD.match(start) and _MAIL_FIELD.search(start.partition(b"\n\n")[0]))
 
 
-def read_mbox(file: File, blocks: Iterator[bytes], identities: frozenset[str]) -> Iterator[Finding]:
+def read_mbox(file: File, blocks: Iterator[bytes], owner: Owner) -> Iterator[Finding]:
     # A lone mail may start with a separator too, and then its name is no folder's.
     folder = place_of_folder(file.parts[:-1] if file.parts[-1].lower().endswith(".eml") else file.parts)
     if flagged_away(file.parts[-1]):
@@ -40,17 +41,17 @@ def read_mbox(file: File, blocks: Iterator[bytes], identities: frozenset[str]) -
             if entry.raw is None:
                 raise Unreadable(f"It is over the limit of {MAX_MAIL_BYTES // MIB} MiB.")
             arrived = moment(_ZONE_BEFORE_YEAR.sub(r"\2 \1", entry.date)) or file.modified
-            yield _read(entry.raw, file, folder, arrived, identities)
+            yield _read(entry.raw, file, folder, arrived, owner)
         except Unreadable as error:
             yield Failure(f"{file.where}, message {number} (line {entry.line})", str(error))
 
 
-def read_mail(file: File, blocks: Iterator[bytes], identities: frozenset[str]) -> Finding:
+def read_mail(file: File, blocks: Iterator[bytes], owner: Owner) -> Finding:
     folder = "skipped" if flagged_away(file.parts[-1]) else place_of_folder(file.parts[:-1])
-    return _read(_with_lf(join(blocks, MAX_MAIL_BYTES)).lstrip(), file, folder, file.modified, identities)
+    return _read(_with_lf(join(blocks, MAX_MAIL_BYTES)).lstrip(), file, folder, file.modified, owner)
 
 
-def _read(raw: bytes, file: File, folder: Place, arrived: datetime, identities: frozenset[str]) -> Finding:
+def _read(raw: bytes, file: File, folder: Place, arrived: datetime, owner: Owner) -> Finding:
     if folder == "skipped":
         return Skipped()
     headers, content = split_head(raw.partition(b"\n")[2] if raw.startswith(b"From ") else raw)
@@ -60,8 +61,15 @@ def _read(raw: bytes, file: File, folder: Place, arrived: datetime, identities: 
     if place == "skipped":
         return Skipped()
     body = Body(headers, content)
-    mail = Mail(headers=headers, body=body.text, folder=place, arrived=arrived, automatic=body.answers_meeting)
-    return mail_message(mail, identities, origin=file.where)
+    mail = Mail(
+        headers=headers,
+        body=body.text,
+        folder=place,
+        arrived=arrived,
+        automatic=body.answers_meeting,
+        attachments=tuple(body.files),
+    )
+    return mail_message(mail, owner.identities, origin=file.where, owner_name=owner.name)
 
 
 def _with_lf(raw: bytes) -> bytes:

@@ -39,6 +39,7 @@ _STUB = re.compile(
     r"|\bplain.text (?:version|part|content)\b",
     re.IGNORECASE,
 )
+_SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _FORWARDED = "---------- Forwarded message ----------"
 
 
@@ -72,8 +73,8 @@ class Body:
         self.answers_meeting = False
         self._parts = self._bytes = 0
         self._forwards: list[str] = []
-        self._files: list[str] = []
-        written = self._read(headers, body, 1).strip() or "\n".join(f"[file: {name}]" for name in self._files)
+        self.files: list[str] = []
+        written = self._read(headers, body, 1).strip() or "\n".join(f"[file: {name}]" for name in self.files)
         self.text = "\n\n".join([written, *self._forwards])
 
     def _read(self, headers: Headers, body: bytes, depth: int) -> str:
@@ -98,7 +99,11 @@ class Body:
         elif disposition != "attachment" and (kind in ("text/plain", "text/html") or "/" not in kind):
             return _text(_transfer_decoded(headers, body[:_MAX_TEXT_BYTES]), kind, parameters)
         elif name := details.get("filename") or parameters.get("name"):
-            self._files.append(decode_words(name))
+            if kind in _SIGNATURES or (
+                kind.startswith("image/") and disposition != "attachment" and "content-id" in headers
+            ):
+                return ""  # A logo in the text, or a digital signature, is not a file that was sent.
+            self.files.append(decode_words(name))
         return ""
 
     def _multipart(self, kind: str, boundary: str, body: bytes, depth: int) -> str:

@@ -2,23 +2,8 @@
 
 import re
 
-_LONGEST_MARKER = 400
-_WROTE = r"wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev|kirjoitti|napisał|написал|пишет|写道"
-_ATTRIBUTION = re.compile(rf"(?:{_WROTE})(?:\(а\)|\(a\))?\s?[:：]$|\b(?:schrieb|schreef|skrev)\b.*:$|@\S+>\s?:$")
-_DATED = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|At|W dniu|在)\b.*\d|\d{4}[-/年]\d")
-_BANNER = re.compile(
-    r"[-_=]{2,}+\s?(?:original (?:message|appointment)|forwarded (?:message|by)|reply message|ursprüngliche nachricht"
-    r"|weitergeleitete nachricht|message d['’]origine|message transféré|mensaje (?:original|reenviado)"
-    r"|messaggio (?:originale|inoltrato)|oorspronkelijk bericht|mensagem original|原始邮件)"
-    r"|(?:begin forwarded message|anfang der weitergeleiteten nachricht|début du message réexpédié)\s?:",
-    re.IGNORECASE,
-)
-_FROM = re.compile(r"\*{0,2}(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人)\s?[:：]")
-_DATE = re.compile(r"\*{0,2}(?:Date|Datum|Fecha|Data)\s?:")
-_SENT_OR_SUBJECT = re.compile(
-    r"\*{0,2}(?:Sent|Gesendet|Envoyé|Enviad[oa](?: el| em)?|Inviato|Verzonden|Skickat|Sendt|Отправлено"
-    r"|发送时间|送信日時|Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp)\s?[:：]"
-)
+from steward.evidence.mail.history import headings, trimmed
+
 _NOT_A_QUOTE = re.compile(r">(?:From |[=$£€]?\d++(?![.)]\s))")
 _DEVICE = re.compile(
     r"(?:sent (?:from|with|via) (?:my |mail for |outlook|yahoo|proton|gmail)[\w ]{0,25}\.?"
@@ -38,7 +23,6 @@ _SIGN_OFF = re.compile(
 )
 _PROSE = re.compile(r"\?(?:\s|$)|^p\.? ?s\b|\b(?:i|we|you|please|is|are|will)\s|^(?:[-*•]|\d[.)])\s", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"p\.? ?s\b", re.IGNORECASE)
-_RULE = re.compile(r"[-_=]{8,}$")
 _WARNING = re.compile(
     r"\W{0,4}(?:(?:caution|warning|attention|notice)\W{1,5})?"
     r"(?:external(?: e-?mail| sender| message)(?:\W{0,3}$|\W{1,4}(?=.*\b(?:click|caution|phishing|suspicious)))"
@@ -55,7 +39,7 @@ _SIGNATURE_LINES = 12
 def split_body(body: str) -> tuple[str, str]:
     """The new text and the rest. Every line lands in one or the other, and answers between quotes are new text."""
     lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    marks = [line.strip() if len(line) <= _LONGEST_MARKER else line.lstrip()[:_LONGEST_MARKER] for line in lines]
+    marks = trimmed(lines)
     old = _history(marks)
     old.update(number for number, mark in enumerate(marks) if _DEVICE.match(mark))
     old.update(_warnings(marks))
@@ -69,21 +53,11 @@ def split_body(body: str) -> tuple[str, str]:
 
 
 def _history(marks: list[str]) -> set[int]:
-    old: set[int] = set()
-    for number, mark in enumerate(marks):
-        if not mark:
-            continue
-        if mark[0] == ">" and not _NOT_A_QUOTE.match(mark):
-            old.add(number)
-        elif _BANNER.match(mark) or (_FROM.match(mark) and _is_header_block(marks[number : number + 8])):
-            return old.union(range(_with_rule_above(marks, number), len(marks)))
-        elif mark[-1] in ":：" and _ATTRIBUTION.search(mark):
-            wrapped = number > 0 and not _DATED.match(mark) and _DATED.match(marks[number - 1])
-            start = number - 1 if wrapped else number
-            if next(filter(None, marks[number + 1 : number + 5]), "").startswith(">"):
-                old.update(range(start, number + 1))
-            elif _DATED.match(marks[start]):
-                return old.union(range(start, len(marks)))
+    old = {number for number, mark in enumerate(marks) if mark[:1] == ">" and not _NOT_A_QUOTE.match(mark)}
+    for heading in headings(marks):
+        if not (heading.attribution and next(filter(None, marks[heading.end : heading.end + 4]), "").startswith(">")):
+            return old.union(range(heading.start, len(marks)))
+        old.update(range(heading.start, heading.end))
     return old
 
 
@@ -98,16 +72,6 @@ def _warnings(marks: list[str]) -> set[int]:
             break
         continues = number in lines
     return lines
-
-
-def _is_header_block(marks: list[str]) -> bool:
-    """An itinerary has From, To and Date too, but no address or subject."""
-    return any(map(_SENT_OR_SUBJECT.match, marks)) or ("@" in marks[0] and any(map(_DATE.match, marks)))
-
-
-def _with_rule_above(marks: list[str], number: int) -> int:
-    above = next((each for each in range(number - 1, max(number - 3, -1), -1) if marks[each]), number)
-    return above if _RULE.match(marks[above]) else number
 
 
 def _signature(lines: list[str]) -> slice:

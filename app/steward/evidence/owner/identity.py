@@ -1,7 +1,7 @@
 """The owner's name, addresses and Slack ids."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from steward.base.errors import BadInput, Refused
@@ -30,6 +30,15 @@ def party_id(text: str) -> str:
         f"{text!r} is neither a mail address nor a Slack member id. "
         "In Slack, open the profile and choose Copy member ID; it looks like U012AB3CD."
     )
+
+
+def own_identity(party: str, identities: Collection[str]) -> str | None:
+    """The owner's identity that this one is. `ada+travel@…` is `ada@…`."""
+    if party in identities:
+        return party
+    local, _, domain = party.rpartition("@")
+    untagged = f"{local.partition('+')[0]}@{domain}"
+    return untagged if untagged in identities else None
 
 
 def load_owner(home: Home) -> Owner:

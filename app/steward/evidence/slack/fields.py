@@ -39,6 +39,7 @@ def slack_message(
     is_person = own or sender.id in workspace.users
     addressed = [*(channel.members if channel.venue == "dm" else ()), *words.mentions] if own else []
     edited = text_in(object_in(raw, "edited"), "ts")
+    automatic = sender.bot or raw.get("subtype") == "bot_message" or (bool(raw.get("bot_id")) and not is_person)
     return Message(
         ref=slack_ref(channel.id, ts),
         venue=channel.venue,
@@ -59,7 +60,9 @@ def slack_message(
         subject=channel.name,
         text=words.text,
         rest=words.rest,
-        bulk=sender.bot or raw.get("subtype") == "bot_message" or (bool(raw.get("bot_id")) and not is_person),
+        attachments=words.files,
+        bulk=automatic,
+        automatic=automatic,
         origin=origin,
         collected=collected,
     )

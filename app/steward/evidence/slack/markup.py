@@ -20,6 +20,7 @@ class Words:
     rest: str
     mentions: tuple[str, ...]
     """Ids of users and user groups."""
+    files: tuple[str, ...]
 
 
 def words_of(raw: Mapping[str, Any], workspace: Workspace) -> Words:
@@ -29,11 +30,11 @@ def words_of(raw: Mapping[str, Any], workspace: Workspace) -> Words:
     if not written:
         written = _lines(*(_attachment(each) for each in attachments if not _is_shared(each)))
         attachments = list(filter(_is_shared, attachments))
-    files = [f"[file: {name}]" for each in objects_in(raw, "files") if (name := text_in(each, "title", "name"))]
-    written = (written or _lines(*files))[:MAX_BODY]
+    files = tuple(name for each in objects_in(raw, "files") if (name := text_in(each, "title", "name")))
+    written = (written or _lines(*(f"[file: {name}]" for name in files)))[:MAX_BODY]
     attached = _lines(*map(_attachment, attachments))[:MAX_BODY]
     mentions = tuple(dict.fromkeys(_MENTION.findall(written)))
-    return Words(_render(written, workspace), _render(attached, workspace), mentions)
+    return Words(_render(written, workspace), _render(attached, workspace), mentions, files)
 
 
 def _render(marked_up: str, workspace: Workspace) -> str:

@@ -20,7 +20,9 @@ class Sync:
     def __init__(self, home: Home, pin: Pin, *, may_resume: bool = False) -> None:
         self.home, self.pin = home, pin
         self.queue, self.cursors = Queue(home, pin.source), Cursors(home, pin.source)
-        self.identities = load_owner(home).identities | ({pin.identity.user} if pin.source == "slack" else set())
+        owner = load_owner(home)
+        self.owner_name = owner.name
+        self.identities = owner.identities | ({pin.identity.user} if pin.source == "slack" else set())
         self.exclusions = load_exclusions(home)
         last = self.cursors.get("run", "")
         self.now = _believed_clock(home, last.get("at", 0))

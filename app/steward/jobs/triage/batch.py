@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from datetime import date
 
-from steward.boundary.proposals.batches import batch_message, owner_party
+from steward.boundary.proposals.batches import owner_party, triage_message
 from steward.boundary.proposals.routing import Routing
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
@@ -54,9 +54,15 @@ def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing:
     ordered = sorted([*stretch, *filter(may_show, context)], key=lambda message: (message.at, message.id))
     stored = {message.ref: message for message in ordered}
     elsewhere = items_elsewhere(home, stretch, may_show, _ITEMS_ELSEWHERE[judge])
+    owner = load_owner(home)
+    # A forward may hold the words of someone who is withheld from the model, and need not name them.
+    forwards = judge == "builtin" or not routing.withheld.names
     batch = TriageBatch(
-        owner=owner_party(load_owner(home)),
-        messages=[batch_message(message, pending=message.id in pending) for message in stored.values()],
+        owner=owner_party(owner),
+        messages=[
+            triage_message(home, message, owner, pending=message.id in pending, forwards=forwards)
+            for message in stored.values()
+        ],
         open_items=[
             OpenItem(
                 anchor=Anchor(ref=item["ref"], kind=item["kind"]),

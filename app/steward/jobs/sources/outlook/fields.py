@@ -12,9 +12,11 @@ from steward.evidence.message import Message
 
 SELECT = (
     "internetMessageId,parentFolderId,subject,body,from,sender,toRecipients,ccRecipients,bccRecipients,"
-    "receivedDateTime,sentDateTime,isDraft,internetMessageHeaders"
+    "receivedDateTime,sentDateTime,isDraft,hasAttachments,internetMessageHeaders"
 )
 _RECIPIENTS = ("to", "cc", "bcc")
+# The egress policy allows no request for attachments, so their names are not known.
+_UNNAMED = "attachment"
 
 
 class _Graph(BaseModel):
@@ -56,9 +58,10 @@ class GraphMail(_Graph):
     bcc_recipients: list[_Recipient] | None = None
     internet_message_headers: list[_Header] | None = None
     is_draft: bool | None = None
+    has_attachments: bool | None = None
 
 
-def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool) -> Message:
+def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool, owner_name: str = "") -> Message:
     body = mail.body or _Body()
     text = html_to_text(body.content or "") if (body.content_type or "").lower() == "html" else body.content or ""
     fields = Mail(
@@ -67,8 +70,9 @@ def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool) ->
         folder="sent" if sent else "received",
         arrived=mail.received_date_time,
         automatic=mail.kind.endswith("eventMessageResponse"),
+        attachments=(_UNNAMED,) if mail.has_attachments else (),
     )
-    return mail_message(fields, identities, origin="outlook", collected=True)
+    return mail_message(fields, identities, origin="outlook", collected=True, owner_name=owner_name)
 
 
 def _headers(mail: GraphMail) -> Iterator[tuple[str, str]]:

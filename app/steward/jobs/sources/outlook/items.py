@@ -103,7 +103,7 @@ def _store(sync: Sync, item: str, mail: GraphMail, folder: str, *, fresh: bool =
     if mail.is_draft or mail.received_date_time.timestamp() < cursor["floor"]:
         _note_place(sync, item, folder)
         return
-    message = graph_message(mail, sync.identities, sent=cursor["sent"])
+    message = graph_message(mail, sync.identities, sent=cursor["sent"], owner_name=sync.owner_name)
     if fresh:
         sync.restore(message)
     row = (item, folder, sync.store(message))
