@@ -2,10 +2,18 @@
 
 
 class StewardError(Exception):
-    """Something failed."""
+    """Something failed. Its text is the cause and then the next step.
+
+    Where `step` names a command and the web page can do the same, `web_step` is what the page says instead.
+    """
 
     exit_code = 1
     code = "failure"
+
+    def __init__(self, cause: str, *, step: str = "", web_step: str | None = None) -> None:
+        super().__init__(f"{cause} {step}" if step else cause)
+        self.cause, self.step = cause, step
+        self.web_step = step if web_step is None else web_step
 
 
 class BadInput(StewardError):

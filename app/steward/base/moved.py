@@ -77,6 +77,7 @@ MOVED = {
     "steward.triage.window": "steward.evidence.window",
     "steward.turns": "steward.base.fair_share",
     "steward.web": "steward.server.web",
+    "steward.web.advice": "steward.server.web.rendering",
     "steward.web.drawing": "steward.server.web.boundary_diagram",
     "steward.web.marking": "steward.server.web.highlight",
     "steward.web.pages.door": "steward.server.web.pages.sign_in",

@@ -48,7 +48,9 @@ def merge(home: Home, keep: str | int, others: Sequence[str | int]) -> list[Corr
         state = rows.state_of(home, kept)
         if state.status != "open" or state.merged_into is not None:
             standing = state.status if state.merged_into is None else f"merged into {state.merged_into}"
-            raise Refused(f"Item {kept} is {standing}. Run `steward reopen {kept}` first.")
+            raise Refused(
+                f"Item {kept} is {standing}.", step=f"Run `steward reopen {kept}` first.", web_step="Reopen it first."
+            )
         pins = [pin for each in merging if (pin := rows.state_of(home, each).pin)]
         results = [_correct(home, each, Change("merge", into=kept)) for each in merging]
         if pins and not state.pin and any(each.correction for each in results):
@@ -64,11 +66,19 @@ def undo(home: Home, correction: int | None = None) -> Corrected:
             (correction,),
         ).fetchone()
         if row is None:
-            raise NotFound("There is no such correction to undo. `steward show ID` lists an item's history.")
+            raise NotFound(
+                "There is no such correction to undo.",
+                step="`steward show ID` lists an item's history.",
+                web_step="An item's title opens its history.",
+            )
         item_id, before = row["obligation"], State(**json.loads(row["before"]))
         later = "SELECT max(id) FROM corrections WHERE obligation = ? AND NOT undone"
         if (latest := db.execute(later, (item_id,)).fetchone()[0]) != row["id"]:
-            raise Refused(f"Item {item_id} was corrected again since. Run `steward undo {latest}` first.")
+            raise Refused(
+                f"Item {item_id} was corrected again since.",
+                step=f"Run `steward undo {latest}` first.",
+                web_step="Undo that first, or correct it afresh.",
+            )
         if before.merged_into and rows.live_id(home, rows.parse_id(home, before.merged_into)) == item_id:
             raise Refused(f"Item {before.merged_into} is now merged into {item_id}. Reopen it first.")
         if (closer := rows.state_of(home, item_id).closed_by) and closer != before.closed_by:

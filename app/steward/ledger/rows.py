@@ -42,7 +42,11 @@ def parse_id(home: Home, text: str | int) -> int:
     is_number = digits.isascii() and digits.isdigit() and len(digits) < 18
     if is_number and home.db.execute("SELECT 1 FROM obligations WHERE id = ?", (int(digits),)).fetchone():
         return int(digits)
-    raise NotFound(f"There is no item {str(text)!r}. `steward list --all` shows their ids.")
+    raise NotFound(
+        f"There is no item {str(text)!r}.",
+        step="`steward list --all` shows their ids.",
+        web_step="All items lists them.",
+    )
 
 
 def live_id(home: Home, item_id: int) -> int:

@@ -25,15 +25,20 @@ def corrected(item_id: int, state: State, change: Change) -> State:
         if change.into == state.merged_into:
             return state
         raise Refused(
-            f"Item {item_id} is merged into {state.merged_into}. "
-            f"Correct that one, or part them first with `steward reopen {item_id}`."
+            f"Item {item_id} is merged into {state.merged_into}.",
+            step=f"Correct that one, or part them first with `steward reopen {item_id}`.",
+            web_step="Correct that one, or part them first with Reopen.",
         )
     if change.action == "unpin":
         return replace(state, pin=None)
     if state.status in ("done", "ignored"):
         if (change.action, state.status) in (("done", "done"), ("ignore", "ignored")):
             return state
-        raise Refused(f"Item {item_id} is {state.status}. Run `steward reopen {item_id}` first.")
+        raise Refused(
+            f"Item {item_id} is {state.status}.",
+            step=f"Run `steward reopen {item_id}` first.",
+            web_step="Reopen it first.",
+        )
     match change.action:
         case "done":
             return State("done", pin=state.pin)

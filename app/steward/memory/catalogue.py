@@ -57,7 +57,11 @@ def find(home: Home, wanted: str, kind: str | None = None) -> Entry:
     if len(found) > 1:
         raise BadInput(f"{wanted!r} could be {' or '.join(each.name for each in found)}. Give one of those.")
     if not found:
-        raise NotFound(f"There is no {kind or 'page'} {wanted!r}. `steward memory list` shows what there is.")
+        raise NotFound(
+            f"There is no {kind or 'page'} {wanted!r}.",
+            step="`steward memory list` shows what there is.",
+            web_step="Memory shows what there is.",
+        )
     return found[0]
 
 

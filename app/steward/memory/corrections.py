@@ -192,7 +192,11 @@ def _dated(home: Home, text: str, near: str = "") -> dict[str, object]:
 def _one_line(text: str, most: int) -> str:
     line = " ".join(text.split())
     if not 0 < len(line) <= most:
-        raise BadInput(f"Give 1 to {most:,} characters. For more, use `steward memory note`.")
+        raise BadInput(
+            f"Give 1 to {most:,} characters.",
+            step="For more, use `steward memory note`.",
+            web_step="For more, add it as a note.",
+        )
     return line
 
 
@@ -212,5 +216,7 @@ def _unclaimed(home: Home, page: Entry, name: str) -> str:
 
 def _project(page: Entry) -> Entry:
     if page.kind != "project" or page.name == OTHER_MATTERS:
-        raise BadInput(f"{page.name} is not a project. `steward memory list` shows them.")
+        raise BadInput(
+            f"{page.name} is not a project.", step="`steward memory list` shows them.", web_step="Memory shows them."
+        )
     return page

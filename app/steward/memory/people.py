@@ -129,5 +129,9 @@ def _party(home: Home, text: str) -> str:
     if party in load_owner(home).identities:
         raise BadInput(f"{party} is you. Add an identity of your own with `steward init --me`.")
     if not home.db.execute("SELECT 1 FROM parties WHERE id = ?", (party,)).fetchone():
-        raise NotFound(f"Steward has not seen {party}. `steward people` shows everyone's identities.")
+        raise NotFound(
+            f"Steward has not seen {party}.",
+            step="`steward people` shows everyone's identities.",
+            web_step="People shows everyone's identities.",
+        )
     return party

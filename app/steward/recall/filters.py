@@ -41,7 +41,11 @@ class Filters:
         if self.source is not None and self.source not in SOURCES:
             raise BadInput(f"There is no source {self.source!r}. Choose from: {', '.join(SOURCES)}.")
         if self.since and self.until and self.since > self.until:
-            raise BadInput("`since` is later than `until`, so nothing can match. Swap them.")
+            raise BadInput(
+                "Nothing can match.",
+                step="`since` is later than `until`: swap them.",
+                web_step="From is later than Until: swap them.",
+            )
 
     @property
     def narrows(self) -> bool:

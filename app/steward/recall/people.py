@@ -39,5 +39,9 @@ def resolve(home: Home, person: str) -> frozenset[str]:
     found = [party for party, _ in known if party.lower() == typed]
     found = found or [party for party, name in known if parts and parts <= set(words(name))]
     if not found:
-        raise NotFound(f"Nobody is known as {person!r}. Give a name, an address or a Slack id; see `steward people`.")
+        raise NotFound(
+            f"Nobody is known as {person!r}.",
+            step="Give a name, an address or a Slack id; see `steward people`.",
+            web_step="Give a name, an address or a Slack id; see People.",
+        )
     return with_links(home, frozenset(found))

@@ -48,7 +48,11 @@ def get(home: Home, ref: str, caller: Caller = OWNER) -> Record:
         claim_id = int(number[1]) if caller.may("mail") else note.find(home, caller, f"claim:{number[1]}").id
         claim = claims.get(home, claim_id, wall=caller.wall)
         if claim.state == "retracted" or not claim.text:
-            raise NotFound(f"{ref} was deleted from memory. `steward search` finds what is left.")
+            raise NotFound(
+                f"{ref} was deleted from memory.",
+                step="`steward search` finds what is left.",
+                web_step="Search finds what is left.",
+            )
         return of_claim(home, caller, claim)
     caller.require("mail")
     message = messages.get(home, ref)

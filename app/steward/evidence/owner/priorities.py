@@ -53,7 +53,11 @@ def find(home: Home, text_or_id: str) -> Priority:
     by_id = (priority for priority in active(home) if str(priority.id) == text_or_id.strip())
     if priority := _named(home, text_or_id) or next(by_id, None):
         return priority
-    raise NotFound(f"There is no active priority {text_or_id!r}. `steward priority list` shows them.")
+    raise NotFound(
+        f"There is no active priority {text_or_id!r}.",
+        step="`steward priority list` shows them.",
+        web_step="Priorities shows them.",
+    )
 
 
 def withdraw(home: Home, priority: Priority) -> None:

@@ -38,4 +38,8 @@ def drop_rule(home: Home, subject: str) -> Rule:
             change_rules(home, drop_subjects=[rule.subject])
             audit.record(home, "preference_dropped", direction=rule.direction)
             return rule
-    raise NotFound(f"There is no preference about {subject!r}. `steward prefs` lists them.")
+    raise NotFound(
+        f"There is no preference about {subject!r}.",
+        step="`steward prefs` lists them.",
+        web_step="Preferences lists them.",
+    )

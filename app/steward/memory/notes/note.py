@@ -82,7 +82,9 @@ def find(home: Home, caller: Caller, address: str) -> Note:
     else:
         found = select(home, caller, "key = ?", (checked_name(address.strip().removeprefix("note:")),), limit=1)
     if not found:
-        raise NotFound(f"There is no note {address!r}. `steward notes` lists them.")
+        raise NotFound(
+            f"There is no note {address!r}.", step="`steward notes` lists them.", web_step="Notes lists them."
+        )
     return found[0]
 
 
@@ -91,7 +93,7 @@ def find_live(home: Home, caller: Caller, address: str) -> Note:
     name = find(home, caller, address).name
     if found := live(home, caller, name):
         return found
-    raise NotFound(f"The note {name} was deleted. `steward notes show {name}` says when.")
+    raise NotFound(f"The note {name} was deleted.", step=f"`steward notes show {name}` says when.", web_step="")
 
 
 def questions(home: Home, caller: Caller, where: str, parameters: Sequence[object] = ()) -> tuple[Question, ...]:

@@ -72,7 +72,11 @@ def adopt(home: Home, caller: Caller, *, name: str) -> Saved:
     with home.transaction():
         current = note.find_live(home, caller, name)
         if note.find(home, caller, name).id != current.id:
-            raise Refused(f"{name} has been replaced by {current.ref}. Read that first: `steward get {current.ref}`.")
+            raise Refused(
+                f"{name} has been replaced by {current.ref}.",
+                step=f"Read that first: `steward get {current.ref}`.",
+                web_step="Reload the page, and read that first.",
+            )
         if current.standing != "unconfirmed":
             return Saved("unchanged", current)
         # `ask` may now use it. The anchor keeps it from a model that may not see the message which it came from.

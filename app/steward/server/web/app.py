@@ -12,9 +12,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from steward.base.errors import StewardError
 from steward.server.api.failures import status_of
-from steward.server.web.advice import for_the_page
 from steward.server.web.pages import conversation, memory, notes, obligations, operator, priorities, recall, sign_in
-from steward.server.web.rendering import render
+from steward.server.web.rendering import for_the_page, render
 from steward.server.web.sign_in import MOUNT
 from steward.server.web.visit import Site, Visit
 from steward.store.database import explain

@@ -9,6 +9,7 @@ import jinja2
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
+from steward.base.errors import StewardError
 from steward.base.text import ago, count
 
 # Control characters and lone surrogates, and the overrides that could make a name read backwards.
@@ -19,6 +20,13 @@ _COMMAND = re.compile(r"`([^`]{1,200})`")
 def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     page = _templates.get_template(f"{template}.html").render(values)
     return HTMLResponse(_UNSAFE.sub("", page), status)
+
+
+def for_the_page(error: StewardError) -> str:
+    """An error's cause, and its next step as it is taken on the web page."""
+    return f"{error.cause} {error.web_step}".strip().replace(
+        "`steward search` and `steward show` print refs", "Search for its words instead"
+    )
 
 
 def _commands(sentence: str) -> Markup:

@@ -11,8 +11,8 @@ from steward.recall import records
 from steward.recall.answers.answer import Cited
 from steward.recall.status import status
 from steward.server.api.failures import status_of
-from steward.server.web.advice import for_the_page
 from steward.server.web.highlight import find_quotes
+from steward.server.web.rendering import for_the_page
 from steward.server.web.visit import SignedIn, Visit
 from steward.store.caller import OWNER
 
