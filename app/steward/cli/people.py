@@ -8,7 +8,7 @@ from steward.base.errors import BadInput
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say
 from steward.evidence import identity_links
-from steward.memory.people import decide, list_people
+from steward.operations import memory as operations
 from steward.store.home import Home
 
 _REASONS = {"profile": "the Slack profile gives that address", "name": "same full name"}
@@ -21,8 +21,8 @@ def people(context: click.Context, as_json: bool) -> None:
     """List people, and identities that may be one person."""
     if context.invoked_subcommand:
         return
-    home = Home.open()
-    everyone, suggested = list_people(home), identity_links.suggestions(home)
+    found = operations.list_people(Home.open())
+    everyone, suggested = found.people, found.suggestions
 
     def render(_: object) -> None:
         for person in everyone:
@@ -39,7 +39,7 @@ def people(context: click.Context, as_json: bool) -> None:
             if any(each.reason == "profile" for each in suggested):
                 say("`steward people link --profiles` says yes wherever a Slack profile gives the address.")
 
-    emit({"people": everyone, "suggestions": suggested}, as_json, render)
+    emit(found, as_json, render)
 
 
 @people.command()
@@ -48,16 +48,14 @@ def people(context: click.Context, as_json: bool) -> None:
 @json_option
 def link(identities: tuple[str, ...], profiles: bool, as_json: bool) -> None:
     """Confirm that two addresses or Slack ids are one person."""
-    from steward.memory import page_files
-
     if len(identities) != (0 if profiles else 2):
         raise BadInput("Give two addresses or Slack ids, or --profiles alone. `steward people` suggests some.")
     home = Home.open()
-    with page_files.correcting(home):
-        suggested = [(each.first, each.second) for each in identity_links.suggestions(home) if each.reason == "profile"]
-        linked = sum(
-            decide(home, first, second, same=True) for first, second in (suggested if profiles else [identities])
-        )
+    if profiles:
+        pairs = [(each.first, each.second) for each in identity_links.suggestions(home) if each.reason == "profile"]
+    else:
+        pairs = [(identities[0], identities[1])]
+    linked = operations.decide_identities(home, pairs, same=True)
     emit(
         {"linked": linked}, as_json, lambda _: say(f"Linked {count(linked, 'pair')}." if linked else "Nothing to link.")
     )
@@ -69,9 +67,5 @@ def link(identities: tuple[str, ...], profiles: bool, as_json: bool) -> None:
 @json_option
 def separate(first: str, second: str, as_json: bool) -> None:
     """Say that B is not A. It is not suggested again, and a link between them is undone."""
-    from steward.memory import page_files
-
-    home = Home.open()
-    with page_files.correcting(home):
-        changed = decide(home, first, second, same=False)
+    changed = operations.decide_identities(Home.open(), [(first, second)], same=False) > 0
     emit({"changed": changed}, as_json, lambda _: say("Kept apart." if changed else "That was already so."))

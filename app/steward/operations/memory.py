@@ -1,0 +1,121 @@
+"""Reading and correcting memory's pages and people, by the names that the owner types.
+
+Each correction first reads back the owner's edits to the page files, and writes the pages again afterwards.
+It returns False when it changes nothing.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from steward.base.errors import BadInput, NotFound
+from steward.evidence import identity_links
+from steward.memory import catalogue, corrections, page_files, people
+from steward.memory.catalogue import find
+from steward.memory.pages.page import Line, Page
+from steward.store.home import Home
+
+# By a marker's first letter: claims, habits, identities and messages. Items and goals are corrected elsewhere.
+CORRECTABLE = "cham"
+
+
+@dataclass(frozen=True)
+class ListedPage:
+    page: str
+    kind: str
+    title: str
+
+
+@dataclass(frozen=True)
+class People:
+    people: list[people.Person]
+    suggestions: list[identity_links.Suggestion]
+
+
+def list_pages(home: Home) -> list[ListedPage]:
+    entries = sorted(catalogue.entries(home), key=lambda entry: entry.name)
+    return [ListedPage(entry.name, entry.kind, entry.title) for entry in entries]
+
+
+def show_page(home: Home, name: str, *, everything: bool = False) -> tuple[Page, list[str]]:
+    """A page with the owner's latest edits, and any problems in reading those."""
+    problems = page_files.refresh(home).problems
+    return page_files.read_page(home, name, everything=everything), problems
+
+
+def list_people(home: Home) -> People:
+    return People(people.list_people(home), identity_links.suggestions(home))
+
+
+def decide_identities(home: Home, pairs: Iterable[tuple[str, str]], *, same: bool) -> int:
+    """Record that each pair is, or is not, one person. Returns how many that changed."""
+    with page_files.correcting(home):
+        return sum(people.decide(home, first, second, same=same) for first, second in pairs)
+
+
+def correct_claim(home: Home, claim: str, text: str | None) -> bool:
+    """Reword a claim, such as c12, or with no text drop it."""
+    with page_files.correcting(home):
+        return _correct_claim(home, claim, text)
+
+
+def correct_line(home: Home, page: str, marker: str, text: str | None) -> bool:
+    """Reword the line of a page that has this marker, or with no text drop it."""
+    with page_files.correcting(home):
+        line = _line(home, page, marker)
+        if marker.startswith("c"):
+            return _correct_claim(home, marker, text)
+        message = line.source.message if line.source else None
+        return corrections.correct_line(home, find(home, page), marker, " ".join((text or "").split()), message)
+
+
+def add_claim(home: Home, page: str, text: str, kind: str = "fact") -> bool:
+    with page_files.correcting(home):
+        return corrections.add_claim(home, find(home, page), text, kind)
+
+
+def add_note(home: Home, page: str, text: str) -> bool:
+    with page_files.correcting(home):
+        return corrections.add_note(home, find(home, page), text.replace("\r\n", "\n"))
+
+
+def add_project(home: Home, name: str) -> bool:
+    with page_files.correcting(home):
+        return corrections.add_project(home, name)
+
+
+def add_alias(home: Home, project: str, name: str) -> bool:
+    with page_files.correcting(home):
+        return corrections.add_alias(home, find(home, project, "project"), name)
+
+
+def rename(home: Home, page: str, name: str) -> bool:
+    with page_files.correcting(home):
+        return corrections.rename(home, find(home, page), name)
+
+
+def merge_projects(home: Home, project: str, into: str) -> bool:
+    with page_files.correcting(home):
+        return corrections.merge_projects(home, find(home, project, "project"), find(home, into, "project"))
+
+
+def dismiss_project(home: Home, project: str) -> bool:
+    with page_files.correcting(home):
+        return corrections.dismiss_project(home, find(home, project, "project"))
+
+
+def _correct_claim(home: Home, marker: str, text: str | None) -> bool:
+    if not (found := re.fullmatch(r"\^?c?([0-9]{1,18})", marker.strip().lower())):
+        raise BadInput(
+            f"{marker!r} is not a claim's id. They look like c12, and `steward memory show PAGE` prints them."
+        )
+    claim = int(found[1])
+    return corrections.retract(home, claim) if text is None else corrections.correct(home, claim, text)
+
+
+def _line(home: Home, page: str, marker: str) -> Line:
+    for everything in (False, True):
+        for line in page_files.read_page(home, page, everything=everything).every_line():
+            if line.marker == marker and marker[0] in CORRECTABLE:
+                return line
+    raise NotFound("That line is no longer on the page. Reload it to see what is there now.")
