@@ -2,13 +2,13 @@
 
 import click
 
-from steward.base.clock import parse_when
 from steward.cli.output import emit, json_option, one_line, say
 from steward.ledger import corrections
 from steward.ledger.corrections import Corrected
 from steward.ledger.listing import get_item
 from steward.ledger.obligation import TIERS, Kind, Tier
 from steward.ledger.transitions import Change
+from steward.operations.obligations import add_item
 from steward.store.home import Home
 
 _one = click.argument("item_id", metavar="ID")
@@ -116,6 +116,5 @@ def undo(correction: int | None, as_json: bool) -> None:
 def add(text: tuple[str, ...], kind: Kind, due: str | None, person: str | None, as_json: bool) -> None:
     """Add something that no message raised."""
     home = Home.open()
-    date = parse_when(due, home.now()).date() if due else None
-    item_id = corrections.add(home, " ".join(text), kind=kind, due=date, person=person)
-    emit(get_item(home, item_id), as_json, lambda _: _say_standing(home, item_id))
+    item = add_item(home, " ".join(text), kind=kind, due=due, person=person)
+    emit(item, as_json, lambda _: _say_standing(home, item.id))

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 import click
 
-from steward.base.as_json import plain
 from steward.cli.output import emit, json_option, one_line, say, styled
-from steward.ledger.history import Happening, history_of
-from steward.ledger.listing import Item, get_item, list_items
+from steward.ledger.listing import Item, list_items
+from steward.operations.obligations import ItemWithHistory, show_item
 from steward.store.home import Home
 
 _COLOURS = {"high": "red", "medium": "yellow"}
@@ -62,13 +61,10 @@ def _print_list(items: list[Item]) -> None:
 @json_option
 def show(item_id: str, as_json: bool) -> None:
     """Show an item's quote, its history and why it ranks where it does."""
-    home = Home.open()
-    item = get_item(home, item_id)
-    history = history_of(home, int(item.id))
-    emit({**plain(item), "history": history}, as_json, lambda _: _print_detail(item, history))
+    emit(show_item(Home.open(), item_id), as_json, _print_detail)
 
 
-def _print_detail(item: Item, history: list[Happening]) -> None:
+def _print_detail(item: ItemWithHistory) -> None:
     say(f"{item.id}  {one_line(item.title, 300)}", bold=True)
     address = f" ({item.counterparty})" if item.counterparty not in (None, item.counterparty_name) else ""
     facts = {
@@ -86,7 +82,7 @@ def _print_detail(item: Item, history: list[Happening]) -> None:
         if value:
             say(f"  {name:10}{one_line(value, 400)}")
     say("\nHistory", bold=True)
-    for each in history:
+    for each in item.history:
         say(f"  {each.at:%a %d %b %H:%M}  {one_line(each.what)}")
         if each.quote:
             say(f"{'':20}“{one_line(each.quote, 600)}”")

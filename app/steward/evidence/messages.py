@@ -35,7 +35,11 @@ def find(home: Home, ref: str) -> StoredMessage | None:
 def get(home: Home, ref: str) -> StoredMessage:
     if message := find(home, ref):
         return message
-    raise NotFound(f"There is no message {ref!r}. `steward search` and `steward show` print refs.")
+    raise NotFound(
+        f"There is no message {ref!r}.",
+        step="`steward search` and `steward show` print refs.",
+        web_step="Search for its words instead.",
+    )
 
 
 def by_id(home: Home, ids: Iterable[int]) -> list[StoredMessage]:

@@ -24,9 +24,7 @@ def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
 
 def for_the_page(error: StewardError) -> str:
     """An error's cause, and its next step as it is taken on the web page."""
-    return f"{error.cause} {error.web_step}".strip().replace(
-        "`steward search` and `steward show` print refs", "Search for its words instead"
-    )
+    return f"{error.cause} {error.web_step}".strip()
 
 
 def _commands(sentence: str) -> Markup:

@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from steward.base.clock import parse_when
 from steward.ledger import corrections
 from steward.ledger.corrections import Corrected
-from steward.ledger.listing import Item, get_item
+from steward.ledger.listing import Item
 from steward.ledger.obligation import Kind, Tier
 from steward.ledger.transitions import Change
+from steward.operations.obligations import add_item
 from steward.server.api.access import Corrector, CurrentHome
 from steward.server.api.bodies import Body
 from steward.server.api.replies import MAX_NUMBER, reply
@@ -44,8 +44,7 @@ class Undo(Body):
 @router.post("/obligations", response_model=Item)
 def add_obligation(home: CurrentHome, _: Corrector, body: NewItem) -> Response:
     """Add something that no message raised."""
-    due = parse_when(body.due, home.now()).date() if body.due else None
-    return reply(get_item(home, corrections.add(home, body.text, kind=body.kind, due=due, person=body.person)))
+    return reply(add_item(home, body.text, kind=body.kind, due=body.due, person=body.person))
 
 
 @router.post("/obligations/{id}/done", response_model=list[Corrected])

@@ -1,22 +1,16 @@
 """The list, and the brief."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from steward.ledger.history import Happening, history_of
-from steward.ledger.listing import Item, get_item, list_items
+from steward.ledger.listing import Item, list_items
 from steward.operations.brief.today import Brief, today
+from steward.operations.obligations import ItemWithHistory, show_item
 from steward.server.api.access import CurrentHome, RankingTurn, Reader
 from steward.server.api.replies import PAGED, Paging, reply
 
 router = APIRouter(tags=["obligations"])
-
-
-@dataclass(frozen=True, kw_only=True)
-class ItemWithHistory(Item):
-    history: list[Happening]
 
 
 @router.get("/today", response_model=Brief)
@@ -42,5 +36,4 @@ def list_obligations(
 @router.get("/obligations/{id}", response_model=ItemWithHistory)
 def show_obligation(home: CurrentHome, _: Reader, turn: RankingTurn, id: str) -> Response:
     """One item, with all that has happened to it."""
-    item = get_item(home, id)
-    return reply(ItemWithHistory(**vars(item), history=history_of(home, int(item.id))))
+    return reply(show_item(home, id))

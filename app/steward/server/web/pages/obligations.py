@@ -9,10 +9,10 @@ from fastapi import APIRouter, Form, Query, Response
 from steward.base.clock import parse_when
 from steward.base.errors import BadInput
 from steward.ledger import corrections
-from steward.ledger.history import history_of
 from steward.ledger.listing import get_item, list_items
 from steward.ledger.obligation import TIERS, Kind, Status
 from steward.ledger.transitions import Change
+from steward.operations import obligations
 from steward.operations.brief.today import today
 from steward.server.web.visit import Notice, SignedIn
 
@@ -52,10 +52,10 @@ def show_list(visit: SignedIn, status: Status = "open", page: Annotated[int, Que
 
 @router.get("/items/{item_id}")
 def show_item(visit: SignedIn, item_id: str) -> Response:
-    item = get_item(visit.home, item_id)
+    item = obligations.show_item(visit.home, item_id)
     others = [each for each in list_items(visit.home) if each.id != item.id]
     others.sort(key=lambda each: each.counterparty != item.counterparty)
-    return visit.show("item", item=item, history=history_of(visit.home, int(item.id)), others=others[:PAGE_SIZE])
+    return visit.show("item", item=item, history=item.history, others=others[:PAGE_SIZE])
 
 
 @router.post("/items/{item_id}")
@@ -94,6 +94,5 @@ def add(
     kind: Annotated[Kind, Form()] = "promise",
     due: Annotated[str, Form()] = "",
 ) -> Response:
-    date = parse_when(due, visit.home.now()).date() if due.strip() else None
-    item_id = corrections.add(visit.home, title, kind=kind, due=date)
-    return visit.go_back(Notice("Added", get_item(visit.home, item_id).title, item=item_id))
+    item = obligations.add_item(visit.home, title, kind=kind, due=due)
+    return visit.go_back(Notice("Added", item.title, item=item.id))

@@ -1,0 +1,26 @@
+"""Showing and adding one obligation. The other corrections are one call each to `ledger.corrections`."""
+
+from dataclasses import dataclass
+
+from steward.base.clock import parse_when
+from steward.ledger import corrections
+from steward.ledger.history import Happening, history_of
+from steward.ledger.listing import Item, get_item
+from steward.ledger.obligation import Kind
+from steward.store.home import Home
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemWithHistory(Item):
+    history: list[Happening]
+
+
+def show_item(home: Home, item_id: str) -> ItemWithHistory:
+    item = get_item(home, item_id)
+    return ItemWithHistory(**vars(item), history=history_of(home, int(item.id)))
+
+
+def add_item(home: Home, text: str, *, kind: Kind, due: str | None = None, person: str | None = None) -> Item:
+    """Add something that no message raised. `due` is as the owner typed it, and a blank one is none."""
+    day = parse_when(due, home.now()).date() if due and due.strip() else None
+    return get_item(home, corrections.add(home, text, kind=kind, due=day, person=person))
