@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from steward.base.settings import Settings
-from steward.recall import model
+from steward.recall import model, reranker
+from steward.recall.downloads import NoModel
 from steward.recall.filters import Filters
 from steward.recall.searcher import Searcher
 from tests.world import need
@@ -25,9 +26,17 @@ def real_model(home, monkeypatch):
     """Turns embeddings on, with the model in this user's cache. Never downloads."""
     try:
         found = model.locate(Settings())
-    except model.NoModel:
+    except NoModel:
         found = None
     need(found, "the embedding model is missing: run `steward embeddings fetch`")
     home.settings = replace(home.settings, embeddings=str(found.folder))
     monkeypatch.setenv("STEWARD_EMBEDDINGS", str(found.folder))
     return found
+
+
+@pytest.fixture
+def real_reranker(real_model):
+    """The folder of the reranker in this user's cache, which `real_model` has turned on."""
+    folder = reranker.DOWNLOAD.folder
+    need(not reranker.DOWNLOAD.missing_from(folder), "the reranker is missing: run `steward embeddings fetch`")
+    return folder

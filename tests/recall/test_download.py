@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from steward.recall import model
+from steward.recall import model, reranker
 from tests.world import store
 
 
@@ -37,25 +37,40 @@ def hub(tmp_path, monkeypatch, home):
     server.server_close()
 
 
-@pytest.mark.embeddings
-def test_run_downloads_once_with_progress_and_mends_a_damaged_cache(real_model, hub, steward):
+@pytest.fixture
+def stocked(real_model, real_reranker, hub, tmp_path):
+    """The hub serves both models. Returns the link that stands for the reranker's files there."""
     (hub.files / model.WEIGHTS.path).symlink_to(real_model.weights)
     (hub.files / model.VOCABULARY.path).symlink_to(real_model.vocabulary)
-    assert "100%" in steward("run", "index").stderr
-    found = steward("search", "vehicle trouble", "--json")
-    assert (len(json.loads(found.stdout)), found.stderr) == (1, "")
-    steward("run", "index")
-    assert len(hub.requests) == 2
-    (model.cache_folder() / model.VOCABULARY.path).write_text("{")
-    steward("run", "index")
-    assert len(hub.requests) == 3
+    link = tmp_path / "hub" / reranker.DOWNLOAD.name / "resolve/main"
+    link.parent.mkdir(parents=True)
+    link.symlink_to(real_reranker)
+    return link
+
+
+@pytest.mark.embeddings
+def test_without_the_reranker_search_still_goes_by_meaning(stocked, hub, steward):
+    stocked.unlink()
+    assert "The reranker could not be downloaded" in steward("run", "index").stderr
+    assert "reranker" not in steward("run", "index").stderr
     assert json.loads(steward("embeddings", "--json").stdout)["mode"] == "hybrid"
 
 
 @pytest.mark.embeddings
-def test_the_model_can_be_fetched_before_there_is_a_home(real_model, hub, steward, monkeypatch, tmp_path):
-    (hub.files / model.WEIGHTS.path).symlink_to(real_model.weights)
-    (hub.files / model.VOCABULARY.path).symlink_to(real_model.vocabulary)
+def test_run_downloads_once_with_progress_and_mends_a_damaged_cache(stocked, hub, steward):
+    assert "100%" in steward("run", "index").stderr
+    found = steward("search", "vehicle trouble", "--json")
+    assert (len(json.loads(found.stdout)), found.stderr) == (1, "")
+    steward("run", "index")
+    assert len(hub.requests) == 4
+    (model.DOWNLOAD.folder / model.VOCABULARY.path).write_text("{")
+    steward("run", "index")
+    assert len(hub.requests) == 5
+    assert json.loads(steward("embeddings", "--json").stdout)["mode"] == "hybrid"
+
+
+@pytest.mark.embeddings
+def test_the_model_can_be_fetched_before_there_is_a_home(stocked, hub, steward, monkeypatch, tmp_path):
     monkeypatch.setenv("STEWARD_HOME", str(tmp_path / "absent"))
     assert str(tmp_path / "cache") in steward("embeddings", "fetch").stdout
     assert not (tmp_path / "absent").exists()
@@ -70,7 +85,7 @@ def test_a_failed_download_leaves_search_lexical_and_is_not_tried_again_that_day
     assert "motorway" in found.stdout
     assert len(hub.requests) == 1
     steward("embeddings", "fetch", code=1)
-    os.utime(model.cache_folder() / "failed.txt", (0, 0))
+    os.utime(model.DOWNLOAD.folder / "failed.txt", (0, 0))
     steward("run", "index")
     assert len(hub.requests) == 3
 
@@ -78,7 +93,7 @@ def test_a_failed_download_leaves_search_lexical_and_is_not_tried_again_that_day
 def test_a_file_that_is_not_the_pinned_one_is_discarded(hub, steward):
     (hub.files / model.VOCABULARY.path).write_bytes(b"x" * model.VOCABULARY.size)
     assert "not the pinned file" in steward("embeddings", "fetch", code=4).stderr
-    assert not (model.cache_folder() / model.VOCABULARY.path).exists()
+    assert not (model.DOWNLOAD.folder / model.VOCABULARY.path).exists()
 
 
 def test_nothing_is_downloaded_by_a_search_or_under_another_setting(hub, steward, monkeypatch, tmp_path):

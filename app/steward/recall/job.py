@@ -7,7 +7,8 @@ from steward.base.errors import StewardError
 from steward.base.meter import Meter
 from steward.base.report import Report
 from steward.base.text import count
-from steward.recall import embedder, index, model, vectors
+from steward.recall import embedder, index, model, reranker, vectors
+from steward.recall.downloads import Download, NoModel
 from steward.store.home import Home
 
 _BATCH = 64
@@ -19,25 +20,46 @@ def run(home: Home, *, seconds: float = math.inf) -> Report:
     index.purge(home)
     if home.settings.embeddings == "off" or not any(vectors.counts(home)):
         return Report(counts={"indexed": indexed})
-    problems = []
-    if model.download_is_due(home.settings):
-        try:
-            fetch_model()
-        except StewardError as error:
-            problems.append(f"Search is lexical (by words only). {error}")
+    problems = _fetch_what_is_due() if home.settings.embeddings == "auto" else []
     try:
         embedded, waiting = _embed(home, model.locate(home.settings), time.monotonic() + seconds)
-    except model.NoModel as reason:
+    except NoModel as reason:
         if home.settings.embeddings != "auto":  # A failed download is told once; a wrong setting until it is mended.
             problems.append(f"Search is lexical (by words only). {reason}")
         return Report(counts={"indexed": indexed}, problems=problems)
     summary = f"Search: embedded {count(embedded, 'passage')}." if embedded else ""
-    return Report(summary, {"indexed": indexed, "embedded": embedded, "waiting": waiting})
+    return Report(summary, {"indexed": indexed, "embedded": embedded, "waiting": waiting}, problems)
 
 
 def fetch_model() -> None:
-    with Meter(f"Downloading the embedding model {model.NAME} (24 MB, once)") as meter:
-        model.download(meter.show)
+    """Download whatever is missing of the embedding model and the reranker."""
+    _fetch(model.DOWNLOAD)
+    _fetch(reranker.DOWNLOAD)
+
+
+def _fetch_what_is_due() -> list[str]:
+    """Returns what went wrong."""
+    try:
+        if model.DOWNLOAD.is_due():
+            _fetch(model.DOWNLOAD)
+    except StewardError as error:
+        return [f"Search is lexical (by words only). {error}"]
+    try:
+        # The reranker waits for the smaller download, so that a machine with no network is told only once.
+        if (
+            not (reranker.is_assembled() or model.DOWNLOAD.missing_from(model.DOWNLOAD.folder))
+            and reranker.DOWNLOAD.is_due()
+        ):
+            _fetch(reranker.DOWNLOAD)
+    except StewardError as error:
+        return [f"{reranker.BY_WORDS} {error}"]
+    return []
+
+
+def _fetch(download: Download) -> None:
+    megabytes = round(sum(file.size for file in download.files) / 1e6)
+    with Meter(f"Downloading the {download.purpose} {download.name} ({megabytes} MB, once)") as meter:
+        download.fetch(meter.show)
 
 
 def _embed(home: Home, found: model.Model, deadline: float) -> tuple[int, int]:

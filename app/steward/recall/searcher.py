@@ -13,6 +13,7 @@ from steward.memory import claims
 from steward.memory.notes.note import Question, Standing
 from steward.recall import embedder, index, model, people, ranking, records, vectors
 from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
+from steward.recall.downloads import NoModel
 from steward.recall.filters import Filters, known_projects, visible, wanted
 from steward.recall.hops import hop
 from steward.recall.matching import Match, match_meaning, match_term, sent_in
@@ -81,7 +82,7 @@ class Searcher:
     def _refresh(self) -> Catalogue:
         index.catch_up(self._home)
         with self._lock:
-            with suppress(model.NoModel):
+            with suppress(NoModel):
                 self._encoder = self._encoder or embedder.load(model.locate(self._home.settings))
             fingerprint = self._encoder.fingerprint if self._encoder else None
             before, self._catalogue = self._catalogue, self._catalogue.refreshed(self._home, fingerprint)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from steward.recall import embedder, index, model, vectors
+from steward.recall.downloads import NoModel
 from steward.store.home import Home
 
 
@@ -27,7 +28,7 @@ def status(home: Home) -> Status:
     try:
         found = model.locate(home.settings)
         embedder.load(found)
-    except model.NoModel as reason:
+    except NoModel as reason:
         return Status("lexical", None, embedded, waiting, f"Search is lexical (by words only). {reason}")
     if embedded and vectors.made_by(home) != found.fingerprint:
         embedded, waiting = 0, embedded + waiting
