@@ -1,23 +1,13 @@
 """Names, dates and claims as memory compares them and as it writes them."""
 
 import hashlib
-import re
 from datetime import date
 
-from steward.base.text import folded, words
+from steward.base.clock import day_start
+from steward.base.text import words
 from steward.memory.claims import Claim
 
 _MAX_SLUG_BYTES = 60
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    "(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    "|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
-)
-_DAYS = (
-    r"\b(?P<year>\d{4}) (?P<month>\d\d) (?P<day>\d\d)\b",
-    rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)? (?:of )?{_MONTH}(?: (?P<year>\d{{4}}))?\b",
-    rf"\b{_MONTH} (?P<day>\d\d?)(?:st|nd|rd|th)?(?: (?P<year>\d{{4}}))?\b",
-)
 
 
 def names(folded_text: str, folded_name: str) -> bool:
@@ -45,14 +35,11 @@ def day(when: date) -> str:
 
 def day_named(text: str, near: date) -> date | None:
     """The day in the owner's own words, if they name just one. With no year, it is the one closest to `near`."""
-    days = set()
-    for found in (each for pattern in _DAYS for each in re.finditer(pattern, folded(text))):
-        month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"][:3]) + 1
-        years = [int(found["year"])] if found["year"] else range(near.year - 1, near.year + 2)
-        try:
-            days.add(min((date(year, month, int(found["day"])) for year in years), key=lambda each: abs(each - near)))
-        except ValueError:
-            return None
+    # Slow to load, and `today` reads no dates.
+    from steward_protocol.language.dates import find_dates
+
+    named = [each for each in find_dates(text, day_start(near), "nearest") if each.explicit and each.first == each.last]
+    days = {day for each in named for day in (each.first, each.alternative) if day}
     return days.pop() if len(days) == 1 else None
 
 

@@ -45,7 +45,7 @@ def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> 
     spaced = " ".join(words(text))
     if _QUOTED.fullmatch(text.strip()):
         return Query((Term((spaced,)),) if spaced else ())
-    period = find_period(spaced, today)
+    period = find_period(text, today)
     remaining = (f" {spaced} ".replace(f" {period.written} ", " ", 1) if period else spaced).split()
 
     by_alias = {phrase: term for term in map(project_term, projects) for phrase in term.phrases}

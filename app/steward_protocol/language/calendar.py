@@ -1,5 +1,6 @@
 """Calendar arithmetic as people mean it: which Friday, which March, when a week ends."""
 
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -32,12 +33,25 @@ COUNTS = {
     "eight": 8,
     "nine": 9,
     "ten": 10,
+    "eleven": 11,
+    "twelve": 12,
     "fourteen": 14,
+    "fifteen": 15,
+    "twenty": 20,
     "thirty": 30,
 }
+_FIRST_TO_NINTH = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+ORDINALS = (
+    *_FIRST_TO_NINTH,
+    *("tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth"),
+    *("sixteenth", "seventeenth", "eighteenth", "nineteenth", "twentieth"),
+    *(f"twenty {ordinal}" for ordinal in _FIRST_TO_NINTH),
+    *("thirtieth", "thirty first"),
+)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _SATURDAY = 5
+WORKING_DAYS = range(_SATURDAY)
 
 
 def month_number(name: str) -> int:
@@ -46,6 +60,13 @@ def month_number(name: str) -> int:
 
 def weekday_number(name: str) -> int:
     return _WEEKDAYS.index(name[:3].lower())
+
+
+def ordinal_number(written: str) -> int:
+    """The number in "21", "21st" or "twenty-first"."""
+    if written[0].isdigit():
+        return int(written.lower().rstrip("stndrh"))
+    return ORDINALS.index(" ".join(written.lower().replace("-", " ").split())) + 1
 
 
 @dataclass(frozen=True)
@@ -57,6 +78,14 @@ class Days:
     @classmethod
     def one(cls, day: date) -> Self:
         return cls(day, day)
+
+    def nth(self, place: int, *, weekdays: Container[int] = range(7)) -> date:
+        """The first (1), second (2) or last (-1) of the days that fall on `weekdays`. ValueError if there is none."""
+        every = (self.first + timedelta(step) for step in range((self.last - self.first).days + 1))
+        days = [day for day in every if day.weekday() in weekdays]
+        if place > len(days) or not place:
+            raise ValueError("no such day")
+        return days[place - 1 if place > 0 else place]
 
     def part(self, words: str | None) -> "Days":
         """The "end of", "start of", "early", "mid" or "late" part of these days."""
@@ -89,10 +118,11 @@ class Standpoint:
     def day_of_year(self, month: int, day: int, year: int | None) -> date:
         if year is not None:
             return date(year, month, day)
-        return self._choose([(self.today.year + step, month, day) for step in (-1, 0, 1)], RECENT)
+        # Four years each way always hold a 29 February.
+        return self._choose([(self.today.year + step, month, day) for step in range(-4, 5)], RECENT)
 
     def day_of_month(self, day: int) -> date:
-        months = [_month_start(self.today, step) for step in (-1, 0, 1, 2)]
+        months = [_month_start(self.today, step) for step in range(-2, 3)]
         return self._choose([(month.year, month.month, day) for month in months], timedelta(0))
 
     def month(self, month: int, year: int | None, lead: str | None) -> Days:
@@ -101,19 +131,26 @@ class Standpoint:
             year = self.today.year - (month >= self.today.month if word == "last" else month > self.today.month)
         elif year is None and word == "next":
             year = self.today.year + (month <= self.today.month)
+        elif year is None and word == "this":
+            year = self.today.year
         first = self.day_of_year(month, 1, year)
         return Days(first, _month_start(first, 1) - timedelta(1))
 
+    def quarter(self, number: int, year: int | None) -> Days:
+        """A calendar quarter. The one that is under way is meant, whichever way the writer is looking."""
+        if year is None and (self.today.month + 2) // 3 == number:
+            year = self.today.year
+        first = self.day_of_year(3 * number - 2, 1, year)
+        return Days(first, _month_start(first, 3) - timedelta(1))
+
     def weekday(self, number: int, which: str | None) -> date:
-        """A bare weekday is never today when looking ahead, and "next Friday" is the one in next week."""
+        """A bare weekday is never today when looking ahead or back, and "next Friday" is the one in next week."""
         ahead = (number - self.today.weekday()) % 7
         match " ".join((which or self.direction).lower().split()):
             case "next":
                 ahead = 7 - self.today.weekday() + number
-            case "last" | "this past":
+            case "last" | "this past" | "past":
                 ahead -= 7
-            case "past":
-                ahead = -(-ahead % 7)
             case "nearest":
                 ahead -= 7 * (ahead > 3)
             case "this":

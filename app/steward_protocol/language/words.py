@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-import snowballstemmer
-
 LONGEST_WORD = 40
 
 
@@ -27,7 +25,6 @@ STOP_WORDS = word_set(
 )
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_STEMMER = snowballstemmer.stemmer("english")
 
 
 def words(text: str) -> list[str]:
@@ -38,7 +35,10 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """The Snowball stem of a lower-case word."""
-    return str(_STEMMER.stemWord(word)) if len(word) <= LONGEST_WORD else word
+    import snowballstemmer  # Slow to load, and `list` and `today` stem nothing.
+
+    # A stemmer holds the word that it is working on, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word)) if len(word) <= LONGEST_WORD else word
 
 
 def stems(text: str) -> list[str]:
