@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from steward.base.errors import BadInput
 from steward.recall.periods import find_period
-from steward.recall.words import PASSAGE_CHARACTERS, passage_spans, words
+from steward.recall.words import PASSAGE_CHARACTERS, passage_spans
 from tests.world import NOW, store
 
 TEXTS = {
@@ -102,7 +102,7 @@ def test_passages_cover_a_text_exactly(piece, times):
     ],
 )
 def test_a_date_in_a_query_names_a_period(query, inside, outside):
-    period = find_period(" ".join(words(query)), NOW.date())
+    period = find_period(query, NOW.date())
 
     def holds(day):
         noon = datetime.fromisoformat(f"{day}T12:00").replace(tzinfo=UTC).timestamp()
@@ -111,6 +111,6 @@ def test_a_date_in_a_query_names_a_period(query, inside, outside):
     assert (holds(inside), holds(outside)) == (True, False)
 
 
-@pytest.mark.parametrize("query", ["we may march on", "room 2026", "2027 13 45"])
+@pytest.mark.parametrize("query", ["we may march on", "room 2026", "2027 13 45", "EOD report", "plans for next week"])
 def test_other_words_and_numbers_name_no_period(query):
     assert find_period(query, date(2027, 3, 10)) is None

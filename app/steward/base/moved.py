@@ -52,7 +52,7 @@ MOVED = {
     "steward.proposals": "steward.boundary.proposals",
     "steward.proposals.desk": "steward.boundary.proposals.leases",
     "steward.proposals.inbox": "steward.boundary.proposals.job_thread",
-    "steward.recall.days": "steward.base.days",
+    "steward.recall.days": "steward.base.clock",
     "steward.recall.meter": "steward.base.meter",
     "steward.remote": "steward.operations",
     "steward.remote.briefing": "steward.operations.recall",

@@ -6,7 +6,7 @@ from typing import Literal
 
 import click
 
-from steward.base.days import end_of
+from steward.base.clock import end_of
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.recall.answers.answer import Answer, Cited

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from steward.base.clock import parse_when
-from steward.base.days import end_of
+from steward.base.clock import end_of, parse_when
 from steward.operations.brief import today as brief
 from steward.recall import records
 from steward.recall.answers.answer import Answer

@@ -231,7 +231,7 @@ _FORMS = (
         explicit=True,
     ),
     _Form(rf"{_NAMED_DAY}{_MONTH}\.? (?:the )?{_DAY}(?!:\d){_YEAR}{_BRACKET_CLOSED}", _written_date, explicit=True),
-    _Form(r"(?P<left>\d\d?)[.-](?P<right>\d\d?)[.-](?P<year>20\d\d)\b", _numeric_date, explicit=True),
+    _Form(r"(?P<left>\d\d?)[.-](?P<right>\d\d?)[.-](?P<year>(?:19|20)\d\d)\b", _numeric_date, explicit=True),
     _Form(
         rf"{_NAMED_DAY}(?P<left>\d\d?)/(?P<right>\d\d?)(?:/(?P<year>\d{{4}}|\d\d))?\b{_NOT_A_MEASURE}{_BRACKET_CLOSED}",
         _numeric_date,

@@ -42,6 +42,22 @@ TUESDAY = datetime(2027, 3, 2, 9, tzinfo=UTC)
         ("within 5 business days", "2027-03-09"),
         ("3 days ago", "2027-02-27"),
         ("in June", "2027-06-30"),
+        ("in May", "2027-05-31"),
+        ("the last day of April", "2027-04-30"),
+        ("the last working day of July", "2027-07-30"),
+        ("the first Monday in May", "2027-05-03"),
+        ("the second week of June", "2027-06-11"),
+        ("the 15th of next month", "2027-04-15"),
+        ("the 1st of the month", "2027-04-01"),
+        ("April twenty-first", "2027-04-21"),
+        ("the thirtieth of June", "2027-06-30"),
+        ("by the ninth", "2027-03-09"),
+        ("Thursday evening 18th March", "2027-03-18"),
+        ("next Friday (19 March)", "2027-03-19"),
+        ("Friday at 5pm, March 19", "2027-03-19"),
+        ("Friday morning the 19th", "2027-03-19"),
+        ("by the May 9 Review", "2027-05-09"),
+        ("it's May 9 already", "2027-05-09"),
     ],
 )
 def test_a_date_is_read_from_the_day_of_writing(text, last):
@@ -73,10 +89,32 @@ def test_a_date_with_two_readings_gives_both():
         "31 June",
         "v1.2.2027x",
         "PO-12/13",
+        "we agree on the second.",
+        "the June first draft",
+        "you may first check",
+        "those who log in may see",
+        "the first March meeting",
+        "the fifth Friday of March",
+        "the board's 3 June minutes",
+        "under the May 9 Order",
     ],
 )
 def test_what_only_looks_like_a_date_is_left_alone(text):
     assert find_dates(text, TUESDAY) == []
+
+
+def test_a_date_in_a_name_is_found_when_asked_for():
+    assert [each.text for each in find_dates("under the May 9 Order", TUESDAY, in_names=True)] == ["May 9"]
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(
+    st.dates(date(1990, 1, 1), date(2090, 1, 1)),
+    st.sampled_from(["%Y-%m-%d", "%-d %B %Y", "%b %-d, %Y", "%A night, %-d %b %Y", "%a (%B %-d %Y)", "%d.%m.%Y"]),
+)
+def test_a_day_written_in_full_is_read_back(day, style):
+    (mention,) = find_dates(f"Send it by {day:{style}}, please.", TUESDAY)
+    assert (mention.text, mention.first, mention.last) == (f"{day:{style}}", day, day)
 
 
 WORDS = "by the end of next last week Friday May 31 29 feb 1/2 0 9999-12-31 in 999 years ago EOD , mid- \n"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from steward.base.clock import parse_when
+from steward.base.clock import day_start, parse_when
 from steward.base.text import count
 from steward.boundary.proposals.progress import count_pending, set_aside
 from steward.evidence.owner import priorities
@@ -75,7 +75,7 @@ def today(home: Home, since: str | None = None) -> Brief:
 
 def _last_working_day(now: datetime) -> datetime:
     days_back = {0: 3, 6: 2}.get(now.weekday(), 1)
-    return now.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=days_back)
+    return day_start(now.date() - timedelta(days=days_back))
 
 
 def _warnings(home: Home) -> list[str]:

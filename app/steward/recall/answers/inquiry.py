@@ -1,8 +1,9 @@
 """One question on its way to an answer: rounds of evidence and proposal, within a budget."""
 
-from datetime import datetime, time
+from datetime import date, datetime
 from typing import Any
 
+from steward.base.clock import day_end
 from steward.boundary.proposals.batches import cited
 from steward.boundary.proposals.work import Offer, Refusal
 from steward.recall.answers.answer import NOTHING_FOUND, Answer, Cited
@@ -117,7 +118,7 @@ class Inquiry:
         now = self._as_of or self._gatherer.home.now()
         if search.until is None or search.until >= now.date():
             return self._as_of
-        return datetime.combine(search.until, time.max, now.tzinfo)
+        return day_end(max(search.until, date(1970, 1, 1)))
 
     def _made(self, text: str | None, abstained: bool, citations: tuple[Cited, ...] = ()) -> Answer:
         return Answer(
