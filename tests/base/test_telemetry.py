@@ -9,7 +9,7 @@ import pytest
 from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceRequest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from steward.base.telemetry.signals import chosen_exporter
+from steward.base.telemetry import chosen_exporter
 from tests.standins.model import ScriptedModel, new_messages, use_model
 from tests.standins.services import Services
 from tests.world import store

@@ -1,6 +1,6 @@
 import pytest
 
-from steward.boundary.egress import broker_endpoint
+from steward.boundary.policy import broker_endpoint
 from steward.boundary.runtime.selection import choose_runtime
 from steward_agent.link import connect
 from tests.standins.model import model  # noqa: F401

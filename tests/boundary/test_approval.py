@@ -9,7 +9,7 @@ import pytest
 from steward.base.errors import Untrusted
 from steward.boundary import policy
 from steward.boundary.broker import running_broker
-from steward.boundary.egress import broker_endpoint
+from steward.boundary.policy import broker_endpoint
 from steward.jobs.connecting import connect_model
 from steward.store import audit
 from tests.standins.model import ScriptedModel, approve, edit_policy

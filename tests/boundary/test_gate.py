@@ -16,7 +16,7 @@ import pytest
 from steward.base.errors import Untrusted
 from steward.boundary import activity, policy
 from steward.boundary.broker import running_broker
-from steward.boundary.egress import broker_endpoint
+from steward.boundary.policy import broker_endpoint
 from steward.boundary.runtime.selection import choose_runtime
 from steward.store import audit
 from tests.standins.model import Raw, ScriptedModel, approve, completion, edit_policy, use_model

@@ -59,8 +59,7 @@ def command_line():
 
 def routes(home):
     """Each route of the local API, and each of its parameters."""
-    from steward.server.api.app import build_app
-    from steward.server.api.openapi import describe_api
+    from steward.server.api.app import build_app, describe_api
 
     found = set()
     for path, methods in describe_api(build_app(home))["paths"].items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from steward.boundary.runtime.host import PodmanHost, read_info
+from steward.boundary.runtime.podman import PodmanHost, read_info
 from steward.jobs.connecting import connect_model
 from steward.operations.doctor.boundary import judge_podman
 from steward.operations.doctor.disk import Mount, judge, mount_of

@@ -14,7 +14,7 @@ import httpx
 from pydantic import BaseModel
 
 from steward.base.errors import BadInput, Refused, StewardError, Untrusted
-from steward.base.telemetry.signals import measure, past_span
+from steward.base.telemetry import measure, past_span
 from steward.boundary.runtime.listeners import private_folder
 from steward.store import audit
 from steward.store.home import Home

@@ -1,16 +1,21 @@
-"""The policy in force, and the owner's review and approval of it."""
+"""The policy in force, the owner's review and approval of it, and the broker endpoint that enforces it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from steward.base.errors import Refused, Untrusted
 from steward.boundary.broker import running_broker
-from steward.boundary.runtime.interface import Runtime
+from steward.boundary.runtime.interface import Endpoint, Runtime
+from steward.boundary.runtime.listeners import listening
 from steward.boundary.runtime.selection import choose_runtime
 from steward.store import audit
 from steward.store.home import Home
-from steward_protocol.control import ApprovalRequest, Review, Sandbox
+from steward_protocol.control import ApprovalRequest, ListenerRequest, Review, Sandbox
 from steward_protocol.files import write_atomically
+from steward_protocol.policy import Role
 from steward_protocol.policy_file import NAME, SYSTEM_POLICY, BadPolicy, PolicyFile, load_policy
+from steward_protocol.proposals import AgentName
 from steward_protocol.shipped import shipped
 
 
@@ -49,3 +54,16 @@ def approve(home: Home, seen: Review) -> None:
     with running_broker(home) as broker:
         broker.call("POST", "/approval", ApprovalRequest(sandbox=seen.sandbox, fingerprint=seen.fingerprint))
     audit.record(home, "policy_approved", fingerprint=seen.fingerprint)
+
+
+ROLES: dict[AgentName, Role] = {"model": "judge", "collector": "collector"}
+"""The built-in judge has no role, so it gets no broker endpoint."""
+
+
+@contextmanager
+def broker_endpoint(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpoint]:
+    """The broker's listener for one run of an agent. Raises Untrusted, with the difference, unless all is approved."""
+    with running_broker(home) as broker, listening(runtime.transport) as listener:
+        request = ListenerRequest(role=ROLES[agent], sandbox=sandbox_of(home, runtime), token=listener.token)
+        with broker.serving(listener.socket, request):
+            yield listener.endpoint

@@ -15,18 +15,18 @@ from steward.base.errors import StewardError
 from steward.cli.output import warn
 from steward.store.database import explain
 
-# Heading in --help, then each module of this package with the commands that it defines.
+# Heading in --help, then each module of this package with the commands that it defines. They are named and not
+# imported, because importing them all takes longer than `list` does. The contract tests load every one.
 SECTIONS = {
     "Start": {"demo.command": "demo", "init": "init", "importing": "import exclude", "run": "run"},
     "Your list": {
         "today": "today",
         "obligations": "list show",
         "corrections": "done ignore snooze pin unpin reopen merge add undo",
-        "priority": "priority",
-        "prefs": "prefs",
+        "priority": "priority prefs",
     },
     "Memory": {"search": "search get embeddings", "ask": "ask", "memory": "memory", "people": "people"},
-    "Your data": {"audit": "audit", "lifecycle": "forget export restore reset"},
+    "Your data": {"verify": "audit", "lifecycle": "forget export restore reset"},
     "Connect and prove": {
         "connect": "connect disconnect",
         "policy": "policy",
@@ -35,7 +35,7 @@ SECTIONS = {
         "doctor": "doctor",
     },
     "Service": {"service": "serve status service", "web": "web", "keys": "key"},
-    "Your other agents": {"notes": "remember notes", "board": "board", "capabilities": "capability", "mcp": "mcp"},
+    "Your other agents": {"notes": "remember notes", "board": "board", "capabilities": "capability", "service": "mcp"},
 }
 _MODULES = {
     name: module for section in SECTIONS.values() for module, names in section.items() for name in names.split()

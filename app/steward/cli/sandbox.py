@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from steward.base.errors import Untrusted
-from steward.cli.findings import report_findings
+from steward.cli.doctor import report_findings
 from steward.cli.output import emit, json_option, say, warn
 from steward.store.home import Home
 from steward_protocol.files import write_atomically

@@ -1,4 +1,4 @@
-"""`steward serve`, `status` and `service`."""
+"""`steward serve`, `status`, `service` and `mcp`."""
 
 import sys
 from datetime import datetime
@@ -10,6 +10,7 @@ from steward.base.errors import Refused
 from steward.base.text import ago, count
 from steward.cli.output import emit, json_option, one_line, say
 from steward.store.home import Home, default_path
+from steward_protocol.shipped import shipped
 
 if TYPE_CHECKING:
     from steward.server.service.status import Status
@@ -111,3 +112,25 @@ def uninstall(as_json: bool) -> None:
 
     path = unit.uninstall(Home(default_path()))
     emit({"removed": path}, as_json, lambda _: say(f"Removed {path}" if path else "This home has no unit."))
+
+
+@click.command()
+@click.option("--user", metavar="ID", help="Serve the memory of one user of your agents.")
+@click.option("--skill", is_flag=True, help="Instead, print the skill that tells an agent what to recall and save.")
+def mcp(user: str | None, skill: bool) -> None:
+    """Serve your agents over MCP, on standard input and output.
+
+    It is read-only unless STEWARD_KEY holds a key with the remember scope. With STEWARD_URL it fronts that Steward.
+    """
+    if skill:
+        click.echo(shipped("skills/steward/SKILL.md").read_text("utf-8"), nl=False)
+        return
+    import asyncio
+
+    from steward.operations.link import open_link
+    from steward.server.mcp.server import serve_stdio
+    from steward.store.caller import READER
+
+    link = open_link(keyless=READER).for_user(user)
+    link.call("whoami", {})  # A wrong key is an error now, and not an empty list of tools later.
+    asyncio.run(serve_stdio(link))

@@ -1,7 +1,8 @@
-"""`steward verify`."""
+"""`steward verify` and `steward audit`."""
 
 import json
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from steward.base.as_json import plain
 from steward.base.errors import BadInput, Untrusted
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
+from steward.store.audit import Event, check_chain, events
 from steward.store.home import Home
 from steward_protocol.files import write_atomically
 
@@ -68,7 +70,7 @@ def _say_verification(result: "Verification") -> None:
         _row("policy", f"{boundary.policy_digest} ({'approved' if boundary.approved else 'not approved'})")
         _row("image", f"{boundary.image_digest} ({boundary.runtime})" if boundary.image_digest else "none: no sandbox")
     say("Record", bold=True)
-    receipts, audit = result.receipts, result.audit
+    receipts, chain = result.receipts, result.audit
     faults = len({*receipts.invalid, *receipts.missing})
     _row(
         "receipts",
@@ -76,11 +78,11 @@ def _say_verification(result: "Verification") -> None:
     )
     _row(
         "audit",
-        f"BROKEN at event {audit.broken_at}" if audit.broken_at else f"{count(audit.length, 'event')}, unbroken",
+        f"BROKEN at event {chain.broken_at}" if chain.broken_at else f"{count(chain.length, 'event')}, unbroken",
     )
     for made in result.held_to:
         _row("matches", f"the checkpoint of {made.astimezone():%Y-%m-%d %H:%M}")
-    _row("checkpoint", f"signed at event {audit.length:,}" if result.checkpoint else "NOT SIGNED")
+    _row("checkpoint", f"signed at event {chain.length:,}" if result.checkpoint else "NOT SIGNED")
     _row("public key", result.key or "unavailable")
     for key in receipts.keys:
         if key != result.key:
@@ -124,3 +126,27 @@ def _say_delivery(delivery: "Delivery") -> None:
     _row("policy", receipt.policy)
     _row("page", f"sha256:{receipt.body_sha256}, number {receipt.sequence:,}")
     _row("signed by", receipt.signed.key + ("" if receipt.key_is_current else " (NOT this broker's present key)"))
+
+
+@click.command()
+@click.option("--limit", type=click.IntRange(1, 2**31), default=200, show_default=True, help="How many of the newest.")
+@click.option("--action", default="", help="Only actions that start with this, such as envelope_refused.")
+@json_option
+def audit(limit: int, action: str, as_json: bool) -> None:
+    """Show what was decided and refused, and check the chain."""
+    home = Home.open()
+    emit(events(home, limit=limit, action=action)[::-1], as_json, _say_events)
+    if (broken := check_chain(home).broken_at) is not None:
+        raise Untrusted(
+            f"The audit trail was altered at event {broken}. Something other than Steward has written to ledger.db: "
+            "keep a copy, and restore an export that you trust."
+        )
+
+
+def _say_events(events: list[Event]) -> None:
+    if not events:
+        say("No such events.")
+    for event in events:
+        details = " ".join(f"{name}={value}" for name, value in event.details.items() if value is not None)
+        at = datetime.fromisoformat(event.at).astimezone()
+        say(f"{event.id:>6}  {at:%Y-%m-%d %H:%M:%S}  {event.action}  {details}")

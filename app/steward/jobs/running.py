@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from steward.base.errors import BadInput, StewardError
 from steward.base.report import Report
-from steward.base.telemetry.signals import measure, span
+from steward.base.telemetry import measure, span
 from steward.jobs.sources.freshness import source_states
 from steward.store.home import Home
 from steward.store.job_runs import record_run

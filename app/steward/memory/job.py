@@ -2,10 +2,10 @@
 
 from steward.base.report import Report
 from steward.base.text import count
-from steward.boundary.proposals.outcome import explain_outage
 from steward.boundary.proposals.progress import count_pending, set_aside, skip_bulk
 from steward.boundary.proposals.routing import load_routing
 from steward.boundary.proposals.session import work_through
+from steward.boundary.proposals.work import explain_outage
 from steward.memory import discovery, page_files, watermarks
 from steward.memory.work import MemoryWork
 from steward.store.home import Home

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from steward.base.telemetry.signals import measure
+from steward.base.telemetry import measure
 from steward.store.home import Home
 
 Detail = int | str | None

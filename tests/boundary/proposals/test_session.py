@@ -12,8 +12,8 @@ import pytest
 
 from steward.base.errors import StewardError, Untrusted
 from steward.boundary.proposals import leases, session
-from steward.boundary.proposals.outcome import explain_outage
 from steward.boundary.proposals.session import work_through
+from steward.boundary.proposals.work import explain_outage
 from steward.boundary.runtime.none import announce_once
 from steward.store import audit
 from tests.agents import DOUBLING, Numbers, script

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from steward.base.finding import failures
-from steward.boundary import egress
+from steward.base.report import failures
+from steward.boundary.policy import broker_endpoint
 from steward.boundary.runtime import podman
-from steward.boundary.runtime.host import describe_host
 from steward.boundary.runtime.listeners import private_folder
+from steward.boundary.runtime.podman import describe_host
 from steward.operations.sandbox_check import check
 from steward.operations.sandbox_check.check import check_sandbox
 from tests.containers import containers_of
@@ -93,7 +93,7 @@ def test_mounting_other_roles_sockets_fails_the_check(podman_home, loosen, monke
 def test_giving_the_judge_the_collectors_listener_fails_the_check(podman_home, loosen, monkeypatch):
     @contextmanager
     def mixed_up(home, agent, runtime):
-        with egress.broker_endpoint(home, "collector", runtime) as endpoint:
+        with broker_endpoint(home, "collector", runtime) as endpoint:
             yield endpoint
 
     monkeypatch.setattr(check, "broker_endpoint", mixed_up)

@@ -10,7 +10,7 @@ from openshell._proto.openshell_pb2 import ProviderProfile
 from openshell._proto.sandbox_pb2 import SandboxPolicy
 
 from steward.base.errors import Refused, StewardError
-from steward.base.finding import failures
+from steward.base.report import failures
 from steward.boundary.proposals.session import work_through
 from steward.boundary.runtime.openshell_plan import EXAMPLE_IMAGE, files_for_review
 from steward.operations.sandbox_check import check

@@ -3,7 +3,7 @@ import pytest
 
 from steward.boundary import policy
 from steward.boundary.broker import running_broker
-from steward.boundary.egress import broker_endpoint
+from steward.boundary.policy import broker_endpoint
 from steward.boundary.runtime.selection import choose_runtime
 from steward_protocol.control import Sandbox
 from tests.standins.model import ScriptedModel, edit_policy, use_model

@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from steward.base.telemetry.signals import past_span, span
+from steward.base.telemetry import past_span, span
 from steward.boundary.disclosures import record_disclosure
-from steward.boundary.proposals.outcome import Outcome
-from steward.boundary.proposals.work import Offer, Refusal, Work
+from steward.boundary.proposals.work import Offer, Outcome, Refusal, Work
 from steward.store import audit
 from steward.store.home import Home
 from steward_protocol.proposals import AgentName, Envelope, Lease

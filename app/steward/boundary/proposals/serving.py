@@ -1,14 +1,17 @@
 """Serving the internal API to one agent, on a thread of its own."""
 
 import logging
+import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
 
 import uvicorn
 
 from steward.boundary.proposals.api import internal_api
-from steward.boundary.proposals.job_thread import Inbox
 from steward.boundary.proposals.leases import Desk
 from steward.boundary.runtime.listeners import Listener
 
@@ -17,6 +20,34 @@ _SPARE_CONNECTIONS = 8
 
 # uvicorn logs each malformed request, which would let an agent write to the owner's terminal without end.
 logging.getLogger("uvicorn.error").addFilter(lambda record: record.threadName != _THREAD)
+
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Inbox(Executor):
+    """Runs calls from the internal API's thread on the job's own.
+
+    So a job's `Work` uses the job's database connection and locks, its errors reach the job, and Ctrl-C interrupts it.
+    """
+
+    def __init__(self) -> None:
+        self._calls: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = queue.SimpleQueue()
+
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        future: Future[T] = Future()
+        self._calls.put((future, partial(fn, *args, **kwargs)))
+        return future
+
+    def serve_one(self, seconds: float) -> None:
+        """Make the next call, if one comes within `seconds`. What it raises is raised here."""
+        try:
+            future, call = self._calls.get(timeout=seconds)
+        except queue.Empty:
+            return
+        if future.set_running_or_notify_cancel():
+            future.set_result(call())
 
 
 @contextmanager

@@ -3,13 +3,12 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from steward.base.errors import StewardError
-from steward.base.telemetry.signals import span
-from steward.boundary.proposals.job_thread import Inbox
+from steward.base.telemetry import span
 from steward.boundary.proposals.leases import Desk
-from steward.boundary.proposals.outcome import Outcome
-from steward.boundary.proposals.work import Work
+from steward.boundary.proposals.work import Outcome, Work
 from steward.boundary.runtime.interface import SHIFT_SECONDS, Endpoints, Runtime
 from steward.boundary.runtime.listeners import listening
 from steward.boundary.runtime.none import announce_once
@@ -17,6 +16,9 @@ from steward.boundary.runtime.process import AgentProcess
 from steward.boundary.runtime.selection import choose_runtime
 from steward.store.home import Home
 from steward_protocol.proposals import AgentName
+
+if TYPE_CHECKING:
+    from steward.boundary.proposals.serving import Inbox
 
 MAX_FRUITLESS_SHIFTS = 10
 _GLANCE_SECONDS = 0.05
@@ -54,7 +56,7 @@ def _broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endp
     if agent == "builtin":
         yield {}
         return
-    from steward.boundary.egress import broker_endpoint
+    from steward.boundary.policy import broker_endpoint
 
     with broker_endpoint(home, agent, runtime) as endpoint:
         yield {"broker": endpoint}
@@ -96,7 +98,7 @@ def _run_shift(home: Home, desk: Desk, agent: AgentName, runtime: Runtime, broke
         desk.take_back(fault)
 
 
-def _attend(home: Home, desk: Desk, inbox: Inbox, process: AgentProcess) -> str | None:
+def _attend(home: Home, desk: Desk, inbox: "Inbox", process: AgentProcess) -> str | None:
     """Serve the agent until its shift is over. Returns what it did wrong, if that is what ended it."""
     while not home.stopping.is_set():
         if desk.shift_is_over():

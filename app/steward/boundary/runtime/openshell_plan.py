@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import yaml
 
-from steward.boundary.egress import ROLES
+from steward.boundary.policy import ROLES
 from steward.boundary.runtime.image import Image
 from steward.boundary.runtime.interface import AGENT_USER
 from steward_protocol.control import ROUTES

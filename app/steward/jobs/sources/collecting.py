@@ -8,9 +8,8 @@ from steward.base.errors import StewardError, Untrusted
 from steward.base.report import Report
 from steward.boundary.broker import Broker, running_broker
 from steward.boundary.policy import effective_policy, sandbox_of
-from steward.boundary.proposals.outcome import Outcome, explain_outage
 from steward.boundary.proposals.session import work_through
-from steward.boundary.proposals.work import Offer
+from steward.boundary.proposals.work import Offer, Outcome, explain_outage
 from steward.boundary.runtime.selection import choose_runtime
 from steward.jobs.sources import credentials, registry, summary
 from steward.jobs.sources.reading import Reading

@@ -4,10 +4,10 @@ from collections import Counter
 
 from steward.base.report import Report
 from steward.base.text import count
-from steward.boundary.proposals.outcome import explain_outage
 from steward.boundary.proposals.progress import count_pending, set_aside
 from steward.boundary.proposals.routing import load_routing
 from steward.boundary.proposals.session import work_through
+from steward.boundary.proposals.work import explain_outage
 from steward.evidence.window import triage_since
 from steward.jobs.triage.work import TriageWork
 from steward.store.home import Home

@@ -5,11 +5,11 @@ import shutil
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from steward.base.finding import Finding
+from steward.base.report import Finding
 from steward.base.text import count
 from steward.boundary.activity import connected_model, recent_requests, tokens_used
 from steward.boundary.policy import effective_policy, review
-from steward.boundary.runtime.host import LIMITS_FIX, PodmanHost, describe_host
+from steward.boundary.runtime.podman import LIMITS_FIX, PodmanHost, describe_host
 from steward.boundary.runtime.selection import choose_runtime
 from steward.jobs.sources.freshness import source_states
 from steward.operations.sandbox_check.check import check_sandbox

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 
 from steward.base.errors import StewardError
-from steward.base.finding import Finding
+from steward.base.report import Finding
 from steward.operations.doctor import boundary, disk, stores
 from steward.store.database import explain
 from steward.store.home import Home

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from steward.base.finding import Finding
+from steward.base.report import Finding
 from steward.store.home import Home
 
 _LEAST_FREE_BYTES = 256 * 2**20

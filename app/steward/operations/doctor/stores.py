@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from datetime import timedelta
 
-from steward.base.finding import Finding
+from steward.base.report import Finding
 from steward.base.text import ago, count
 from steward.boundary.proposals.progress import set_aside
 from steward.evidence.owner.identity import load_owner

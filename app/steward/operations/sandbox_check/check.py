@@ -9,17 +9,16 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from steward.base.errors import Refused, StewardError
-from steward.base.finding import Finding
+from steward.base.report import Finding
 from steward.boundary.broker import running_broker
-from steward.boundary.egress import ROLES, broker_endpoint
-from steward.boundary.policy import approve, effective_policy, review
+from steward.boundary.policy import ROLES, approve, broker_endpoint, effective_policy, review
 from steward.boundary.proposals.leases import Desk
 from steward.boundary.proposals.serving import serving
-from steward.boundary.runtime.host import describe_host
 from steward.boundary.runtime.image import record_path
 from steward.boundary.runtime.interface import Runtime
 from steward.boundary.runtime.listeners import listening, private_folder
 from steward.boundary.runtime.openshell_plan import routes_for
+from steward.boundary.runtime.podman import describe_host
 from steward.boundary.runtime.selection import choose_runtime
 from steward.operations.sandbox_check.canaries import Canaries, canaries
 from steward.operations.sandbox_check.verdicts import SCRATCH, Expectations, judge

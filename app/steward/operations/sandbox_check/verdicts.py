@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from steward.base.finding import Finding
-from steward.boundary.runtime.host import LIMITS_FIX
+from steward.base.report import Finding
 from steward.boundary.runtime.interface import RuntimeName
-from steward.boundary.runtime.podman import MAX_PROCESSES
+from steward.boundary.runtime.podman import LIMITS_FIX, MAX_PROCESSES
 from steward.operations.sandbox_check.canaries import Canaries
 from steward_protocol.probe import Sightings
 

@@ -5,10 +5,9 @@ from datetime import datetime
 
 from steward.base.errors import BadInput, Refused, StewardError
 from steward.boundary.proposals.batches import owner_party
-from steward.boundary.proposals.outcome import explain_outage
 from steward.boundary.proposals.routing import load_routing
 from steward.boundary.proposals.session import work_through
-from steward.boundary.proposals.work import Offer
+from steward.boundary.proposals.work import Offer, explain_outage
 from steward.evidence.owner.identity import load_owner
 from steward.recall.answers.answer import Answer
 from steward.recall.answers.gathering import Gatherer

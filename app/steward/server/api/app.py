@@ -1,18 +1,18 @@
 """The app that `steward serve` serves: the local API, the web page and MCP, behind one guard."""
 
+from typing import Any
+
 from fastapi import FastAPI, Response
 
 from steward import __version__
 from steward.recall.searcher import Searcher
 from steward.server.api.failures import DOCUMENTED, handle_failures
 from steward.server.api.guard import Guard
-from steward.server.api.openapi import describe_api
 from steward.server.api.origins import parse_allowed_hosts
 from steward.server.api.replies import reply
 from steward.server.api.routes import (
     agents,
     corrections,
-    export,
     obligations,
     oversight,
     page_corrections,
@@ -23,7 +23,7 @@ from steward.server.api.routes import (
 from steward.server.web import app as web
 from steward.store.home import Home
 
-_SUBJECTS = (obligations, corrections, priorities, recall, pages, page_corrections, oversight, export)
+_SUBJECTS = (obligations, corrections, priorities, recall, pages, page_corrections, oversight)
 
 
 def build_app(home: Home) -> FastAPI:
@@ -50,3 +50,20 @@ def build_app(home: Home) -> FastAPI:
     agents.mount(app, home)
     web.mount(app, home)
     return app
+
+
+def describe_api(app: FastAPI) -> dict[str, Any]:
+    """The OpenAPI document, corrected to match what is really sent."""
+    document = app.openapi()
+    schemas = document["components"]["schemas"]
+    for operations in document["paths"].values():
+        for operation in operations.values():
+            operation["responses"].pop("422", None)  # An invalid request gets 400, like any other bad input.
+    for unused in ("HTTPValidationError", "ValidationError"):
+        schemas.pop(unused, None)
+    for schema in schemas.values():  # `plain` writes the field `from_` as `from`.
+        if "properties" in schema:
+            schema["properties"] = {name.rstrip("_"): each for name, each in schema["properties"].items()}
+        if "required" in schema:
+            schema["required"] = [name.rstrip("_") for name in schema["required"]]
+    return document

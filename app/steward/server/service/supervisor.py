@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime
 
 from steward.base.log import describe
-from steward.base.telemetry.signals import span
+from steward.base.telemetry import span
 from steward.boundary.activity import connected_model
 from steward.boundary.broker import Broker, running_broker
 from steward.jobs.running import run_job

@@ -1,11 +1,13 @@
-"""Watching over Steward: its status, its audit trail and its proofs."""
+"""Status, the audit trail, verification and export."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
 
+from steward.jobs.lifecycle.exporting import zip_chunks
 from steward.jobs.sources import arrival, verification
-from steward.server.api.access import CurrentHome, Reader, Turn
+from steward.server.api.access import CurrentHome, Exporter, Reader, Turn
 from steward.server.api.replies import MAX_NUMBER, next_link, reply
 from steward.server.service.status import Status, status
 from steward.store import audit
@@ -45,3 +47,15 @@ def verify(home: CurrentHome, _: Reader, turn: Turn) -> Response:
 def verify_message(home: CurrentHome, _: Reader, turn: Turn, ref: str) -> Response:
     """How one message arrived, with its receipts."""
     return reply(arrival.trace(home, ref))
+
+
+_ZIP: dict[str, Any] = {"content": {"application/zip": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+@router.get("/export", response_class=Response, responses={200: _ZIP})
+def export(home: CurrentHome, key: Exporter, turn: Turn) -> Response:
+    """A consistent, signed snapshot that `steward restore` accepts. The audit trail notes which key asked."""
+    audit.record(home, "export_requested", key=key.id)
+    name = f"steward-{home.now():%Y-%m-%d}.zip"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingResponse(zip_chunks(home), headers=headers, media_type="application/zip")

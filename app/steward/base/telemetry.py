@@ -1,4 +1,7 @@
-"""What the rest of Steward calls. Names and values are enums and numbers, never a message's or an error's text."""
+"""OpenTelemetry traces and metrics. The SDK is not imported unless the standard settings turn it on.
+
+Names and values are enums and numbers, never a message's or an error's text.
+"""
 
 import functools
 import os
@@ -7,7 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from steward.base.telemetry.exporting import Exporter
+    from steward.base.telemetry_sdk import Exporter
 
 Value = str | int | bool | None
 Zone = Literal["core", "agent", "broker"]
@@ -28,7 +31,7 @@ def chosen_exporter(signal: Literal["TRACES", "METRICS"]) -> str:
 def _exporter() -> "Exporter | None":
     if chosen_exporter("TRACES") == chosen_exporter("METRICS") == "none":
         return None
-    from steward.base.telemetry.exporting import Exporter
+    from steward.base.telemetry_sdk import Exporter
 
     return Exporter()
 

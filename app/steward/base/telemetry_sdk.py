@@ -20,7 +20,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor, ConsoleSpanExport
 from opentelemetry.trace import StatusCode, Tracer
 
 from steward import __version__
-from steward.base.telemetry.signals import Metric, Value, Zone, chosen_exporter
+from steward.base.telemetry import Metric, Value, Zone, chosen_exporter
 
 _log = logging.getLogger(__name__)
 
