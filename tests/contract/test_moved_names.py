@@ -35,8 +35,8 @@ def test_every_row_of_the_table_leads_to_something():
 def test_an_old_path_gives_the_same_objects_in_a_new_process():
     code = (
         "import steward.home, steward.audit.trail as trail; from steward.memory.wording import folded;"
-        "from steward.store import audit, home; from steward.base import text;"
-        "print(steward.home.Home is home.Home, trail.record is audit.record, folded is text.folded)"
+        "from steward.store import audit, home; from steward_protocol.language import words;"
+        "print(steward.home.Home is home.Home, trail.record is audit.record, folded is words.folded)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "True True True\n"
 

@@ -1,19 +1,6 @@
-"""Splitting and comparing text, and writing counts and ages in plain English."""
+"""Writing counts and ages in plain English."""
 
-import re
-import unicodedata
 from datetime import datetime
-
-_WORD = re.compile(r"[^\W_]+")
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-
-
-def folded(text: str) -> str:
-    """One form for "Elm Wharf", "elm-wharf" and "ELM WHARF"."""
-    return " ".join(words(text))
 
 
 def count(number: int, noun: str) -> str:

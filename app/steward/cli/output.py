@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from steward.base.as_json import plain
+from steward_protocol.language.words import shortened
 
 T = TypeVar("T")
 
@@ -26,8 +27,7 @@ def styled(text: str, **style: Any) -> str:
 
 def one_line(text: str, width: int = 100) -> str:
     """Text that cannot pose as further lines of output."""
-    line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+    return shortened(text, width)
 
 
 def say(text: str = "", **style: Any) -> None:

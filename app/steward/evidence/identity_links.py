@@ -4,8 +4,8 @@ import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 
-from steward.base.text import folded
 from steward.store.home import Home
+from steward_protocol.language.words import folded
 
 _MOST_NAMESAKES = 6
 

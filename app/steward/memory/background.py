@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from steward.base.text import folded, words
 from steward.evidence import messages as evidence
 from steward.evidence.message import StoredMessage
 from steward.memory import claims, projects
-from steward.memory.claim_text import day, names, shortened
+from steward.memory.claim_text import day, names
 from steward.store.home import Home
+from steward_protocol.language.words import folded, folded_words, shortened
 
 _MOST_LINES = 4
 _MOST_WEIGHED = 200
@@ -32,7 +32,7 @@ def background_for(
         if any(names(text, folded(name)) for name in project.all_names)
         for claim in claims.current(home, project.page)[-_MOST_WEIGHED:]
         if claim.message and claim.message not in ids and claim.trust != "stranger"
-        if (shared := len(present.intersection(words(claim.topic))))
+        if (shared := len(present.intersection(folded_words(claim.topic))))
     ]
     lines: list[Remembered] = []
     for *_, claim in sorted(scored, reverse=True):

@@ -4,9 +4,9 @@ import itertools
 from dataclasses import dataclass
 
 from steward.base.errors import BadInput, NotFound
-from steward.base.text import folded
 from steward.memory.claim_text import slug
 from steward.store.home import Home
+from steward_protocol.language.words import folded
 
 INDEX, ATTENTION, GOALS, PATTERNS = "index", "attention/now", "goals/priorities", "patterns/habits"
 GLOSSARY, OTHER_MATTERS = "concepts/glossary", "projects/other-matters"

@@ -6,10 +6,11 @@ from datetime import datetime
 from steward.base.fair_share import taking_turns
 from steward.memory import claims
 from steward.memory.ageing import is_upcoming
-from steward.memory.claim_text import headline, shortened, value_of
+from steward.memory.claim_text import headline, value_of
 from steward.memory.claims import STANDING, Claim
 from steward.memory.topics import family, reference_numbers
 from steward.store.home import Home
+from steward_protocol.language.words import shortened
 
 _WIDTH = 110
 _LESSER = ("scheduled", "progress")

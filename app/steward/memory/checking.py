@@ -12,12 +12,12 @@ from steward.base.errors import BadInput
 from steward.base.files import read_edited
 from steward.memory import catalogue
 from steward.memory.catalogue import INDEX, Entry
-from steward.memory.claim_text import shortened
 from steward.memory.page_files import path_of
 from steward.memory.pages import sources
 from steward.memory.pages.page import CLAIM_SECTIONS
 from steward.memory.pages.parsing import MAX_LINE, Parsed, is_cited, parse, read_properties
 from steward.store.home import Home
+from steward_protocol.language.words import shortened
 from steward_protocol.quotes import holds_quote
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from steward.base.text import folded
 from steward.evidence import identity_links
 from steward.evidence.owner.known import known_parties
 from steward.memory import claims
@@ -16,6 +15,7 @@ from steward.memory.claims import Claim
 from steward.memory.succession import in_order_said, succession
 from steward.memory.topics import assign_keys, reference_numbers
 from steward.store.home import Home
+from steward_protocol.language.words import folded
 
 _STATED = ("page", "kind", "topic", "value", "quote", "planned", "revises")
 _WORKED_OUT = ("key", "state", "valid_until", "replaced_by", "stale", "archived")

@@ -4,8 +4,8 @@ import hashlib
 from datetime import date
 
 from steward.base.clock import day_start
-from steward.base.text import words
 from steward.memory.claims import Claim
+from steward_protocol.language.words import folded_words
 
 _MAX_SLUG_BYTES = 60
 
@@ -17,16 +17,11 @@ def names(folded_text: str, folded_name: str) -> bool:
 
 def slug(title: str) -> str:
     """A file name of letters, digits and hyphens."""
-    return "-".join(words(title)).encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").strip("-") or "unnamed"
+    return "-".join(folded_words(title)).encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").strip("-") or "unnamed"
 
 
 def digest(text: str | bytes) -> str:
     return hashlib.sha256(text.encode() if isinstance(text, str) else text).hexdigest()[:16]
-
-
-def shortened(text: str, width: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= width else line[:width].rsplit(" ", 1)[0].rstrip(",;:") + "…"
 
 
 def day(when: date) -> str:

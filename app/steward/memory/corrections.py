@@ -6,7 +6,6 @@ These change the rows. Call them inside `notebook.correcting`, which keeps the p
 from datetime import date
 
 from steward.base.errors import BadInput, Refused
-from steward.base.text import folded, words
 from steward.memory import catalogue, claim_store, claims, discovery, projects
 from steward.memory.catalogue import OTHER_MATTERS, Entry
 from steward.memory.claim_text import day_named, names
@@ -14,6 +13,7 @@ from steward.memory.claims import Claim
 from steward.store import audit
 from steward.store.home import Home
 from steward.store.keys import OWNER
+from steward_protocol.language.words import folded, folded_words
 
 MAX_CLAIM = 4000
 MAX_NOTES = 500_000
@@ -160,7 +160,7 @@ def _on_a_page(home: Home, claim_id: int) -> Claim:
 def _store_over(home: Home, claim: Claim, text: str) -> None:
     anchor = claim.message or claim.anchor
     said = claims.select(home, "page = ? AND key = ?", (claim.page, claim.key))
-    own = words(text)
+    own = folded_words(text)
     runs = [" ".join(own[at : at + _BORROWED_WORDS]) for at in range(len(own) - _BORROWED_WORDS + 1)]
     source = folded(" ".join(each.quote for each in said if anchor and each.message == anchor))
     correction = claim_store.store(
@@ -202,7 +202,7 @@ def _one_line(text: str, most: int) -> str:
 
 def _name(name: str) -> str:
     name = " ".join(name.split())
-    if not words(name) or len(name) > MAX_NAME:
+    if not folded_words(name) or len(name) > MAX_NAME:
         raise BadInput(f"A name has letters or digits, and at most {MAX_NAME} characters.")
     return name
 

@@ -7,7 +7,6 @@ import difflib
 import json
 from dataclasses import dataclass
 
-from steward.base.text import folded, words
 from steward.boundary.proposals.progress import mark_pending
 from steward.evidence import messages
 from steward.evidence.owner import priorities
@@ -18,6 +17,7 @@ from steward.memory.claim_text import names
 from steward.memory.project_mentions import proper_names, sightings
 from steward.store import audit
 from steward.store.home import Home
+from steward_protocol.language.words import folded, folded_words
 
 _MESSAGES_AT_ONCE = 1000
 _TRUSTED = "(own OR (NOT dmarc_failed AND sender IN (SELECT value FROM json_each(:known))))"
@@ -195,7 +195,7 @@ def _taken(home: Home) -> set[str]:
 def _people_and_firms(home: Home) -> tuple[set[str], set[str]]:
     """The words of people's names, and the labels of the owner's own mail domains."""
     rows = home.db.execute("SELECT name FROM parties WHERE written_to OR full_member UNION SELECT name FROM owner")
-    people = {word for (name,) in rows for word in words(name)}
+    people = {word for (name,) in rows for word in folded_words(name)}
     own = home.db.execute("SELECT identity FROM owner")
     return people, {label for (identity,) in own for label in identity.partition("@")[2].split(".")}
 

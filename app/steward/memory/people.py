@@ -9,9 +9,9 @@ from steward.evidence.owner.identity import load_owner, party_id
 from steward.evidence.owner.known import known_parties
 from steward.memory import catalogue, claims
 from steward.memory.catalogue import Entry
-from steward.memory.claim_text import shortened
 from steward.store import audit
 from steward.store.home import Home
+from steward_protocol.language.words import shortened
 
 KEPT = "messages.state IN ('present', 'cleared') AND NOT bulk"
 _REGULAR = 3

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from steward.base.text import folded, words
 from steward.evidence.message import Message
+from steward_protocol.language.words import folded, folded_words
 
 _MOST_READ = 6000
 _MOST_NAMES = 40
@@ -70,14 +70,18 @@ def proper_names(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def _is_plausible(name: str) -> bool:
-    return 3 <= len(name) <= 60 and not _OFFICE_WORDS.issuperset(words(name)) and len(words(name)) <= _MOST_WORDS + 1
+    return (
+        3 <= len(name) <= 60
+        and not _OFFICE_WORDS.issuperset(folded_words(name))
+        and len(folded_words(name)) <= _MOST_WORDS + 1
+    )
 
 
 def _in_subject(message: Message) -> Iterator[Sighting]:
     if message.venue == "channel":
         channel = message.subject.lstrip("#")
         name = _CHANNEL_PREFIX.sub("", channel, count=1)
-        if _is_plausible(name) and words(name)[0] not in ("team", "help", "ask", "social"):
+        if _is_plausible(name) and folded_words(name)[0] not in ("team", "help", "ask", "social"):
             yield Sighting(folded(name), "channel" if name == channel else "called", folded(name).title())
     elif message.venue == "mail":
         # Subjects are often in title case, so any stretch of a run may be the name.

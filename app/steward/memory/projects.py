@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from steward.base.text import folded
 from steward.memory import catalogue
 from steward.memory.catalogue import Entry
 from steward.store.home import Home
+from steward_protocol.language.words import folded
 
 
 @dataclass(frozen=True)

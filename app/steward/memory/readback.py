@@ -1,7 +1,6 @@
 """Reading the owner's edits to a page back into the rows."""
 
 from steward.base.errors import BadInput, NotFound, Refused
-from steward.base.text import folded
 from steward.evidence import messages
 from steward.evidence.owner import priorities
 from steward.ledger import linking
@@ -18,6 +17,7 @@ from steward.memory.pages.page import CLAIM_SECTIONS
 from steward.memory.pages.parsing import Parsed, fingerprint, parse, plain
 from steward.memory.pages.revisions import Revision
 from steward.store.home import Home
+from steward_protocol.language.words import folded
 
 
 def read_back(home: Home, page: Entry, text: str) -> int:

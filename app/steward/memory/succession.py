@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from steward.base.text import folded
 from steward.memory.claim_text import names, value_of
 from steward.memory.claims import Claim, State
 from steward.memory.topics import family, terms
+from steward_protocol.language.words import folded
 
 DISAGREEMENT_WINDOW = timedelta(days=14)
 _MOST_SIDES = 4

@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from steward.memory.claims import Claim
+from steward_protocol.language.words import stem
 
+# These decide which stored claims share a key. A reference such as inc-204 is one term, and most stop words count:
+# "check in" and "check out" are different things.
 _TERM = re.compile(r"[^\W\d_]{1,8}-\d+|[^\W_]+")
 _FILLERS = frozenset({"a", "an", "and", "at", "date", "for", "of", "on", "re", "s", "the", "to"})
 _STATES = ("status", "blocker", "decision")
@@ -29,10 +32,8 @@ def family(kind: str) -> str:
 
 @functools.lru_cache(maxsize=65_536)
 def terms(topic: str) -> Terms:
-    import snowballstemmer  # Slow to load, and `today` stems nothing.
-
     found = [term for term in _TERM.findall(topic.casefold()) if term not in _FILLERS]
-    return tuple(dict.fromkeys(snowballstemmer.stemmer("english").stemWords(found)))
+    return tuple(dict.fromkeys(map(stem, found)))
 
 
 def reference_numbers(text: str) -> set[str]:

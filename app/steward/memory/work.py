@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from steward.base.text import folded, words
 from steward.boundary.proposals.backlog import Backlog
 from steward.boundary.proposals.batches import batch_message, cited, owner_party
 from steward.boundary.proposals.routing import Routing
@@ -20,6 +19,7 @@ from steward.memory.claim_text import names
 from steward.memory.claims import Claim, Trust
 from steward.store import audit
 from steward.store.home import Home
+from steward_protocol.language.words import folded, folded_words
 from steward_protocol.memory import MemoryBatch, MemoryProposal, ProposedClaim, Subject
 from steward_protocol.proposals import BatchKind, Judge
 from steward_protocol.quotes import holds_quote
@@ -42,7 +42,10 @@ class MemoryWork:
         pages = people.pages_by_party(home)
         self._people = {party: page.id for party, page in pages.items()}
         self._first_names = {
-            name: page.id for party, page in pages.items() if party in self._known for name in words(page.title)[:1]
+            name: page.id
+            for party, page in pages.items()
+            if party in self._known
+            for name in folded_words(page.title)[:1]
         }
 
     def next_offer(self, leased: frozenset[Hashable]) -> Offer | None:
@@ -90,7 +93,7 @@ class MemoryWork:
             (page,),
         )
         for topic, message in rows.fetchall():
-            if len(topics) < _MOST_TOPICS and topic not in topics and present.intersection(words(topic)):
+            if len(topics) < _MOST_TOPICS and topic not in topics and present.intersection(folded_words(topic)):
                 (source,) = messages.by_id(self._home, [message])
                 if self._routing.judge_for(source) == "model":
                     topics.append(topic)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from steward.base.clock import parse_when
+from steward.base.clock import parse_due
 from steward.ledger import corrections
 from steward.ledger.history import Happening, history_of
 from steward.ledger.listing import Item, get_item
@@ -22,5 +22,5 @@ def show_item(home: Home, item_id: str) -> ItemWithHistory:
 
 def add_item(home: Home, text: str, *, kind: Kind, due: str | None = None, person: str | None = None) -> Item:
     """Add something that no message raised. `due` is as the owner typed it, and a blank one is none."""
-    day = parse_when(due, home.now()).date() if due and due.strip() else None
+    day = parse_due(due, home.now()) if due and due.strip() else None
     return get_item(home, corrections.add(home, text, kind=kind, due=day, person=person))

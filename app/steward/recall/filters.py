@@ -14,7 +14,7 @@ from steward.recall import people
 from steward.recall.catalogue import SOURCES, Layout, Mask
 from steward.recall.matching import match_term
 from steward.recall.query import Term, project_term
-from steward.recall.words import words
+from steward.recall.words import index_words
 from steward.store.caller import OWNER, Caller
 from steward.store.home import Home
 
@@ -99,6 +99,6 @@ def _addressed_to(home: Home, parties: frozenset[str]) -> list[int]:
 
 def _project(known: list[Project], name: str) -> Term:
     """A name that memory does not know is looked for as it stands."""
-    phrase = " ".join(words(name))
+    phrase = " ".join(index_words(name))
     terms = (project_term(project) for project in known)
     return next((term for term in terms if phrase in term.phrases or name == term.page), Term((phrase,)))

@@ -10,7 +10,7 @@ from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.memory import claims
 from steward.memory.claims import Claim
-from steward.recall.words import PASSAGE_CHARACTERS, passage_spans, words
+from steward.recall.words import PASSAGE_CHARACTERS, index_words, passage_spans
 from steward.store.home import Home
 
 DERIVED_PREFIX = "search_"
@@ -132,7 +132,7 @@ def _of_claim(claim: Claim) -> Iterator[Passage]:
 
 
 def _spaced(text: str) -> str:
-    return " ".join(words(text))
+    return " ".join(index_words(text))
 
 
 def _insert(db: sqlite3.Connection, passages: list[Passage]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from steward.base.errors import NotFound
 from steward.evidence import identity_links
-from steward.recall.words import words
+from steward.recall.words import index_words
 from steward.store.home import Home
 
 
@@ -15,8 +15,8 @@ class Names:
     def __init__(self, senders: Iterable[tuple[str, str]]) -> None:
         self._parties: defaultdict[str, set[str]] = defaultdict(set)
         for party, name in senders:
-            parts = [] if "@" in name else words(name)
-            for written in (" ".join(parts), " ".join(words(party)), *(part for part in parts if len(part) > 1)):
+            parts = [] if "@" in name else index_words(name)
+            for written in (" ".join(parts), " ".join(index_words(party)), *(part for part in parts if len(part) > 1)):
                 self._parties[written].add(party)
 
     def parties(self, written: str) -> frozenset[str]:
@@ -35,9 +35,9 @@ def resolve(home: Home, person: str) -> frozenset[str]:
     if typed == "me":
         return frozenset(row[0] for row in home.db.execute("SELECT identity FROM owner"))
     known = home.db.execute("SELECT id, name FROM parties UNION SELECT identity, name FROM owner").fetchall()
-    parts = set(words(person))
+    parts = set(index_words(person))
     found = [party for party, _ in known if party.lower() == typed]
-    found = found or [party for party, name in known if parts and parts <= set(words(name))]
+    found = found or [party for party, name in known if parts and parts <= set(index_words(name))]
     if not found:
         raise NotFound(
             f"Nobody is known as {person!r}.",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from steward.base.clock import day_end, day_start
-from steward.recall.words import words
+from steward.recall.words import index_words
 from steward_protocol.language.dates import DateMention
 from steward_protocol.language.spans import Span, find_span
 
@@ -29,7 +29,7 @@ def find_period(query: str, today: date) -> Period | None:
     span = find_span(query, day_start(today), "past")
     if span is None or _is_a_topic(span, today):
         return None
-    written = " ".join(words(span.text))
+    written = " ".join(index_words(span.text))
     if span.mention is None:
         return Period(written, (), (_seconds(span.first, span.last, _TOLD_WITHIN),))
     slack = _TOLD_WITHIN if span.mention.explicit else timedelta()
@@ -69,7 +69,7 @@ def _seconds(first: date, last: date, slack: timedelta) -> tuple[float, float]:
 
 def _spellings(mention: DateMention) -> tuple[str, ...]:
     first, days = mention.first, (mention.last - mention.first).days + 1
-    own, month = words(mention.text), f"{first:%B}".lower()
+    own, month = index_words(mention.text), f"{first:%B}".lower()
     if not mention.explicit:
         weekday = f"{first:%A}".lower()
         return (weekday,) if weekday in own else ()

@@ -5,18 +5,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from importlib import resources
 
 from steward.base.errors import BadInput
 from steward.memory.projects import Project
 from steward.recall.people import Names
 from steward.recall.periods import Period, find_period
-from steward.recall.words import is_unspaced, words
+from steward.recall.words import index_words, is_unspaced
+from steward_protocol.language.words import CONTRACTION_ENDS, STOP_WORDS, word_set
 
 MAX_QUERY_CHARACTERS = 10_000
 _MOST_TERMS = 48
 _LONGEST_NAME = 6
-_STOP_WORDS = frozenset(resources.files(__package__).joinpath("stop_words.txt").read_text("utf-8").split())
+# A query's few words count for more than a sentence's: "server down" and "day off" need both of theirs.
+_TELLING = word_set("above against below down off under")
+_STOP_WORDS = (STOP_WORDS - _TELLING) | CONTRACTION_ENDS | word_set("many may said say says since")
 _QUOTED = re.compile('["“„]([^"“”„]+)["”“]')
 _POSSESSIVE = re.compile(r"['’]s\b")
 
@@ -42,7 +44,7 @@ class Query:
 def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise BadInput(f"The query is over the limit of {MAX_QUERY_CHARACTERS:,} characters. Shorten it.")
-    spaced = " ".join(words(text))
+    spaced = " ".join(index_words(text))
     if _QUOTED.fullmatch(text.strip()):
         return Query((Term((spaced,)),) if spaced else ())
     period = find_period(text, today)
@@ -68,7 +70,7 @@ def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> 
 
 
 def project_term(project: Project) -> Term:
-    phrases = (" ".join(words(name)) for name in project.all_names)
+    phrases = (" ".join(index_words(name)) for name in project.all_names)
     return Term(tuple(filter(None, phrases)), page=project.page)
 
 
@@ -96,7 +98,7 @@ def _exact_phrases(text: str) -> Iterator[str]:
     """What is in quotes, and words that punctuation ties together, such as PO-1142 or an address."""
     tied = (piece for piece in _POSSESSIVE.sub("", text).split() if piece.isascii() and "'" not in piece)
     for piece in itertools.chain(_QUOTED.findall(text), tied):
-        if len(parts := words(piece)) > 1:
+        if len(parts := index_words(piece)) > 1:
             yield " ".join(parts)
 
 
@@ -105,6 +107,6 @@ def _without_people(text: str, terms: Sequence[Term]) -> str:
     names = {word for term in terms if term.parties for word in term.phrases[0].split()}
 
     def is_name(piece: str) -> bool:
-        return piece[0].isupper() and set(words(_POSSESSIVE.sub("", piece))) <= names
+        return piece[0].isupper() and set(index_words(_POSSESSIVE.sub("", piece))) <= names
 
     return " ".join(piece for piece in text.split() if not is_name(piece))

@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Sequence
 
 from steward.recall.query import Term
-from steward.recall.words import words
+from steward.recall.words import index_words
+from steward_protocol.language.words import stem
 
 WIDTH = 200
 _LEAD = 40
@@ -16,11 +17,11 @@ def snippet(passage: str, terms: Sequence[Term]) -> str:
     line = " ".join(passage.split())
     if len(line) <= WIDTH:
         return line
-    stems = [[f" {_stem(phrase)}" for phrase in term.phrases] for term in terms]
+    openings = [[f" {_opening(phrase)}" for phrase in term.phrases] for term in terms]
 
     def terms_from(start: int) -> int:
-        window = " " + " ".join(words(line[start : start + WIDTH - _LEAD]))
-        return sum(any(stem in window for stem in alternatives) for alternatives in stems)
+        window = " " + " ".join(index_words(line[start : start + WIDTH - _LEAD]))
+        return sum(any(each in window for each in alternatives) for alternatives in openings)
 
     counts = {start: terms_from(start) for start in range(0, len(line), _PIECE)}
     richest = max(counts, key=counts.__getitem__)
@@ -36,6 +37,7 @@ def snippet(passage: str, terms: Sequence[Term]) -> str:
     return f"{'…' if start else ''}{line[start:stop]}{'…' if stop < len(line) else ''}"
 
 
-def _stem(phrase: str) -> str:
-    """Near enough to the index's stemming to find the place."""
-    return phrase[: max(4, len(phrase) - 3)] if phrase.isalpha() else phrase
+def _opening(phrase: str) -> str:
+    """What the other forms of a word begin with: "deliver" for "deliveries"."""
+    root = stem(phrase) if phrase.isalpha() else phrase
+    return root if phrase.startswith(root) and not root.endswith("i") else phrase[: max(3, len(root) - 1)]

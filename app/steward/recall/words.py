@@ -1,4 +1,8 @@
-"""Cutting text in any script into words, the same way for the index and for a query."""
+"""Cutting text in any script into words, the same way for the index and for a query.
+
+This is not the splitter in `steward_protocol.language.words`, as the job differs: a search must ignore accents, and
+find a word inside text that has no spaces. The index stores these words, so a change here means rebuilding it.
+"""
 
 import re
 import unicodedata
@@ -20,7 +24,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 PASSAGE_CHARACTERS = 800
 
 
-def words(text: str) -> list[str]:
+def index_words(text: str) -> list[str]:
     """Without case, accents or punctuation. No word holds a quote or a space."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())

@@ -1,6 +1,7 @@
-"""Words, their stems, and those too common to say what a text is about."""
+"""Splitting, folding, stemming and shortening text, and the words too common to say what it is about."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 LONGEST_WORD = 40
@@ -23,13 +24,32 @@ STOP_WORDS = word_set(
     we're we've were weren't what when where whether which while who whom whose why will with within without won't would
     wouldn't yeah yes yet you you'd you'll you're you've your yours yourself yourselves"""
 )
+CONTRACTION_ENDS = word_set("d ll m re s t ve")
+"""What is left of "I'd" or "we'll" where words are split at an apostrophe."""
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
 def words(text: str) -> list[str]:
     """The lower-case words and numbers of `text`. Contractions stay whole, and a final 's is dropped."""
-    return [word.removesuffix("'s") for word in _WORD.findall(text.replace("’", "'").lower())]
+    return [word.removesuffix("'s") for word in _split(text)]
+
+
+def folded(text: str) -> str:
+    """One form for "St Anne's Wharf", "st-anne-s-wharf" and "ST ANNE'S WHARF".
+
+    Homes store page names and aliases in this form, so it cannot change without a migration.
+    """
+    return " ".join(_split(text)).replace("'", " ")
+
+
+def folded_words(text: str) -> list[str]:
+    """The words of `folded(text)`, for comparing with a folded name."""
+    return folded(text).split()
+
+
+def _split(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
 
 
 @lru_cache(maxsize=50_000)
@@ -44,3 +64,12 @@ def stem(word: str) -> str:
 def stems(text: str) -> list[str]:
     """The stems of the words that are not stop words, in order."""
     return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+def shortened(text: str, width: int) -> str:
+    """One line of at most `width` characters, cut after a whole word unless that would lose half of it."""
+    line = " ".join(text.split())
+    if len(line) <= width:
+        return line
+    space = line.rfind(" ", width // 2, width)
+    return line[: space if space > 0 else width - 1].rstrip(",;: ") + "…"

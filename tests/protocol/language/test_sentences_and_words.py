@@ -1,9 +1,12 @@
+import re
+import unicodedata
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from steward_protocol.language.sentences import sentences
-from steward_protocol.language.words import stems, words
+from steward_protocol.language.words import folded, shortened, stems, words
 
 WRAPPED = "The auditors arrive next month and have asked for a number of\nthings."
 
@@ -42,3 +45,29 @@ def test_words_keep_contractions_and_drop_possessives():
 
 def test_stems_join_the_forms_of_a_word_and_leave_out_stop_words():
     assert stems("We are renewing the leases") == stems("lease renewed")[::-1] == ["renew", "leas"]
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.text() | st.text("aß É'’ʼ＇_-s1ﬁ\u0301"))
+def test_folding_gives_the_form_that_existing_homes_store(text):
+    assert folded(text) == " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("Fits\n on  one line", "Fits on one line"),
+        ("Send the plans, drawings and costs", "Send the plans…"),
+        ("See example.org/a/long/address", "See example.org/a/l…"),
+    ],
+)
+def test_text_is_shortened_at_a_word_where_one_is_near(text, short):
+    assert shortened(text, 20) == short
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(st.text("ab ,\n語"), st.integers(1, 20))
+def test_shortened_text_fits_and_is_the_start_of_the_text(text, width):
+    short = shortened(text, width)
+    assert len(short) <= width
+    assert " ".join(text.split()).startswith(short.removesuffix("…"))

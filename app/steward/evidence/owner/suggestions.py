@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from steward.base.clock import DAY
 from steward.store.home import Home
+from steward_protocol.language.words import words
 
 _MESSAGES_READ = 300
 _LEAST_OCCASIONS = 2
@@ -49,4 +50,4 @@ def suggest_priorities(home: Home, limit: int = 3) -> list[str]:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w{3,}", text.casefold()))
+    return {word for word in words(text) if len(word) > 2}

@@ -3,19 +3,16 @@
 The erased text is gone by now, so the test is the other way round: what no surviving text supports is taken out.
 """
 
-from importlib import resources
-
-from steward.base.text import folded, words
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.ledger import erasure
 from steward.memory import claim_store
-from steward.memory.claim_text import names, shortened
+from steward.memory.claim_text import names
 from steward.store.home import Home
+from steward_protocol.language.words import CONTRACTION_ENDS, STOP_WORDS, folded, folded_words, shortened
 from steward_protocol.quotes import holds_quote
 
 _NEIGHBOURS = 12
-_STOP_WORDS = frozenset(resources.files("steward.recall").joinpath("stop_words.txt").read_text("utf-8").split())
 _UNTITLED = "Its title came from a message that was erased"
 
 
@@ -56,9 +53,9 @@ def _mend_items(home: Home, message: StoredMessage, surviving: list[str]) -> Non
     ).fetchall()
     for item, title, quote, counterparty in items:
         quote = quote if _still_says(message, quote) else ""
-        own = set(words(f"{message.subject} {message.text} {quote} {counterparty}"))
+        own = set(folded_words(f"{message.subject} {message.text} {quote} {counterparty}"))
         # A title opens with a verb of the judge's choosing.
-        borrowed = set(words(title)[1:]) - own - _STOP_WORDS
+        borrowed = set(folded_words(title)[1:]) - own - STOP_WORDS - CONTRACTION_ENDS
         if not any(all(names(text, word) for word in borrowed) for text in surviving):
             title = shortened(quote, 120) or _UNTITLED
         erasure.replace_text(home, item, title, quote)
@@ -69,11 +66,11 @@ def _mend_claims(home: Home, message: StoredMessage, surviving: list[str]) -> No
         "SELECT id, topic, text, quote FROM claims WHERE message = ?1 OR anchor = ?1", (message.id,)
     ).fetchall()
     for claim, topic, shown, quote in rows:
-        own = set(words(f"{message.subject} {message.text} {shown} {quote}"))
+        own = set(folded_words(f"{message.subject} {message.text} {shown} {quote}"))
         says = _still_says(message, quote)
-        if says and (own.issuperset(words(topic)) or any(names(text, folded(topic)) for text in surviving)):
+        if says and (own.issuperset(folded_words(topic)) or any(names(text, folded(topic)) for text in surviving)):
             continue
-        kept = " ".join(word for word in topic.split() if own.issuperset(words(word)))
+        kept = " ".join(word for word in topic.split() if own.issuperset(folded_words(word)))
         claim_store.change_topic(home, claim, kept)
         if not says:
             claim_store.remove(home, claim)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from steward.base.clock import DAY
-from steward.base.text import folded
 from steward.evidence import messages
 from steward.evidence.message import Message, StoredMessage
 from steward.store.home import Home
-from steward_protocol.language.words import stems
+from steward_protocol.language.words import folded, stems
 from steward_protocol.messages import Party
 from steward_protocol.triage import Anchor, ItemElsewhere
 

@@ -9,8 +9,9 @@ from urllib.parse import quote
 import jinja2
 
 from steward.evidence.message import StoredMessage
-from steward.memory.claim_text import day, digest, shortened
+from steward.memory.claim_text import day, digest
 from steward.memory.pages.page import Page
+from steward_protocol.language.words import shortened
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 # A line's own punctuation is kept for the page, so that no text can end its quote or pose as a source or a marker.

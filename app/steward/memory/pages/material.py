@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from datetime import datetime
 from functools import cached_property
 
-from steward.base.text import folded
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.evidence.owner.known import known_parties
@@ -16,6 +15,7 @@ from steward.memory.claims import STANDING, Claim
 from steward.memory.pages.page import Link, Source
 from steward.memory.projects import Project
 from steward.store.home import Home
+from steward_protocol.language.words import folded
 
 
 class Material:

@@ -8,11 +8,11 @@ from steward.evidence.owner import priorities
 from steward.memory import catalogue
 from steward.memory.ageing import is_upcoming
 from steward.memory.catalogue import Entry
-from steward.memory.claim_text import shortened
 from steward.memory.claims import Claim
 from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, item_line
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import PLACEHOLDER, Line, Section, Source
+from steward_protocol.language.words import shortened
 
 _MOST_LINES = 12
 _AHEAD = timedelta(days=30)

@@ -5,16 +5,17 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from steward.base.text import count, folded
+from steward.base.text import count
 from steward.evidence import identity_links, messages
 from steward.evidence.message import StoredMessage
 from steward.memory.catalogue import Entry
-from steward.memory.claim_text import digest, shortened
+from steward.memory.claim_text import digest
 from steward.memory.claims import Claim
 from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, left_out, related_lines
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import Line, Section
 from steward.memory.people import KEPT
+from steward_protocol.language.words import folded, shortened
 
 _MOST_RECENT = 5
 _MOST_WEIGHED = 25

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from steward.base.text import count, words
+from steward.base.text import count
 from steward.evidence import messages
 from steward.ledger import rows
 from steward.ledger.listing import Item, list_items
@@ -13,6 +13,7 @@ from steward.memory.claim_text import day
 from steward.recall.answers.answer import Answer, Cited
 from steward.store.home import Home
 from steward_protocol.answers import MAX_ANSWER
+from steward_protocol.language.words import folded_words
 
 _MINE: tuple[Kind, ...] = ("ask", "promise")
 _STILL = r"(?: still| currently)?"
@@ -34,7 +35,7 @@ _PATTERNS = [
     (kinds, re.compile(rf"(?:(?:so|ok|and|please|remind me|tell me),? )*(?:{form})")) for kinds, form in _FORMS
 ]
 _FILLER = frozenset(
-    words(
+    folded_words(
         "a about an answer any anything are at back currently do due for from hear i is it me moment now on reply "
         "response right something still that the this to what with anyone anybody people else next week today "
         "tomorrow overdue by s"
@@ -56,7 +57,7 @@ def read_ledger_question(question: str, today: date) -> LedgerQuestion | None:
         if found := pattern.match(text):
             rest = f"{found.groupdict().get('who', '')} {text[found.end() :]}"
             return LedgerQuestion(
-                kinds, tuple(each for each in words(rest) if each not in _FILLER), _due_by(rest, today)
+                kinds, tuple(each for each in folded_words(rest) if each not in _FILLER), _due_by(rest, today)
             )
     return None
 
@@ -92,7 +93,7 @@ def _due_by(text: str, today: date) -> date | None:
     ahead = {"overdue": -1, "today": 0, "tomorrow": 1, "this week": sunday, "next week": sunday + 7}
     if when := next((when for when in ahead if when in text), None):
         return today + timedelta(ahead[when])
-    return date.max if "due" in words(text) else None
+    return date.max if "due" in folded_words(text) else None
 
 
 def _standing(home: Home, as_of: datetime | None) -> list[Item]:
@@ -110,14 +111,14 @@ def _person_named(home: Home, about: tuple[str, ...]) -> str | None:
     """The name that these words make up, if they are all of one known person's name or address."""
     parties = home.db.execute("SELECT name, id FROM parties").fetchall() if about else []
     for name, party in parties:
-        if set(about) <= set(words(name)) or list(about) == words(party):
-            return " ".join(about).title() if set(about) <= set(words(name)) else str(party)
+        if set(about) <= set(folded_words(name)) or list(about) == folded_words(party):
+            return " ".join(about).title() if set(about) <= set(folded_words(name)) else str(party)
     return None
 
 
 def _words_of(item: Item, *, about_a_person: bool) -> set[str]:
     party = f"{item.counterparty_name} {item.counterparty or ''}"
-    return set(words(party if about_a_person else f"{party} {item.title} {item.quote}"))
+    return set(folded_words(party if about_a_person else f"{party} {item.title} {item.quote}"))
 
 
 def _summary(items: list[Item], person: str | None) -> str:

@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Iterable
 
-Span = tuple[int, int]
+from steward_protocol.quotes import TYPOGRAPHY
 
-_TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
+Span = tuple[int, int]
 
 
 def find_quotes(text: str, quotes: Iterable[str]) -> list[Span]:
@@ -30,7 +30,7 @@ def _folded(text: str) -> tuple[str, list[int]]:
     characters: list[str] = []
     places = []
     for place, written in enumerate(text):
-        for character in unicodedata.normalize("NFKD", written).translate(_TYPOGRAPHY).casefold():
+        for character in unicodedata.normalize("NFKD", written).translate(TYPOGRAPHY).casefold():
             if not character.isspace() or characters[-1:] != [" "]:
                 characters.append(" " if character.isspace() else character)
                 places.append(place)

@@ -35,7 +35,7 @@ def _commands(sentence: str) -> Markup:
 
 def _day(when: date, now: datetime) -> str:
     if isinstance(when, datetime):
-        when = when.astimezone(now.tzinfo)
+        when = when.astimezone()
     return f"{when:%a %-d %b}" if when.year == now.year else f"{when:%-d %b %Y}"
 
 
