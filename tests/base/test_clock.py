@@ -48,6 +48,7 @@ def tuesday():
         ("3 days ago", "2027-02-27"),
         ("in 3 days", "2027-03-05"),
         ("2w", "2027-03-16"),
+        ("next tomorrow", "2027-03-03"),
         ("next thursday", "2027-03-11"),
         ("5 March", "2027-03-05"),
         ("may 3", "2027-05-03"),
@@ -91,7 +92,7 @@ def test_a_typed_time_ends_at_its_last_moment(text, moment):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "soon", "31 June", "friday or monday", "not friday", "tomorrow 25:00", "999 years ago", "mon " * 9_000]
+    "text", ["", "soon", "31 June", "friday or monday", "not friday", "tomorrow 25:00", "999 years ago", "mon " * 30]
 )
 def test_what_is_not_one_time_is_refused(text):
     with pytest.raises(BadInput, match="is not a time"):

@@ -13,10 +13,10 @@ from steward.base.errors import BadInput
 DAY = 86_400
 _LONGEST_TYPED = 100
 _YEARS = range(1970, 9000)
-_DURATION = re.compile(r"(?P<ahead>in )?(?P<count>\d{1,4}) ?(?P<unit>h|hours?|d|days?|w|weeks?)(?P<ago> ago)?")
-_TIME_OF_DAY = re.compile(
-    r"(?P<day>.+?),? (?:at )?(?P<hour>\d\d?)(?=:| ?[ap]m)(?::(?P<minute>\d\d))? ?(?P<half>[ap]m)?"
-)
+# Not compiled here, as most commands read no typed time.
+_DURATION = r"(?P<ahead>in )?(?P<count>\d{1,4}) ?(?P<unit>h|hours?|d|days?|w|weeks?)(?P<ago> ago)?"
+_TIME_OF_DAY = r"(?P<day>.+?),? (?:at )?(?P<hour>\d\d?)(?=:| ?[ap]m)(?::(?P<minute>\d\d))? ?(?P<half>[ap]m)?"
+_NEEDLESS_LEAD = r"^(?:next|last) (?=today|tomorrow|yesterday|next week|last week)"  # Release 0.1 ignores it.
 
 
 def instant(seconds: float) -> datetime:
@@ -65,14 +65,16 @@ def end_of(text: str, now: datetime) -> datetime:
 
 def _typed(text: str, now: datetime, *, past: bool, whole_weeks: bool = True) -> tuple[datetime, datetime]:
     """The first and last moment of a typed time."""
+    if len(text) > _LONGEST_TYPED:
+        raise BadInput(f"That is not a time: it is over {_LONGEST_TYPED} characters. Use a date like 2027-01-31.")
     with suppress(BadInput):
         return parse_instant(text), parse_instant(text, end_of_day=True)
     now, typed = now.astimezone(), " ".join(text.lower().split())
     with suppress(ValueError, OverflowError):  # No such hour, or no such year.
-        if duration := _DURATION.fullmatch(typed):
+        if duration := re.fullmatch(_DURATION, typed):
             moment = _after(duration, now, back=bool(duration["ago"]) or (past and not duration["ahead"]))
             return moment, moment
-        timed = _TIME_OF_DAY.fullmatch(typed) if len(typed) <= _LONGEST_TYPED else None
+        timed = re.fullmatch(_TIME_OF_DAY, typed)
         if days := _days(timed["day"] if timed else typed, now, past=past, whole_weeks=whole_weeks):
             if timed:
                 moment = _local(days[0], _time_of_day(timed))
@@ -87,7 +89,7 @@ def _days(typed: str, now: datetime, *, past: bool, whole_weeks: bool) -> tuple[
     from steward_protocol.language.dates import read_date
     from steward_protocol.language.spans import last_day
 
-    found = read_date(typed, now, "past" if past else "future") if len(typed) <= _LONGEST_TYPED else None
+    found = read_date(re.sub(_NEEDLESS_LEAD, "", typed), now, "past" if past else "future")
     if found is None or found.first.year not in _YEARS:
         return None
     if found.alternative:

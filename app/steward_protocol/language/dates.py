@@ -111,8 +111,10 @@ def _written_date(found: re.Match[str], now: Standpoint) -> Days | None:
     return Days.one(now.day_of_year(calendar.month_number(found["month"]), day, _number(found, "year")))
 
 
-def _place_in_period(found: re.Match[str], now: Standpoint) -> Days:
+def _place_in_period(found: re.Match[str], now: Standpoint) -> Days | None:
     """Such as "the last working day of March", "the first Monday in May" and "the 15th of next month"."""
+    if found[0].lower().startswith("first of") and not (_is_introduced(found) and _ends_a_phrase(found)):
+        return None  # With no "the" it describes something, as in "first of the month prices".
     if found["month"]:
         period = now.month(calendar.month_number(found["month"]), _number(found, "year"), None)
     else:

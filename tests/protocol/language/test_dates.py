@@ -89,6 +89,7 @@ def test_a_date_with_two_readings_gives_both():
         "31 June",
         "v1.2.2027x",
         "PO-12/13",
+        "at first of the month prices",
         "we agree on the second.",
         "the June first draft",
         "you may first check",
