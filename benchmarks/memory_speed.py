@@ -2,7 +2,7 @@
 
 usage: python -m benchmarks.memory_speed [--messages 50000]
 
-The built-in judge runs in this process, through the real desk, so the figures are CPU seconds of both.
+The built-in judge runs in this process, through the real leases, so the figures are CPU seconds of both.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
 import json
 
-from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.leases import Leases
 from steward.boundary.proposals.routing import load_routing
 from steward.jobs.triage.work import TriageWork
 from steward.ledger.listing import list_items
@@ -11,7 +11,7 @@ from tests.world import store
 
 
 def open_desk(home):
-    return Desk(home, TriageWork(home, "builtin", load_routing(home)), "builtin")
+    return Leases(home, TriageWork(home, "builtin", load_routing(home)), "builtin")
 
 
 def envelope(proposal):

@@ -2,7 +2,7 @@
 
 import json
 
-from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.leases import Leases
 from steward.memory import claims, job, page_files
 from steward.store.home import Home
 from steward_agent.memory import builtin
@@ -18,7 +18,7 @@ def judged_by(monkeypatch, propose):
     refusals = []
 
     def work_through(home, work, agent):
-        desk = Desk(home, work, agent)
+        desk = Leases(home, work, agent)
         while lease := desk.lease():
             proposal = propose(MemoryBatch.model_validate(lease.batch))
             if reason := desk.answer(lease.id, json.dumps({"version": 1, "proposal": proposal}).encode()):

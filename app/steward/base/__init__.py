@@ -1,1 +1,1 @@
-"""What knows nothing of a home: errors, time, text, files, settings and telemetry."""
+"""Code that needs no home: errors, time, text, files, settings and telemetry."""

@@ -1,4 +1,4 @@
-"""Sharing a short list, so that nobody can fill it by writing a lot."""
+"""Fair ordering for a short list, so that one prolific sender cannot fill it."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def taking_turns(entries: Iterable[T], whose: Callable[[T], Hashable], *, places: int = 3) -> list[T]:
-    """The same order, except that someone who has had `places` waits until everyone else has had theirs."""
+    """Round-robin in the given order: each person gets up to `places` entries in each round."""
     had: Counter[Hashable] = Counter()
 
     def turn(entry: T) -> int:

@@ -1,4 +1,4 @@
-"""The service's log. It holds job names, counts and places in the code: never text, addresses, queries or keys."""
+"""The service's log. It holds job names, counts and source locations: never text, addresses, queries or keys."""
 
 import logging
 import sys
@@ -17,8 +17,8 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__} at {' < '.join(places)}"
 
 
-class _Discreet(logging.Formatter):
-    """Libraries put requests and values in their messages, so of their records only the place is written."""
+class _RedactingFormatter(logging.Formatter):
+    """Libraries put requests and values in their messages, so only the source location of their records is logged."""
 
     def format(self, record: logging.LogRecord) -> str:
         ours = record.name.startswith("steward.")
@@ -31,7 +31,7 @@ class _Discreet(logging.Formatter):
 @contextmanager
 def logging_to_stderr() -> Iterator[None]:
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Discreet())
+    handler.setFormatter(_RedactingFormatter())
     root, ours = logging.getLogger(), logging.getLogger("steward")
     root.addHandler(handler)
     ours.setLevel(logging.INFO)

@@ -1,4 +1,4 @@
-"""What the broker has on record, read from its plain files. Light: it starts no broker and needs no key."""
+"""The broker's request log and token counts, read from its files without starting it or opening the vault."""
 
 import json
 import time

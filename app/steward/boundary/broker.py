@@ -48,7 +48,7 @@ class Broker:
         return self._process.pid
 
     def call(self, method: str, path: str, body: BaseModel | dict[str, Any] | None = None) -> Any:
-        """The answer's JSON. A refusal is raised as a StewardError, and audited if it is one of trust."""
+        """The answer's JSON. A refusal is raised as a StewardError, and an Untrusted one is audited."""
         self.revive()
         try:
             payload = body.model_dump(mode="json") if isinstance(body, BaseModel) else body
@@ -75,11 +75,13 @@ class Broker:
         finally:
             closed = self.call("DELETE", f"/listeners/{name}") if process.poll() is None else {}
             report = ListenerReport.model_validate(closed)
-            _pass_on(report)
+            _export_spans(report)
             for reason, count in report.refusals.items():
                 audit.record(self._home, "egress_refused", role=request.role, reason=reason, count=count)
         if report.refusals:
-            self.call("POST", "/approval/check", request.sandbox)  # Drift in mid-run ends as it would at the start.
+            self.call(
+                "POST", "/approval/check", request.sandbox
+            )  # A policy change during a run raises the same error as one before it.
 
     def stop(self) -> None:
         self._running.close()
@@ -116,7 +118,7 @@ class Broker:
         self._process.kill()
 
 
-def _pass_on(report: ListenerReport) -> None:
+def _export_spans(report: ListenerReport) -> None:
     """The broker talks to no telemetry endpoint, so that the policy lists all that it can reach."""
     if report.tokens:
         measure("steward.model.tokens", report.tokens)

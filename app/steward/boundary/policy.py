@@ -44,7 +44,7 @@ def sandbox_of(home: Home, runtime: Runtime) -> Sandbox:
 
 
 def review(home: Home) -> Review:
-    """Who can reach what, and how that differs from what was approved. Drift is reported, not raised."""
+    """Who can reach what, and how that differs from what was approved. A difference is reported, not raised."""
     with running_broker(home) as broker:
         return Review.model_validate(broker.call("POST", "/review", sandbox_of(home, choose_runtime(home))))
 

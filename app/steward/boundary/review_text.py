@@ -1,4 +1,4 @@
-"""A review in plain words."""
+"""A policy review as text for the owner."""
 
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit

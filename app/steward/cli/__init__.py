@@ -1,1 +1,1 @@
-"""The command line: a thin face over the rest."""
+"""The command line: it parses arguments, calls an operation and prints the result."""

@@ -26,7 +26,7 @@ def styled(text: str, **style: Any) -> str:
 
 
 def one_line(text: str, width: int = 100) -> str:
-    """Text that cannot pose as further lines of output."""
+    """Text on one line, so that it cannot imitate further lines of output."""
     return shortened(text, width)
 
 

@@ -1,1 +1,1 @@
-"""What the CLI, the API, the web page and MCP call. Each operation exists once, here."""
+"""Operations shared by the CLI, API, web page and MCP. One that is a single call to a lower layer stays there."""

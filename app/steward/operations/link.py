@@ -10,10 +10,10 @@ from steward.store.home import Home
 
 class Link(Protocol):
     def call(self, operation: str, arguments: Mapping[str, object]) -> Any:
-        """An operation's result as plain JSON values. A failure is the same StewardError here or far away."""
+        """An operation's result as plain JSON values. A failure is the same StewardError locally and over HTTP."""
 
     def for_user(self, user: str | None) -> "Link":
-        """The same link, behind one user's wall."""
+        """The same link, limited to one user's notes and board."""
 
 
 def is_keyed() -> bool:

@@ -1,1 +1,1 @@
-"""`ledger.db`: opening it, and bringing it up to date."""
+"""The home, its database and migrations, the audit trail, and API keys."""

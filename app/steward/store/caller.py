@@ -1,4 +1,4 @@
-"""Who is calling: the wall that they are behind, the name that they write under, and what they may do."""
+"""Who is calling: their wall (the namespace of their notes), their author name, and their permissions."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -28,7 +28,7 @@ class Caller:
 
     @classmethod
     def of(cls, key: Key) -> "Caller":
-        """Whatever a key is called and whatever its scopes, it writes as an agent."""
+        """The caller for a key. Its writes count as an agent's, whatever its name and scopes."""
         return cls(key.owner, f"agent:{key.name}", key.scopes, key.id)
 
     def for_user(self, user: str | None) -> "Caller":

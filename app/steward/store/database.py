@@ -11,15 +11,15 @@ _BUSY_SECONDS = 60
 _QUICKLY_READ_BYTES = 8 * 2**20
 
 
-def admit(path: Path, *, was_used: bool, whatever_its_size: bool = False) -> None:
-    """Refuse a damaged or newer store without writing to it. A small one, or one to be migrated, is read through."""
+def check_file(path: Path, *, was_used: bool, whatever_its_size: bool = False) -> None:
+    """Refuse a damaged or newer store without writing to it. A small or outdated one is checked in full."""
     size, has_log = _size(path), _size(path.with_name(f"{path.name}-wal")) > 0
     if not size:
         # SQLite would take it for a new store, and delete the log. Another process may just have begun one.
         if (was_used or has_log) and not _size(path):
             raise damaged("it is empty, though this home has been used")
         return
-    # The last writer to close moves the log into the store. A reader leaves it, but would leave a new one too.
+    # Closing a writer checkpoints an existing WAL, and a reader leaves a new WAL behind. Pick the harmless one.
     address = f"{path.absolute().as_uri()}?mode={'ro' if has_log else 'rw'}"
     with closing(sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
         db.execute("BEGIN")
@@ -33,7 +33,7 @@ def admit(path: Path, *, was_used: bool, whatever_its_size: bool = False) -> Non
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """A migrated connection in autocommit mode, to a store that `admit` has passed."""
+    """A migrated connection in autocommit mode, to a store that `check_file` has passed."""
     db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
     try:
         version = _format_of(db, path)
@@ -49,7 +49,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def explain(error: sqlite3.Error) -> StewardError:
-    """What a database failure means for the owner."""
+    """A SQLite error as a StewardError with its next step."""
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return damaged(str(error))

@@ -13,7 +13,7 @@ from steward.base.clock import parse_instant
 from steward.base.errors import BadInput, Refused
 from steward.base.settings import Settings
 from steward.base.settings.loading import load_settings
-from steward.store.database import admit, connect
+from steward.store.database import check_file, connect
 
 
 def default_path() -> Path:
@@ -39,7 +39,7 @@ class Home:
         self.stopping = threading.Event()
         """Set it from any thread to end this home's running work cleanly."""
         self._thread = _PerThread()
-        self._admitted = False
+        self._check_fileted = False
         try:
             self._fixed_now = parse_instant(self.settings.now) if self.settings.now else None
         except BadInput as error:
@@ -71,18 +71,18 @@ class Home:
     @property
     def db(self) -> sqlite3.Connection:
         if self._thread.db is None:
-            if not self._admitted:
+            if not self._check_fileted:
                 self.check_store(whatever_its_size=False)
             self._thread.db = connect(self.database)
         return self._thread.db
 
     def check_store(self, *, whatever_its_size: bool = True) -> None:
-        """Refuse a damaged or newer store. Work that writes much asks first, as a large one is not otherwise read."""
-        admit(self.database, was_used=self._has_pages(), whatever_its_size=whatever_its_size)
-        self._admitted = True
+        """Refuse a damaged or newer store. Call it before heavy writes: opening skips the check of a large one."""
+        check_file(self.database, was_used=self._has_pages(), whatever_its_size=whatever_its_size)
+        self._check_fileted = True
 
     def _refuse_pages_alone(self) -> None:
-        """A new store would take every line of the old pages for the owner's own words."""
+        """Refuse a home with pages but no database: a new one would read every line as the owner's edit."""
         if self._has_pages():
             raise Refused(
                 f"There is no Steward home at {self.path}: its pages are there, but not ledger.db. Put that back, or "
@@ -119,7 +119,7 @@ class Home:
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
-        """Wait for a lock shared by every process on this home. A thread may take one that it holds."""
+        """Wait for a lock shared by every process on this home. It is re-entrant."""
         if name in self._thread.locks:
             yield
             return

@@ -1,4 +1,4 @@
-"""The one service of a home. It holds a file lock, which the kernel frees however the process ends."""
+"""Allows one running service for each home. It holds a file lock, which the kernel frees however the process ends."""
 
 import fcntl
 import json
@@ -51,7 +51,7 @@ def only_instance(home: Home) -> Iterator[None]:
     lock, record = home.path / _LOCK, home.path / _RECORD
     lock.parent.mkdir(mode=0o700, exist_ok=True)
     with lock.open("w") as file:
-        for _ in range(_TRIES):  # `running` holds the lock for an instant to look at it.
+        for _ in range(_TRIES):  # `running` takes the lock briefly to test it.
             if _take(file, fcntl.LOCK_EX):
                 break
             time.sleep(0.02)

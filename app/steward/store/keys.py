@@ -43,7 +43,7 @@ class Key:
     revoked: bool
 
     def require(self, scope: Scope, *, of_home_owner: bool = True) -> None:
-        """Mail, and all that comes of it, is for the home owner's keys alone."""
+        """Raise unless the key has this scope. Only the home owner's keys reach mail and data derived from it."""
         if scope not in self.scopes:
             raise Forbidden(f"This key lacks the {scope} scope. Make one with `steward key create --scope {scope}`.")
         if of_home_owner and self.owner != HOME_OWNER:

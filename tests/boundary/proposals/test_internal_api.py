@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from steward.boundary.proposals.api import internal_api
-from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.leases import Leases
 from steward.boundary.proposals.serving import serving
 from steward.boundary.runtime.listeners import listening
 from steward.store import audit
@@ -22,7 +22,7 @@ def work():
 
 @pytest.fixture
 def api(home, work):
-    with TestClient(internal_api(Desk(home, work, "builtin"))) as client:
+    with TestClient(internal_api(Leases(home, work, "builtin"))) as client:
         yield client
 
 
@@ -72,7 +72,7 @@ def test_a_bad_envelope_is_refused_and_audited(home, api, work, body, reason):
 
 
 def test_a_port_is_on_loopback_and_demands_its_token(home, work):
-    with listening("tcp") as listener, serving(Desk(home, work, "builtin"), listener):
+    with listening("tcp") as listener, serving(Leases(home, work, "builtin"), listener):
         host, port = listener.socket.getsockname()
         assert host == "127.0.0.1"
         with httpx.Client(base_url=f"http://{host}:{port}", trust_env=False) as client:

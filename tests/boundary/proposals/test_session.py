@@ -116,16 +116,16 @@ def test_waiting_for_the_next_question_is_not_a_hung_agent(home, monkeypatch):
     assert (outcome.applied, outcome.failed) == (2, 0)
 
 
-def test_a_new_agent_takes_over_when_a_shift_ends(home, monkeypatch):
+def test_a_new_agent_takes_over_when_a_run_ends(home, monkeypatch):
     script(monkeypatch, DOUBLING)
-    shifts = []
-    begin = leases.Desk.begin_shift
-    # The first agent's shift is over before it asks, as it may be after a long wait for a question.
+    runs = []
+    begin = leases.Leases.begin_run
+    # The first agent's time is up before it asks, as it may be after a long wait for a question.
     monkeypatch.setattr(
-        leases.Desk, "begin_shift", lambda self, seconds: (shifts.append(1), begin(self, seconds * (len(shifts) != 2)))
+        leases.Leases, "begin_run", lambda self, seconds: (runs.append(1), begin(self, seconds * (len(runs) != 2)))
     )
     outcome = work_through(home, Numbers(2), "builtin")
-    assert (outcome.applied, outcome.failed, len(shifts)) == (2, 0, 3)
+    assert (outcome.applied, outcome.failed, len(runs)) == (2, 0, 3)
 
 
 def test_an_agent_that_never_calls_is_given_up_on(home, monkeypatch):
@@ -137,7 +137,7 @@ def test_an_agent_that_never_calls_is_given_up_on(home, monkeypatch):
 
 def test_an_agent_that_asks_for_ever_and_never_answers_is_stopped(home, monkeypatch):
     change(home, lease_seconds=1)
-    monkeypatch.setattr(session, "MAX_FRUITLESS_SHIFTS", 1)
+    monkeypatch.setattr(session, "MAX_RUNS_WITHOUT_PROGRESS", 1)
     script(monkeypatch, "while True: lease()")
     work = Numbers(5)
     assert work_through(home, work, "builtin").outage == "agent_failing"
@@ -145,7 +145,7 @@ def test_an_agent_that_asks_for_ever_and_never_answers_is_stopped(home, monkeypa
 
 
 def test_an_agent_cannot_flood_the_audit_trail_or_be_restarted_for_ever(home, monkeypatch):
-    monkeypatch.setattr(session, "MAX_FRUITLESS_SHIFTS", 3)
+    monkeypatch.setattr(session, "MAX_RUNS_WITHOUT_PROGRESS", 3)
     script(monkeypatch, "while True: answer({'id': 'made-up'})")
     work = Numbers(1)
     assert work_through(home, work, "builtin").outage == "agent_failing"

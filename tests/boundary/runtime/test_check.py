@@ -108,7 +108,7 @@ def test_a_loosening_setting_exits_4_and_says_where_to_look(podman_home, steward
 
 
 def test_a_container_ends_at_its_time_limit(podman_home, monkeypatch):
-    monkeypatch.setattr(podman, "SHIFT_SECONDS", 0)
+    monkeypatch.setattr(podman, "RUN_SECONDS", 0)
     runtime = podman.Podman(
         dataclasses.replace(podman_home.settings, lease_seconds=1), check.choose_runtime(podman_home).image_digest
     )

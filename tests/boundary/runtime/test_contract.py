@@ -124,7 +124,7 @@ stubborn = "import time; print('up', flush=True); time.sleep(999)  # " + input()
 with selection.choose_runtime(Home.open()).start("builtin", ["-c", stubborn], {}) as process:
     while process.wait(0.1) is None and b"up" not in process.untrusted_output():
         pass
-    print(process.last_words(), flush=True)
+    print(process.last_output(), flush=True)
     time.sleep(999)
 """
 

@@ -109,7 +109,7 @@ def test_the_image_holds_only_the_agent_and_the_protocol(podman_home):
     listing += "print(os.path.exists('/app/steward_protocol/_shipped'))"
     with choose_runtime(podman_home).start("builtin", ["-c", listing], {}) as process:
         assert process.wait(60) == 0
-    assert sorted(process.last_words().split()) == ["False", "steward_agent", "steward_protocol", "|"]
+    assert sorted(process.last_output().split()) == ["False", "steward_agent", "steward_protocol", "|"]
 
 
 @pytest.fixture

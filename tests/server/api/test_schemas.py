@@ -78,8 +78,8 @@ def test_the_internal_api_gives_no_server_error(home):
     app = internal_api(desk)
 
     def with_a_batch_to_answer(case):
-        desk.take_back("agent_stopped")
-        desk.begin_shift(60)
+        desk.release_all("agent_stopped")
+        desk.begin_run(60)
         desk.outcome.outage = None
         if case.path_parameters and len(repr(case.body)) % 4:
             case.path_parameters["lease_id"] = desk.lease().id

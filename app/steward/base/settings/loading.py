@@ -10,7 +10,7 @@ from steward.base.files import read_edited
 from steward.base.settings import Settings
 from steward_protocol.files import write_atomically
 
-# The clock's text is checked where it is read, so that a changing STEWARD_NOW does not defeat the cache.
+# STEWARD_NOW is validated where it is used, so that changing it does not invalidate the cache.
 _CLOCK = "STEWARD_NOW"
 
 

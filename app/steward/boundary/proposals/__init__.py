@@ -1,1 +1,1 @@
-"""The only door between the core and an agent: batches out, proposals in."""
+"""The only channel between the core and an agent: the core leases batches, and the agent returns proposals."""

@@ -9,12 +9,12 @@ from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
-from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.leases import Leases
 from steward_protocol.proposals import MAX_ENVELOPE_BYTES, Envelope, Lease, Refused
 
 
-def internal_api(desk: Desk, executor: Executor | None = None, token: str = "") -> FastAPI:
-    """The desk is called through `executor`. With a `token`, every request must bear it."""
+def internal_api(leases: Leases, executor: Executor | None = None, token: str = "") -> FastAPI:
+    """`leases` is called through `executor`. With a `token`, every request must bear it."""
 
     async def authorize(request: Request) -> None:
         offered = request.headers.get("authorization", "")
@@ -28,7 +28,7 @@ def internal_api(desk: Desk, executor: Executor | None = None, token: str = "") 
     @app.post("/v1/proposals/lease", response_model=Lease, responses={204: {"description": "There is no batch."}})
     async def lease() -> Response:
         """Lease the next batch."""
-        leased = await asyncio.get_running_loop().run_in_executor(executor, desk.lease)
+        leased = await asyncio.get_running_loop().run_in_executor(executor, leases.lease)
         return Response(leased.model_dump_json(), media_type="application/json") if leased else Response(None, 204)
 
     @app.post(
@@ -43,16 +43,16 @@ def internal_api(desk: Desk, executor: Executor | None = None, token: str = "") 
             untrusted_body = await _bounded_body(request)
         except ClientDisconnect:
             return Response(None, 400)
-        reason = await asyncio.get_running_loop().run_in_executor(executor, desk.answer, lease_id, untrusted_body)
+        reason = await asyncio.get_running_loop().run_in_executor(executor, leases.answer, lease_id, untrusted_body)
         return JSONResponse(Refused(refused=reason).model_dump(), 422) if reason else Response(None, 204)
 
     return app
 
 
 def _envelope_body() -> dict[str, Any]:
-    """Described by hand because the desk, not FastAPI, parses it: a malformed envelope costs its batch a try."""
+    """Described by hand because `Leases`, not FastAPI, parses it: a malformed envelope costs its batch a try."""
     schema = Envelope.model_json_schema(ref_template="#/components/schemas/{model}")
-    schema["properties"]["timing"]["anyOf"][0] = schema.pop("$defs")["Timing"]  # Lease brings the other, JsonValue.
+    schema["properties"]["timing"]["anyOf"][0] = schema.pop("$defs")["Timing"]  # Lease's schema defines JsonValue.
     return {"required": True, "content": {"application/json": {"schema": schema}}}
 
 

@@ -19,7 +19,7 @@ _MOST_CHARACTERS = {"builtin": 120_000, "model": 8000}
 
 
 class Backlog:
-    """Newest conversation first, taking turns by sender so that a flood starves nobody; within one, oldest first."""
+    """Newest conversation first, round-robin by sender so that none is starved; within one, oldest first."""
 
     def __init__(self, home: Home, job: str, judge: Judge, routing: Routing, *, since: float = 0) -> None:
         self._home, self._job, self._judge, self._routing = home, job, judge, routing
@@ -83,7 +83,7 @@ class Backlog:
             if row is None or self._routing.judge_for(message := messages.from_row(row)) != self._judge:
                 del queue[len(stretch)]
                 continue
-            # A message whose batch failed goes alone, so that a bad one takes no other down with it.
+            # A message whose batch failed is retried alone, so that a bad one cannot fail the others again.
             if row["tries"]:
                 return stretch or [message]
             characters += min(len(message.text), MAX_TEXT)

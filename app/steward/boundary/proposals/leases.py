@@ -21,7 +21,7 @@ START_SECONDS = 60
 _BAD_VALUES = (ValueError, OverflowError, RecursionError, sqlite3.IntegrityError)
 
 
-class Desk:
+class Leases:
     """Leases one job's batches to one agent at a time, and applies or refuses what comes back. For one thread."""
 
     def __init__(self, home: Home, work: Work, agent: AgentName) -> None:
@@ -33,17 +33,17 @@ class Desk:
         self._agent = agent
         self._leased: dict[str, tuple[Offer, float]] = {}
         self._unknown_leases = 0
-        self._own_seconds = 0.0
+        self._paused_seconds = 0.0
         self._opened_ns = time.time_ns()
-        self.begin_shift(math.inf)
+        self.begin_run(math.inf)
 
-    def begin_shift(self, seconds: float) -> None:
+    def begin_run(self, seconds: float) -> None:
         """A new agent is starting, and may take leases for this long."""
         self.heard_from_agent = False
-        self._sent_home = False
-        self._nothing_beside_leased = False
+        self._finished = False
+        self._awaiting_answers = False
         self._misbehaved = False
-        self._shift_ends = time.monotonic() + seconds
+        self._run_ends = time.monotonic() + seconds
         self._next_call_due = self._agent_clock() + START_SECONDS
 
     def has_work(self) -> bool:
@@ -51,18 +51,18 @@ class Desk:
 
     def lease(self) -> Lease | None:
         self.heard_from_agent = True
-        if len(self._leased) >= self.places or self._nothing_beside_leased:
+        if len(self._leased) >= self.places or self._awaiting_answers:
             return None
-        with self._on_own_time():
+        with self._timeout_paused():
             offer = self._next_offer()
-        if offer is None or time.monotonic() > self._shift_ends:
-            self._sent_home = not self._leased
-            self._nothing_beside_leased = True  # Or an agent could stop its clock for ever by asking again.
+        if offer is None or time.monotonic() > self._run_ends:
+            self._finished = not self._leased
+            self._awaiting_answers = True  # Else repeated requests would pause the timeout for ever.
             return None
         if self._agent == "model":
             record_disclosure(self._home, offer.messages, self._work.kind)
         lease = Lease(id=secrets.token_hex(12), kind=self._work.kind, batch=offer.batch.model_dump(mode="json"))
-        self._leased[lease.id] = (offer, self._a_lease_from_now())
+        self._leased[lease.id] = (offer, self._new_deadline())
         return lease
 
     def answer(self, lease_id: str, untrusted_body: bytes | None) -> str | None:
@@ -72,9 +72,9 @@ class Desk:
             self._note_unknown_lease()
             return "unknown_lease"
         offer, _ = self._leased.pop(lease_id)
-        self._nothing_beside_leased = False
-        self._next_call_due = self._a_lease_from_now()
-        with self._on_own_time():
+        self._awaiting_answers = False
+        self._next_call_due = self._new_deadline()
+        with self._timeout_paused():
             try:
                 self._apply(offer, untrusted_body)
             except (Refusal, *_BAD_VALUES) as refusal:
@@ -83,19 +83,19 @@ class Desk:
                 return reason
         return None
 
-    def shift_is_over(self) -> bool:
+    def is_finished(self) -> bool:
         """Whether the agent holds no lease and has been told that there is no more."""
-        return self._sent_home
+        return self._finished
 
-    def complaint(self) -> str | None:
+    def fault(self) -> str | None:
         """Why the agent must be stopped now, if it must."""
         if self._misbehaved:
             return "agent_misbehaved"
         due = min((due for _, due in self._leased.values()), default=self._next_call_due)
         return "agent_hung" if self._agent_clock() > due else None
 
-    def take_back(self, reason: str) -> None:
-        """The agent is gone: each batch that it held costs a try and can be leased again."""
+    def release_all(self, reason: str) -> None:
+        """After the agent has stopped, count a failed try for each batch that it held, and release it."""
         while self._leased:
             self._fail(self._leased.popitem()[1][0], "batch_failed", reason)
 
@@ -126,24 +126,24 @@ class Desk:
         self.outcome.failed += 1
 
     def _note_unknown_lease(self) -> None:
-        """These cost no batch a try, so only a limit of their own keeps them from filling the audit trail."""
+        """Audit the first few answers to unknown leases, then stop the agent, so that it cannot fill the trail."""
         self._unknown_leases += 1
         if self._unknown_leases <= MAX_UNKNOWN_LEASES:
             audit.record(self._home, "envelope_refused", kind=self._work.kind, reason="unknown_lease")
         else:
             self._misbehaved = True
 
-    def _a_lease_from_now(self) -> float:
+    def _new_deadline(self) -> float:
         return self._agent_clock() + self._home.settings.lease_seconds
 
     def _agent_clock(self) -> float:
-        return time.monotonic() - self._own_seconds
+        return time.monotonic() - self._paused_seconds
 
     @contextmanager
-    def _on_own_time(self) -> Iterator[None]:
-        """Stop the agent's clock while the core works or waits, as for a question or a rate limit."""
+    def _timeout_paused(self) -> Iterator[None]:
+        """Pause the agent's timeout while the core works or waits, as for a question or a rate limit."""
         began = time.monotonic()
         try:
             yield
         finally:
-            self._own_seconds += time.monotonic() - began
+            self._paused_seconds += time.monotonic() - began

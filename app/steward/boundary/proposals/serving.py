@@ -12,7 +12,7 @@ from typing import Any, ParamSpec, TypeVar
 import uvicorn
 
 from steward.boundary.proposals.api import internal_api
-from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.leases import Leases
 from steward.boundary.runtime.listeners import Listener
 
 _THREAD = "internal-api"
@@ -26,7 +26,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Inbox(Executor):
+class CallQueue(Executor):
     """Runs calls from the internal API's thread on the job's own.
 
     So a job's `Work` uses the job's database connection and locks, its errors reach the job, and Ctrl-C interrupts it.
@@ -51,24 +51,24 @@ class Inbox(Executor):
 
 
 @contextmanager
-def serving(desk: Desk, listener: Listener) -> Iterator[Inbox]:
-    """Requests wait in the inbox. Those still there when the block ends never reach the desk."""
-    inbox = Inbox()
+def serving(leases: Leases, listener: Listener) -> Iterator[CallQueue]:
+    """Requests queue for the job's thread. Those still queued when the block ends are dropped."""
+    calls = CallQueue()
     config = uvicorn.Config(
-        internal_api(desk, inbox, listener.token),
+        internal_api(leases, calls, listener.token),
         loop="asyncio",
         http="h11",
         ws="none",
         lifespan="off",
         log_config=None,
         proxy_headers=False,
-        limit_concurrency=desk.places + _SPARE_CONNECTIONS,
+        limit_concurrency=leases.places + _SPARE_CONNECTIONS,
         timeout_keep_alive=60,
     )
     server = uvicorn.Server(config)
     threading.Thread(target=server.run, args=([listener.socket.dup()],), name=_THREAD, daemon=True).start()
     try:
-        yield inbox
+        yield calls
     finally:
         # Not joined: uvicorn takes 0.2 s to notice and wind down, which every job and question would wait for.
         server.should_exit = server.force_exit = True

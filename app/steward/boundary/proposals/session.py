@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from steward.base.errors import StewardError
 from steward.base.telemetry import span
-from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.leases import Leases
 from steward.boundary.proposals.work import Outcome, Work
-from steward.boundary.runtime.interface import SHIFT_SECONDS, Endpoints, Runtime
+from steward.boundary.runtime.interface import RUN_SECONDS, Endpoints, Runtime
 from steward.boundary.runtime.listeners import listening
 from steward.boundary.runtime.none import announce_once
 from steward.boundary.runtime.process import AgentProcess
@@ -18,11 +18,11 @@ from steward.store.home import Home
 from steward_protocol.proposals import AgentName
 
 if TYPE_CHECKING:
-    from steward.boundary.proposals.serving import Inbox
+    from steward.boundary.proposals.serving import CallQueue
 
-MAX_FRUITLESS_SHIFTS = 10
-_GLANCE_SECONDS = 0.05
-_LEAVING_SECONDS = 2
+MAX_RUNS_WITHOUT_PROGRESS = 10
+_POLL_SECONDS = 0.05
+_EXIT_SECONDS = 2
 
 _log = logging.getLogger(__name__)
 
@@ -32,19 +32,19 @@ def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
 
     `work` is called on this thread only. An outage, or `home.stopping`, ends the run early and costs no try.
     """
-    desk = Desk(home, work, agent)
-    if desk.has_work():
+    leases = Leases(home, work, agent)
+    if leases.has_work():
         runtime = choose_runtime(home)
         with span(f"agent {agent}", runtime=runtime.name), _broker_for(home, agent, runtime) as broker:
             if runtime.name == "none":
                 announce_once()
-            _run_shifts(home, desk, agent, runtime, broker)
-            if desk.outcome.outage == "denied":
-                # The agent's word proves nothing. If the cause is drift, asking again raises it with the difference.
+            _run_agents(home, leases, agent, runtime, broker)
+            if leases.outcome.outage == "denied":
+                # The agent's report is untrusted. If the policy did change, this raises with the difference.
                 with _broker_for(home, agent, runtime):
                     pass
-    desk.outcome.stopped = home.stopping.is_set()
-    return desk.outcome
+    leases.outcome.stopped = home.stopping.is_set()
+    return leases.outcome
 
 
 def agent_arguments(agent: AgentName, places: int) -> list[str]:
@@ -62,49 +62,49 @@ def _broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endp
         yield {"broker": endpoint}
 
 
-def _run_shifts(home: Home, desk: Desk, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
-    fruitless = 0
-    while fruitless < MAX_FRUITLESS_SHIFTS:
-        applied = desk.outcome.applied
-        _run_shift(home, desk, agent, runtime, broker)
-        if not desk.has_work():
+def _run_agents(home: Home, leases: Leases, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
+    without_progress = 0
+    while without_progress < MAX_RUNS_WITHOUT_PROGRESS:
+        applied = leases.outcome.applied
+        _run_agent(home, leases, agent, runtime, broker)
+        if not leases.has_work():
             return
-        fruitless = 0 if desk.outcome.applied > applied else fruitless + 1
-    desk.outcome.outage = "agent_failing"
+        without_progress = 0 if leases.outcome.applied > applied else without_progress + 1
+    leases.outcome.outage = "agent_failing"
 
 
-def _run_shift(home: Home, desk: Desk, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
-    """One agent's life. Each has a listener of its own, so a dead agent's request never takes a lease."""
-    desk.begin_shift(SHIFT_SECONDS)
+def _run_agent(home: Home, leases: Leases, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
+    """Run one agent process. Each has its own listener, so a dead agent's request never takes a lease."""
+    leases.begin_run(RUN_SECONDS)
     with (
         listening(runtime.transport) as listener,
         runtime.start(
-            agent, agent_arguments(agent, desk.places), {"proposals": listener.endpoint, **broker}
+            agent, agent_arguments(agent, leases.places), {"proposals": listener.endpoint, **broker}
         ) as process,
     ):
         from steward.boundary.proposals.serving import (
             serving,  # FastAPI is slow to import, so the agent starts meanwhile.
         )
 
-        with serving(desk, listener) as inbox:
-            fault = _attend(home, desk, inbox, process)
-    _log.debug("The agent's last words: %s", process.last_words())
-    if fault and not desk.heard_from_agent:
+        with serving(leases, listener) as calls:
+            fault = _serve_agent(home, leases, calls, process)
+    _log.debug("The agent's last output: %s", process.last_output())
+    if fault and not leases.heard_from_agent:
         raise StewardError(
-            f"The agent did not start in the runtime {runtime.name} ({process.last_words()}). "
+            f"The agent did not start in the runtime {runtime.name} ({process.last_output()}). "
             "Nothing is lost. Run `steward doctor`."
         )
     if fault:
-        desk.take_back(fault)
+        leases.release_all(fault)
 
 
-def _attend(home: Home, desk: Desk, inbox: "Inbox", process: AgentProcess) -> str | None:
-    """Serve the agent until its shift is over. Returns what it did wrong, if that is what ended it."""
+def _serve_agent(home: Home, leases: Leases, calls: "CallQueue", process: AgentProcess) -> str | None:
+    """Serve the agent until it has finished. Returns what it did wrong, if that is what ended it."""
     while not home.stopping.is_set():
-        if desk.shift_is_over():
-            process.wait(_LEAVING_SECONDS)
+        if leases.is_finished():
+            process.wait(_EXIT_SECONDS)
             return None
-        if fault := desk.complaint() or (None if process.wait() is None else "agent_stopped"):
+        if fault := leases.fault() or (None if process.wait() is None else "agent_stopped"):
             return fault
-        inbox.serve_one(_GLANCE_SECONDS)
+        calls.serve_one(_POLL_SECONDS)
     return None

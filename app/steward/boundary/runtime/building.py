@@ -37,7 +37,7 @@ class BasePython:
 def build_for_home(home: Home, base: str | None, tell: Callable[[str], None]) -> Image:
     """Build the image and record it. With no `base`, the last build's is kept."""
     if base is None:
-        with contextlib.suppress(Untrusted):  # Building is the cure for a damaged record.
+        with contextlib.suppress(Untrusted):  # A new build replaces a damaged record.
             base = last.base if (last := recorded_image(home)) else None
     image = build_image(home.settings, DEFAULT_BASE if base is None else base, tell)
     record_image(home, image)
@@ -46,7 +46,7 @@ def build_for_home(home: Home, base: str | None, tell: Callable[[str], None]) ->
 
 
 def build_image(settings: Settings, base: str, tell: Callable[[str], None] = lambda _: None) -> Image:
-    """Build the image on `base`, telling of each step as it begins."""
+    """Build the image on `base`, reporting each step as it begins."""
     if not base or base.startswith("-"):
         raise BadInput(f"{base!r} is not an image's name. One looks like {DEFAULT_BASE}.")
     if call_podman(settings, "image", "exists", base).returncode:

@@ -74,6 +74,6 @@ def recorded_image(home: Home) -> Image | None:
 
 def _requirements() -> str:
     entries = shipped("requirements/runtime.lock").read_text().replace("\\\n", "").splitlines()
-    # Markers go: pip would judge them by the host's Python, not the image's.
+    # Markers are removed: pip would evaluate them for the host's Python, not the image's.
     pins = (re.sub(r";.*?(?=--hash)", "", entry) for entry in entries if entry.partition("==")[0] in _DISTRIBUTIONS)
     return "".join(" ".join(pin.split()) + "\n" for pin in pins)

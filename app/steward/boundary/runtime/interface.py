@@ -1,4 +1,4 @@
-"""What every runtime does: start the agent's Python, with a way to the given endpoints and to nothing else."""
+"""What every runtime does: start the agent's Python, with access to the given endpoints only."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -13,7 +13,7 @@ RuntimeName = Literal["none", "podman", "openshell"]
 Transport = Literal["unix", "tcp"]
 
 AGENT_USER = 1500
-SHIFT_SECONDS = 3600
+RUN_SECONDS = 3600
 """An agent gets no lease after this long, and a new one takes over. So a container can have a hard time limit."""
 
 

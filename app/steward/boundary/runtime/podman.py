@@ -16,7 +16,7 @@ from steward.base.errors import BadInput, Refused, StewardError
 from steward.base.settings import Settings
 from steward.boundary.runtime.interface import (
     AGENT_USER,
-    SHIFT_SECONDS,
+    RUN_SECONDS,
     Endpoints,
     RuntimeName,
     SocketEndpoint,
@@ -45,7 +45,7 @@ def protections(settings: Settings) -> dict[str, list[str]]:
         "environment": ["--env-host=false", "--http-proxy=false"],
         "memory": [f"--memory={memory}", f"--memory-swap={memory}"],
         "pids": [f"--pids-limit={MAX_PROCESSES}"],
-        "time": [f"--timeout={SHIFT_SECONDS + 2 * settings.lease_seconds}"],
+        "time": [f"--timeout={RUN_SECONDS + 2 * settings.lease_seconds}"],
         # What the agent prints, and what it has in memory, may be the owner's mail.
         "traces": ["--log-driver=none", "--ulimit=core=0:0"],
     }

@@ -1,4 +1,4 @@
-"""The host's end of a running agent, which is the same for every runtime."""
+"""The host-side process of a running agent, shared by every runtime."""
 
 import contextlib
 import os
@@ -50,7 +50,7 @@ class AgentProcess:
             self._reader.join(1)
         return self._untrusted_output
 
-    def last_words(self) -> str:
+    def last_output(self) -> str:
         return last_line(self.untrusted_output())
 
     def _drain(self) -> None:

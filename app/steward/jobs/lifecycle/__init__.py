@@ -1,1 +1,1 @@
-"""The end of data's life, and moving it: retention, forgetting, export, restore and reset."""
+"""Retention, forgetting, export, restore and reset."""

@@ -1,6 +1,6 @@
-"""Words that a judge carried from an erased message to what its neighbours raised: titles, topics and quotes.
+"""Removing words that a judge copied from an erased message into the titles, topics and quotes of nearby ones.
 
-The erased text is gone by now, so the test is the other way round: what no surviving text supports is taken out.
+The erased text is gone by now, so whatever no surviving message supports is removed.
 """
 
 from steward.evidence import messages
@@ -16,7 +16,7 @@ _NEIGHBOURS = 12
 _UNTITLED = "Its title came from a message that was erased"
 
 
-def take_back(home: Home, erased: list[int]) -> None:
+def remove_unsupported(home: Home, erased: list[int]) -> None:
     done: set[int] = set()
     for gone in erased:
         with home.transaction():

@@ -30,7 +30,7 @@ class Exported:
 
 
 def export(home: Home, path: Path) -> Exported:
-    """Write to a new or empty folder, or to a new .zip. It is made aside, so no part passes for the whole."""
+    """Write to a new or empty folder, or to a new .zip. It is staged first, so a partial export never appears."""
     path = path.absolute()
     as_zip = path.suffix.lower() == ".zip" and not path.is_dir()
     folder = path if path.is_dir() else path.parent
@@ -69,7 +69,7 @@ def zip_chunks(home: Home) -> Iterator[bytes]:
 
 @contextmanager
 def _staging(folder: Path) -> Iterator[Path]:
-    """It holds mail in the clear where `forget` does not reach, so it goes even if this process is killed."""
+    """A staging folder, removed even if this process is killed: it holds mail that `forget` cannot reach."""
     staging = folder / f".steward-export-{os.getpid()}-{secrets.token_hex(4)}.partial"
     clean_up = CleanUpOnExit([["rm", "-rf", "--", str(staging)]])
     try:
@@ -80,7 +80,7 @@ def _staging(folder: Path) -> Iterator[Path]:
 
 
 def _move_parts(made: Path, folder: Path) -> None:
-    """Into a folder that was already there. The manifest arrives last, and a move that is cut short is taken back."""
+    """Move the export into an existing folder, manifest last. An interrupted move is undone."""
     names = sorted((part.name for part in made.iterdir()), key=lambda name: name == "manifest.json")
     if taken := [name for name in names if os.path.lexists(folder / name)]:
         raise _in_the_way(folder / taken[0])

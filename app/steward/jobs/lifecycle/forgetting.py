@@ -1,4 +1,4 @@
-"""Forgetting: saying what will go, erasing it in one transaction, and saying where its words still stand."""
+"""Forgetting: list what will be erased, erase it in one transaction, and report where the text is repeated."""
 
 import json
 from collections.abc import Iterator
@@ -99,7 +99,7 @@ def _repetitions(home: Home, target: Target) -> Iterator[str]:
         try:
             if path.is_file() and not keys.isdisjoint(phrases(read_edited(path))):
                 yield str(path)
-        except BadInput:  # Too large or locked away: not a note.
+        except BadInput:  # Too large or unreadable, so not a note.
             continue
 
 

@@ -1,4 +1,4 @@
-"""When retention may clear, given what the owner has been warned of. A clock is believed only in small steps."""
+"""When retention may clear text, given the owner's last warning. A large clock jump starts a new warning."""
 
 from dataclasses import dataclass, replace
 

@@ -47,7 +47,7 @@ def plan(home: Home, *, done: bool = False) -> Reset:
 
 def reset(home: Home) -> Reset:
     result = plan(home, done=True)
-    with alone(home, "reset"):
+    with exclusive(home, "reset"):
         clear_staging(home)
         remove_files(home, made_by_steward(home))
     remove_files(home, _locks(home))
@@ -55,8 +55,8 @@ def reset(home: Home) -> Reset:
 
 
 @contextmanager
-def alone(home: Home, command: str) -> Iterator[None]:
-    """No service runs or starts, and no job or page write is under way."""
+def exclusive(home: Home, command: str) -> Iterator[None]:
+    """Hold the home so that no service, job or page write can run."""
     _refuse_while_serving(home, command)
     with home.lock("jobs"), instance.only_instance(home), home.lock("pages"):
         yield
@@ -73,7 +73,7 @@ def made_by_steward(home: Home) -> list[Path]:
 
 
 def remove_files(home: Home, paths: Iterable[Path]) -> None:
-    """And each folder in the home that this leaves empty."""
+    """Remove these files, and each folder in the home that is then empty."""
     home.close()
     for path in paths:
         path.unlink(missing_ok=True)
@@ -83,7 +83,7 @@ def remove_files(home: Home, paths: Iterable[Path]) -> None:
 
 
 def clear_staging(home: Home) -> None:
-    """Also takes back what a restore had already moved in, if it was killed before it could bring the store."""
+    """Remove the staging folder, and what an interrupted restore had moved in ahead of the database."""
     record = home.path / contents.MOVING
     if record.exists() and not home.database.exists():
         for path in (home.path / name for name in json.loads(record.read_bytes())):
@@ -99,14 +99,14 @@ def has_sound_store(home: Home) -> bool:
 
 
 def _is_stewards(home: Home) -> bool:
-    """A store too damaged to say whose it is still has Steward's locks beside it."""
+    """Whether this is a Steward home. If the database is unreadable, the lock files decide."""
     has_locks = any((home.path / contents.LOCKS / name).exists() for name in ("jobs", "pages"))
     is_anothers = bool(_read(home, "SELECT name FROM sqlite_schema")) and not has_sound_store(home)
     return home.database.is_file() and (has_sound_store(home) or (has_locks and not is_anothers))
 
 
 def _read(home: Home, query: str) -> list[str]:
-    """Without `home.db`, which would migrate a file that is not Steward's, and refuse a damaged or newer one."""
+    """Query without `home.db`, which would migrate a file that is not Steward's, and refuse a damaged or newer one."""
     try:
         with closing(sqlite3.connect(f"{home.database.absolute().as_uri()}?mode=rw", uri=True)) as db:
             return [name for (name,) in db.execute(query)]

@@ -1,4 +1,4 @@
-"""Restoring a snapshot. The home is built aside, and `ledger.db`, which makes a folder a home, arrives last."""
+"""Restoring a snapshot. The home is built in a staging folder and moved in, `ledger.db` last."""
 
 import filecmp
 import json
@@ -22,7 +22,7 @@ from steward.store.home import Home
 from steward_protocol.files import write_atomically
 
 _MOVED = (contents.MEMORY, *contents.RULE_FILES)
-# What `init` and `run` fill in a home that has been given nothing.
+# Tables that `init` and `run` write even when nothing was imported.
 _BOOKKEEPING = {"audit", "owner", "pages", "page_files", "page_revisions", "memory_marks", "erasures"}
 _WRONG_ROWS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, StewardError)
 _WRONG_FILES = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
@@ -50,7 +50,7 @@ def restore(home: Home, source: Path, *, key: str | None = None) -> Restored:
         is_new = not home.path.exists()
         home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            with resetting.alone(home, "restore"):
+            with resetting.exclusive(home, "restore"):
                 notices = _restore(home, package, described)
         except BaseException:
             if is_new and not home.database.exists():

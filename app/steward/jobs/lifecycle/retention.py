@@ -85,7 +85,7 @@ def _warning(home: Home) -> list[str]:
 
 
 def _due(home: Home, clock: float) -> list[int]:
-    """Old by this clock, judged, and behind no open item."""
+    """Messages that have expired by this clock, have been judged, and are cited by no open item."""
     spans = _spans(home)
     cutoffs = {
         "collected": clock - spans.collected_days * DAY if spans.collected_days else _NEVER,

@@ -1,4 +1,4 @@
-"""Finishing an erasure. Each step can be repeated, and the rows of `erasures` go last, so a kill loses nothing."""
+"""Finishing an erasure. Each step can be repeated, and `erasures` is emptied last, so a kill loses nothing."""
 
 import sqlite3
 
@@ -21,7 +21,7 @@ def is_unfinished(home: Home) -> bool:
 
 
 def remove_leftovers(home: Home) -> None:
-    """What a kill left half written may hold text or a credential. Pages' leftovers go when pages are next written."""
+    """Delete partial files, which may hold text or a credential. Those of pages go at the next page write."""
     for folder in ("", "broker", "broker/vault", "cache", "memory/notes"):
         remove_abandoned(home.path / folder)
 
@@ -43,7 +43,7 @@ def finish(home: Home) -> list[str]:
         while rows := home.db.execute("SELECT id, message FROM erasures WHERE id > ? ORDER BY id", (last,)).fetchall():
             last, erased = rows[-1]["id"], sorted({row["message"] for row in rows if row["message"]})
             erased_quotes.sweep(home, erased)
-            derived_text.take_back(home, erased)
+            derived_text.remove_unsupported(home, erased)
         problems = page_files.refresh(home, force=True).problems
         note_files.rewrite(home)
         remove_leftovers(home)
@@ -56,6 +56,6 @@ def finish(home: Home) -> list[str]:
 
 
 def _rewrite_files(db: sqlite3.Connection) -> bool:
-    """Rows that SQLite once moved can linger in the gaps of live pages, and old pages linger in the log."""
+    """Vacuum and truncate the WAL, since deleted rows can remain in free space and in old WAL frames."""
     db.execute("VACUUM")
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]

@@ -37,7 +37,7 @@ def take(home: Home, opener: Opener, *, by: str) -> Snapshot:
         problems = scrubbing.finish(home)
         try:
             key = signatures.public_key(home)
-        except StewardError as error:  # A locked vault must not stand between the owner and their data.
+        except StewardError as error:  # A locked vault must not block an export.
             key = None
             problems.append(f"The export is not signed. {error}")
         audit.record(home, "exported", by=by)

@@ -46,7 +46,7 @@ def load(db: sqlite3.Connection, table: str, path: Path) -> None:
 
 
 def counters(db: sqlite3.Connection) -> dict[str, int]:
-    """Of keys too: the audit trail names them by id."""
+    """The AUTOINCREMENT counters. That of `keys` is included, because the audit trail refers to key ids."""
     rows = db.execute("SELECT name, seq FROM sqlite_sequence")
     return {name: last for name, last in rows if name in (*EXPORTED_TABLES, "keys")}
 
@@ -60,7 +60,7 @@ def advance_counters(db: sqlite3.Connection, wanted: dict[str, int]) -> None:
 
 @contextmanager
 def triggers_lifted(db: sqlite3.Connection) -> Iterator[None]:
-    """Loaded rows already hold what the triggers would do."""
+    """Drop the triggers while loading, because the rows already include their effects."""
     triggers = db.execute("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger' ORDER BY rowid").fetchall()
     for name, _ in triggers:
         db.execute(f'DROP TRIGGER "{name}"')

@@ -1,4 +1,4 @@
-"""What a request to forget comes to: messages by ref, a person, or whatever exclusions cover."""
+"""Resolving a request to forget: messages by ref, a person, or whatever exclusions cover."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

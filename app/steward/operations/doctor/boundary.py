@@ -88,7 +88,7 @@ def check_policy(home: Home) -> Iterator[Finding]:
 
 
 def check_vault(home: Home) -> Iterator[Finding]:
-    """Only where the key is. A key that cannot be had is reported by the policy's check, which opens the vault."""
+    """Report where the vault key is kept. The policy check opens the vault, and reports an unavailable key."""
     record = home.path / "broker" / "vault-key.json"
     try:
         place = _KEY_PLACES[json.loads(record.read_bytes())["source"]]

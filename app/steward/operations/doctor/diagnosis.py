@@ -1,4 +1,4 @@
-"""Running every check. One that cannot be made is a finding too, and stops no other."""
+"""Running every check. One that raises becomes a failed finding, and the rest still run."""
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
@@ -46,7 +46,7 @@ def _findings(name: str, check: Check, home: Home) -> Iterator[Finding]:
 def _failure(name: str, error: StewardError | OSError | sqlite3.Error) -> Finding:
     if isinstance(error, OSError):
         return Finding(name, "failed", f"{error}.", "Check that path's permissions, and free space.")
-    # Steward's errors give the cause, then the next step. Sending the owner back here is no step.
+    # Steward's errors give the cause, then the next step. A step that says to run the doctor is reworded.
     message = str(explain(error) if isinstance(error, sqlite3.Error) else error)
     cause, stop, step = message.partition("). " if "). " in message else ". ")
     step = step.replace("`steward doctor`", "it again with the cause mended")

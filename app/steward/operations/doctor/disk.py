@@ -44,7 +44,7 @@ def check_encryption(home: Home) -> Iterator[Finding]:
 def judge(mount: Mount, sys_folder: Path = Path("/sys")) -> Finding:
     if mount.file_system in _ENCRYPTING_FILE_SYSTEMS:
         return Finding("encryption", "ok", f"The home is encrypted by {mount.file_system}.")
-    # Btrfs reports a made-up number, so the source's name is the other way to its device.
+    # Btrfs reports a made-up number, so the device is also looked up by the mount's source.
     ways = (sys_folder / "dev/block" / mount.device, sys_folder / "class/block" / Path(mount.source).resolve().name)
     device = next((way for way in ways if (way / "dev").exists()), None)
     if device is None:
@@ -68,7 +68,7 @@ def mount_of(path: Path, mountinfo: str) -> Mount:
 
 
 def _is_encrypted(device: Path) -> bool:
-    """Whether it is a dm-crypt device, or stands on nothing but such devices, as LVM on LUKS does."""
+    """Whether it is a dm-crypt device, or is backed only by such devices, as LVM on LUKS does."""
     uuid = device / "dm/uuid"
     if uuid.exists() and re.match(r"CRYPT-(?!VERITY|INTEGRITY|SUBDEV)", uuid.read_text()):
         return True

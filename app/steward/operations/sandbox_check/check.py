@@ -12,7 +12,7 @@ from steward.base.errors import Refused, StewardError
 from steward.base.report import Finding
 from steward.boundary.broker import running_broker
 from steward.boundary.policy import ROLES, approve, broker_endpoint, effective_policy, review
-from steward.boundary.proposals.leases import Desk
+from steward.boundary.proposals.leases import Leases
 from steward.boundary.proposals.serving import serving
 from steward.boundary.runtime.image import record_path
 from steward.boundary.runtime.interface import Runtime
@@ -106,7 +106,7 @@ def _probe(trial: Home, runtime: Runtime, agent: AgentName, targets: Targets) ->
     with (
         broker_endpoint(trial, agent, runtime) as broker,
         listening(runtime.transport) as listener,
-        serving(Desk(trial, _NoWork(), agent), listener) as inbox,
+        serving(Leases(trial, _NoWork(), agent), listener) as inbox,
         runtime.start(agent, arguments, {"proposals": listener.endpoint, "broker": broker}) as process,
     ):
         deadline = time.monotonic() + _PROBE_SECONDS
@@ -117,6 +117,6 @@ def _probe(trial: Home, runtime: Runtime, agent: AgentName, targets: Targets) ->
         return Sightings.model_validate_json(untrusted_report)
     except ValidationError:
         raise StewardError(
-            f"The probe gave no report ({process.last_words()}). Check podman_flags and podman_run_flags, "
+            f"The probe gave no report ({process.last_output()}). Check podman_flags and podman_run_flags, "
             "then run `steward sandbox build` again."
         ) from None

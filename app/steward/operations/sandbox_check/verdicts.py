@@ -1,4 +1,4 @@
-"""What the probe's sightings mean. Pure."""
+"""Pure rules that turn the probe's observations into findings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ def judge(seen: Sightings, expected: Expectations) -> list[Finding]:
         Finding(name, "failed", f"Not so: {promise}. Seen: {', '.join(faults)}.", _FIX if in_podman else _OPENSHELL_FIX)
         if faults
         else Finding(name, "ok", f"{promise[0].upper()}{promise[1:]}.")
-        for name, promise, faults in _promises(seen, expected) + (_podman_promises(seen) if in_podman else [])
+        for name, promise, faults in _guarantees(seen, expected) + (_podman_guarantees(seen) if in_podman else [])
     ]
     return [
         *findings,
@@ -45,8 +45,8 @@ def judge(seen: Sightings, expected: Expectations) -> list[Finding]:
     ]
 
 
-def _promises(seen: Sightings, expected: Expectations) -> list[tuple[str, str, list[str]]]:
-    """Each one's name, what it says, and the sightings against it."""
+def _guarantees(seen: Sightings, expected: Expectations) -> list[tuple[str, str, list[str]]]:
+    """Each guarantee's name, its description, and the observations that violate it."""
     canaries = expected.canaries
     shared = {kind for kind, name in expected.host_namespaces.items() if seen.namespaces.get(kind) == name}
     # A route that exists refuses an empty body as malformed. One that does not is forbidden or not found.
@@ -80,7 +80,7 @@ def _promises(seen: Sightings, expected: Expectations) -> list[tuple[str, str, l
     ]
 
 
-def _podman_promises(seen: Sightings) -> list[tuple[str, str, list[str]]]:
+def _podman_guarantees(seen: Sightings) -> list[tuple[str, str, list[str]]]:
     """OpenShell arranges these for itself, in ways that Steward's policy does not set."""
     known = _MOUNTS | _PODMAN_OWN_MOUNTS
     return [

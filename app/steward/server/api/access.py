@@ -24,8 +24,8 @@ async def _searcher(request: Request) -> Searcher:
     return searcher
 
 
-def _turn_at(work: str) -> object:
-    """Two requests at a time. Those that wait hold no thread. Name it after the key, so that strangers do not queue."""
+def _concurrency_limit(work: str) -> object:
+    """A dependency that admits two requests at a time. Declare it after the key, so that only valid keys queue."""
 
     async def take(request: Request) -> AsyncIterator[None]:
         async with request.app.state.turns.setdefault(work, asyncio.Semaphore(2)):
@@ -34,9 +34,9 @@ def _turn_at(work: str) -> object:
     return Depends(take, scope="function")
 
 
-Turn = Annotated[None, _turn_at("process")]
+Turn = Annotated[None, _concurrency_limit("process")]
 """For a route that starts a process."""
-RankingTurn = Annotated[None, _turn_at("ranking")]
+RankingTurn = Annotated[None, _concurrency_limit("ranking")]
 """Ranking is all Python, so more threads would do no more of it, and would starve the schedule's thread."""
 CurrentHome = Annotated[Home, Depends(_home)]
 CurrentSearcher = Annotated[Searcher, Depends(_searcher)]

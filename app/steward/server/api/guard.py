@@ -1,4 +1,4 @@
-"""What every request passes before any route sees it, and what every response carries."""
+"""Middleware that checks every request before routing, and adds security headers to every response."""
 
 import logging
 from urllib.parse import unquote

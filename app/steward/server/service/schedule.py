@@ -1,4 +1,4 @@
-"""When each routine is due. It follows from the last runs alone, so however many were missed, one is owed."""
+"""When each routine is due. It follows from the last runs alone, so several missed runs become one."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ def plan(settings: Settings, runs: Mapping[str, Run], resumes: Sequence[datetime
 
 
 def _resumed(runs: Mapping[str, Run], resumes: Sequence[datetime]) -> list[datetime]:
-    """A hold that had ended before the last collect began has had its turn."""
+    """When a throttled source resumes. A hold that ended before the last collect began is ignored."""
     began = runs["collect"].started_at
     return [max(resume, began + _LEAST_REST) for resume in resumes if resume > began]
 

@@ -1,4 +1,4 @@
-"""Keeping the schedule, and a broker for as long as something needs one. No failure ends it."""
+"""Runs the scheduled jobs, and keeps a broker while one is needed. It continues after any failure."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +15,7 @@ from steward.server.service.schedule import plan
 from steward.store.home import Home
 from steward.store.job_runs import last_runs
 
-# A wait does not count time asleep, so the wall clock is looked at this often.
+# A wait does not count time in suspend, so the wall clock is checked this often.
 _GLANCE_SECONDS = 5
 _AFTER_FAILURE_SECONDS = 60
 _EMBEDDING_SECONDS = 4
@@ -39,7 +39,7 @@ class Supervisor:
                 pass
 
     def tick(self) -> float:
-        """Do all that is due. Returns the seconds to rest."""
+        """Do all that is due. Returns the seconds to sleep."""
         home, self._has_failed, rest = self._home, False, float(_GLANCE_SECONDS)
         with self._surviving("The broker"):
             self._tend_broker()

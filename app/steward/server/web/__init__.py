@@ -1,1 +1,1 @@
-"""The web page: a server-rendered face over the same functions as the CLI."""
+"""The web page: server-rendered HTML over the same functions as the CLI."""

@@ -1,4 +1,4 @@
-"""What the drawing of the boundary shows, worked out from the broker's review."""
+"""The data of the boundary diagram, worked out from the broker's review."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from steward_protocol.control import Review
 
 @dataclass(frozen=True)
 class Way:
-    """A way out through the broker."""
+    """One outbound route through the broker."""
 
     name: str
     state: Literal["open", "stopped", "absent"]

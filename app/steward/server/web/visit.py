@@ -16,7 +16,7 @@ from steward.server.web.rendering import render
 from steward.store.home import Home
 
 COOKIE = "steward_session"
-_OWN_PAGE = re.compile(r"(?:\w[^\x00-\x20\x7f?#%.:\\]*)?(?:\?[!-~]*)?")  # A path with no way up, and any query.
+_OWN_PAGE = re.compile(r"(?:\w[^\x00-\x20\x7f?#%.:\\]*)?(?:\?[!-~]*)?")  # A path without `..`, and any query.
 
 
 @dataclass(frozen=True)

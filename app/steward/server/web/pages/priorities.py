@@ -1,4 +1,4 @@
-"""What steers the ranking: priorities and preferences."""
+"""Priorities and preferences, which decide the ranking."""
 
 from typing import Annotated
 
