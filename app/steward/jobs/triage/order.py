@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from steward.boundary.proposals.backlog import Backlog
-from steward.boundary.proposals.progress import PENDING
+from steward.boundary.proposals.progress import PENDING, mark_pending
 from steward.boundary.proposals.routing import Routing
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
@@ -119,7 +119,7 @@ class TriageBacklog(Backlog):
             later = [each for each in map(messages.from_row, rows) if item["counterparty"] in parties_of(each)]
             alike = [each for each in later if likeness(item, each) >= _LEAST_LIKENESS]
             for each in sorted(alike, key=lambda each: -likeness(item, each))[:PER_MESSAGE]:
-                db.execute("DELETE FROM progress WHERE job = 'triage' AND message = ?", (each.id,))
+                mark_pending(self._home, "triage", [each.id])
                 self._requeue(each)
 
     def _requeue(self, message: StoredMessage) -> None:
