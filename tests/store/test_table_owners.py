@@ -17,6 +17,7 @@ OWNERS = {
     "owner": "evidence",
     "parties": "evidence",
     "priorities": "evidence",
+    "sent_to": "evidence",
     "thread_keys": "evidence",
     "disclosures": "boundary",
     "progress": "boundary",

@@ -1,17 +1,20 @@
 """`steward memory`."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
-from steward.memory import catalogue, checking
+from steward.memory import catalogue
 from steward.memory.claim_text import day
 from steward.memory.pages.page import CLAIM_SECTIONS, Line, Page
-from steward.memory.repair import repair as repair_pages
 from steward.operations import memory as operations
 from steward.store.home import Home
+
+if TYPE_CHECKING:
+    from steward.memory.checking import Defect
 
 
 @click.group()
@@ -128,6 +131,8 @@ def dismiss(project: str, as_json: bool) -> None:
 @json_option
 def check(as_json: bool) -> None:
     """Find broken links, unsourced claims, index gaps and bad front matter."""
+    from steward.memory import checking
+
     defects = checking.check(Home.open())
     emit(defects, as_json, _print_defects)
     sys.exit(1 if defects else 0)
@@ -137,6 +142,8 @@ def check(as_json: bool) -> None:
 @json_option
 def repair(as_json: bool) -> None:
     """Mend the defects that need no decision."""
+    from steward.memory.repair import repair as repair_pages
+
     report = repair_pages(Home.open())
     emit(report, as_json, lambda _: say(report.summary or "Nothing to repair."))
     for problem in report.problems:
@@ -170,7 +177,7 @@ def _print_line(line: Line, indent: str) -> None:
         say(f"{indent}  {one_line(' · '.join(filter(None, details)), 1000)}", dim=True)
 
 
-def _print_defects(defects: list[checking.Defect]) -> None:
+def _print_defects(defects: list["Defect"]) -> None:
     for defect in defects:
         say(one_line(f"{defect.page}.md: {defect.kind.replace('_', ' ')}: {defect.detail}", 300))
     mendable = sum(defect.mechanical for defect in defects)

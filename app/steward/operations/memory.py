@@ -6,11 +6,12 @@ It returns False when it changes nothing.
 
 import re
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from steward.base.errors import BadInput, NotFound
 from steward.evidence import identity_links
-from steward.memory import catalogue, corrections, page_files, people
+from steward.memory import catalogue, corrections, people
 from steward.memory.catalogue import find
 from steward.memory.pages.page import Line, Page
 from steward.store.home import Home
@@ -39,6 +40,8 @@ def list_pages(home: Home) -> list[ListedPage]:
 
 def show_page(home: Home, name: str, *, everything: bool = False) -> tuple[Page, list[str]]:
     """A page with the owner's latest edits, and any problems in reading those."""
+    from steward.memory import page_files  # Loads jinja2, which `--help` and `memory list` do not need.
+
     problems = page_files.refresh(home).problems
     return page_files.read_page(home, name, everything=everything), problems
 
@@ -49,19 +52,19 @@ def list_people(home: Home) -> People:
 
 def decide_identities(home: Home, pairs: Iterable[tuple[str, str]], *, same: bool) -> int:
     """Record that each pair is, or is not, one person. Returns how many that changed."""
-    with page_files.correcting(home):
+    with _correcting(home):
         return sum(people.decide(home, first, second, same=same) for first, second in pairs)
 
 
 def correct_claim(home: Home, claim: str, text: str | None) -> bool:
     """Reword a claim, such as c12, or with no text drop it."""
-    with page_files.correcting(home):
+    with _correcting(home):
         return _correct_claim(home, claim, text)
 
 
 def correct_line(home: Home, page: str, marker: str, text: str | None) -> bool:
     """Reword the line of a page that has this marker, or with no text drop it."""
-    with page_files.correcting(home):
+    with _correcting(home):
         line = _line(home, page, marker)
         if marker.startswith("c"):
             return _correct_claim(home, marker, text)
@@ -70,38 +73,44 @@ def correct_line(home: Home, page: str, marker: str, text: str | None) -> bool:
 
 
 def add_claim(home: Home, page: str, text: str, kind: str = "fact") -> bool:
-    with page_files.correcting(home):
+    with _correcting(home):
         return corrections.add_claim(home, find(home, page), text, kind)
 
 
 def add_note(home: Home, page: str, text: str) -> bool:
-    with page_files.correcting(home):
+    with _correcting(home):
         return corrections.add_note(home, find(home, page), text.replace("\r\n", "\n"))
 
 
 def add_project(home: Home, name: str) -> bool:
-    with page_files.correcting(home):
+    with _correcting(home):
         return corrections.add_project(home, name)
 
 
 def add_alias(home: Home, project: str, name: str) -> bool:
-    with page_files.correcting(home):
+    with _correcting(home):
         return corrections.add_alias(home, find(home, project, "project"), name)
 
 
 def rename(home: Home, page: str, name: str) -> bool:
-    with page_files.correcting(home):
+    with _correcting(home):
         return corrections.rename(home, find(home, page), name)
 
 
 def merge_projects(home: Home, project: str, into: str) -> bool:
-    with page_files.correcting(home):
+    with _correcting(home):
         return corrections.merge_projects(home, find(home, project, "project"), find(home, into, "project"))
 
 
 def dismiss_project(home: Home, project: str) -> bool:
-    with page_files.correcting(home):
+    with _correcting(home):
         return corrections.dismiss_project(home, find(home, project, "project"))
+
+
+def _correcting(home: Home) -> AbstractContextManager[None]:
+    from steward.memory import page_files  # Loads jinja2, which `--help` and `memory list` do not need.
+
+    return page_files.correcting(home)
 
 
 def _correct_claim(home: Home, marker: str, text: str | None) -> bool:
@@ -114,6 +123,8 @@ def _correct_claim(home: Home, marker: str, text: str | None) -> bool:
 
 
 def _line(home: Home, page: str, marker: str) -> Line:
+    from steward.memory import page_files  # Loads jinja2, which `--help` and `memory list` do not need.
+
     for everything in (False, True):
         for line in page_files.read_page(home, page, everything=everything).every_line():
             if line.marker == marker and marker[0] in CORRECTABLE:

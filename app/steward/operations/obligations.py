@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from steward.base.clock import parse_due
-from steward.ledger import corrections
 from steward.ledger.history import Happening, history_of
 from steward.ledger.listing import Item, get_item
 from steward.ledger.obligation import Kind
@@ -22,5 +21,7 @@ def show_item(home: Home, item_id: str) -> ItemWithHistory:
 
 def add_item(home: Home, text: str, *, kind: Kind, due: str | None = None, person: str | None = None) -> Item:
     """Add something that no message raised. `due` is as the owner typed it, and a blank one is none."""
+    from steward.ledger import corrections  # `list` and `today` import this module.
+
     day = parse_due(due, home.now()) if due and due.strip() else None
     return get_item(home, corrections.add(home, text, kind=kind, due=day, person=person))
