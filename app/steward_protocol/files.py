@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +24,8 @@ def decode_edited(raw: bytes) -> str:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Raises ValueError for any fault. The parser would take quadratic time and memory over a key of many parts."""
+    import tomllib  # `list` and `today` import this module, and parse no TOML.
+
     if not _DEEP_KEY.search(text):
         with contextlib.suppress(RecursionError):
             return tomllib.loads(text)
