@@ -1,6 +1,8 @@
 """Whether a conversation's own words bear out a link to a priority."""
 
 import re
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from steward_protocol.language.words import CONTRACTION_ENDS, STOP_WORDS, folded, folded_words, stem, word_set
 
@@ -16,6 +18,10 @@ _FILLER = (STOP_WORDS | CONTRACTION_ENDS) | word_set(
     january february march april may june july august september october november december
     """
 )
+# Beside a name, these mean all the work on it: "Atlas launch" is Atlas, and "Atlas audit" is only a part.
+_THE_WHOLE_OF_IT = frozenset(
+    map(stem, word_set("account acquisition bid deal initiative launch merger pilot program programme release rollout"))
+)
 
 
 def terms_of(priority: str) -> frozenset[str]:
@@ -26,26 +32,43 @@ def terms_of(priority: str) -> frozenset[str]:
 def support(priority: str, conversation: str, *, foreground: str | None = None, from_named_person: bool = False) -> int:
     """How many of the priority's terms the conversation uses, or 0 when that is too few to show a link.
 
-    It takes two terms, or the priority's only term, or a whole proper name in the `foreground`: one dropped in passing
-    shows nothing. From a person whom the owner named for this priority, one term is enough.
+    It takes all of them, or two, where a proper name counts once however many words it has. A name alone will do when
+    the priority is the whole of what it names, and it is in the `foreground`: one dropped in passing shows nothing.
+    From a person whom the owner named for this priority, one term is enough.
     """
     terms = terms_of(priority)
     said = set(map(stem, folded_words(conversation)))
     used = {term for term in terms if term in said or (_UNSPACED.search(term) and term in conversation)}
     prominent = said if foreground is None else set(map(stem, folded_words(foreground)))
-    is_named = bool(used & prominent & _names(priority, conversation))
-    enough = from_named_person or len(used) >= min(2, len(terms)) or is_named
-    return len(used) if enough else 0
+    names = _names(priority, conversation)
+    distinct = len(used.difference(*names)) + sum(not name.isdisjoint(used) for name in names)
+    is_named = any(name <= used & prominent and terms - name <= _THE_WHOLE_OF_IT for name in names)
+    return len(used) if from_named_person or used == terms or distinct >= 2 or is_named else 0
 
 
-def _names(priority: str, conversation: str) -> set[str]:
-    """The priority's one-word proper names. Longer ones are two terms already."""
+def _names(priority: str, conversation: str) -> list[frozenset[str]]:
+    """The priority's proper names, each as its terms."""
     words = _WRITTEN_WORD.findall(priority)
-    capital = [word[0].isupper() and word.casefold() not in _FILLER for word in words]
+    telling = [word for word in words if word.casefold() not in _FILLER]
+    capital = [word in telling and word[0].isupper() for word in words]
     if words and capital[0] and not words[0].isupper():
-        # Any first word may have a capital, so this one counts only if others write it as a name too.
-        capital[0] = (
-            re.search(rf"(?:[a-z,] {re.escape(words[0])}|#{re.escape(words[0].lower())})\b", conversation) is not None
-        )
-    alone = zip(words, [False, *capital], capital, [*capital[1:], False], strict=False)
-    return {stem(folded(word)) for word, before, here, after in alone if here and not before and not after}
+        capital[0] = _opens_with_a_name(words, conversation)
+    if not any(capital):  # The owner typed no capitals, so others' must show the names.
+        for place, pair in enumerate(pairwise(words)):
+            if set(pair) <= set(telling) and " ".join(pair).title() in conversation:
+                capital[place : place + 2] = True, True
+                break
+    # In title case every word has a capital, and a name is taken to end after two.
+    longest = 2 if all(word[0].isupper() for word in telling) else None
+    runs = groupby(zip(words, capital, strict=True), key=itemgetter(1))
+    return [frozenset([stem(folded(word)) for word, _ in run][:longest]) for is_name, run in runs if is_name]
+
+
+def _opens_with_a_name(words: list[str], conversation: str) -> bool:
+    """Any first word may have a capital, so it counts only if others write it as a name too."""
+    first = re.escape(words[0])
+    ways = [rf"[a-z,] {first}", f"#{first.lower()}"]
+    if words[1:] and words[1][0].isupper():
+        pair = rf"{first}[\s_-]+{re.escape(words[1])}"
+        ways += [pair, pair.lower(), rf"{first.upper()}[\s_-]+{re.escape(words[1].upper())}"]
+    return re.search(rf"(?:{'|'.join(ways)})\b", conversation) is not None
