@@ -110,7 +110,7 @@ def test_undo_walks_back_one_correction_at_a_time(home, steward):
     steward("undo")
     assert get_item(home, item_id).tier == "high"
     steward("undo")
-    assert get_item(home, item_id).tier == "low"
+    assert get_item(home, item_id).tier == "medium"
     steward("undo", code=2)
 
 
@@ -144,7 +144,7 @@ def test_the_owner_can_add_an_item_once(home, steward):
 def test_only_quiet_undated_unpinned_items_lapse_and_a_chaser_revives_one(home, steward):
     old = {"hours_ago": 25 * 24}
     message, quiet = raise_item(home, **old)
-    _, dated = raise_item(home, item={"due": "2027-02-20"}, **old)
+    _, dated = raise_item(home, item={"due": "2027-03-05"}, **old)
     _, pinned = raise_item(home, **old)
     _, recent = raise_item(home)
     steward("pin", pinned, "low")
@@ -176,3 +176,64 @@ def test_an_item_that_others_were_merged_into_outlives_a_judge_who_no_longer_rai
 def test_a_sender_with_no_address_is_shown_by_name(home):
     _, item_id = raise_item(home, sender="", sender_name="Front Desk")
     assert get_item(home, item_id).counterparty_name == "Front Desk"
+
+
+def test_an_edit_outlives_a_new_judging_and_a_chasers_date_and_is_undone_whole(home, steward):
+    store(home, "Hello.", sender="kim.oduya@agent.example")
+    message, item_id = raise_item(home, item={"due": "2027-03-30"})
+    change = ["edit", item_id, "--title", " Send  Kim the lease ", "--due", "friday", "--person", "kim"]
+    steward(*change)
+    assert "No change" in steward(*change).output
+    reply(home, "chase", message, "By Monday, please.", hours_ago=0.4)
+    judge_again(home, message)
+    item = get_item(home, item_id)
+    assert (item.title, str(item.due), item.counterparty_name) == ("Send Kim the lease", "2027-03-12", "Kim Oduya")
+    assert "You edited its title, due, person" in steward("show", item_id).output
+    steward("undo")
+    assert (get_item(home, item_id).title, get_item(home, item_id).counterparty) == ("New words", message.sender)
+
+
+def test_an_edit_can_take_away_a_date_or_person_and_leaves_earlier_edits(home, steward):
+    _, item_id = raise_item(home, item={"due": "2027-03-30"})
+    steward("edit", item_id, "--title", "Mine")
+    steward("edit", item_id, "--due", "none", "--person", "")
+    item = get_item(home, item_id)
+    assert (item.title, item.due, item.counterparty) == ("Mine", None, None)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ([], "nothing to change"),
+        (["--title", " "], "1 to 300"),
+        (["--title", "New", "--due", "whenever"], "whenever"),
+        (["--person", "Zed"], "Nobody here"),
+        (["--person", "Kim"], "kim.a@x.example or kim.b@x.example"),
+    ],
+)
+def test_a_bad_edit_says_why_and_changes_nothing(home, steward, options, said):
+    for sender in ("kim.a@x.example", "kim.b@x.example"):
+        _, item_id = raise_item(home, sender=sender)
+    before = get_item(home, item_id)
+    assert said in steward("edit", item_id, *options, code=2).output
+    assert get_item(home, item_id) == before
+
+
+def test_a_forgotten_person_leaves_edits_and_no_undo_brings_them_back(home, steward):
+    store(home, "Hello.", sender="kim@agent.example")
+    _, item_id = raise_item(home)
+    steward("edit", item_id, "--person", "kim@agent.example")
+    steward("done", item_id)
+    steward("forget", "kim@agent.example", "--yes")
+    steward("undo")
+    assert get_item(home, item_id).counterparty is None
+    assert "kim@agent" not in "".join(home.db.iterdump())
+
+
+def test_judging_an_edited_message_again_keeps_a_chasers_date(home):
+    message, item_id = raise_item(home, item={"due": "2027-03-30"})
+    chaser = store(home, "By Friday now, please.", conversation=message.conversation, hours_ago=0.5)
+    judge(home, lambda batch: proposal(batch, follow_ups=[follow_up("chase", message, chaser, due="2027-03-12")]))
+    home.db.execute("DELETE FROM progress WHERE message = ?", (message.id,))
+    judge(home, lambda batch: proposal(batch, {message.ref: raised(message, title="New words", due="2027-03-30")}))
+    assert (get_item(home, item_id).title, str(get_item(home, item_id).due)) == ("New words", "2027-03-12")

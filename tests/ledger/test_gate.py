@@ -2,7 +2,7 @@ import pytest
 
 from steward.ledger.corroboration import support
 from steward.ledger.listing import get_item
-from tests.judging import raise_item
+from tests.judging import raise_item, reply
 from tests.world import ME, store
 
 ASK = "Could you check the Atlas launch checklist?"
@@ -59,6 +59,18 @@ def test_a_priority_stated_later_links_at_once_and_naming_a_person_makes_them_kn
         ("Atlas launch", "Any news on Atlas?", True),
         ("Customer onboarding revamp", "A customer rang", False),
         ("Finish Elm Wharf", "There is an elm in the yard", False),
+        ("Harbor Point facade", "Parking at Harbor Point is closed", False),
+        ("Harbor Point facade", "#harbor-point\nwho has the gate key?", False),
+        ("Harbor Point facade", "The Harbor Point facade panels are late", True),
+        ("Harbor Point facade", "Facade samples for Harbor arrived", True),
+        ("harbor point facade", "Lunch at Harbor Point?", False),
+        ("Harbor Point Facade Repair", "Lunch at Harbor Point?", False),
+        ("Harbor Point Facade Repair", "Harbor Point Facade", True),
+        ("Mend the Saint Mary Hospital roof", "Parking at Saint Mary Hospital", False),
+        ("Riverside drainage", "Who has the keys to Riverside?", False),
+        ("Renew Acme contract", "Shall we renew Acme?", True),
+        ("Finish Elm Wharf", "Who has the keys to Elm Wharf?", True),
+        ("Elm Wharf launch", "Any news on Elm Wharf?", True),
         ("Q3 budget", "Budget numbers attached", True),
         ("東京移転", "来週の東京移転について", True),
         ("!!!", "anything at all !!!", False),
@@ -82,7 +94,7 @@ def test_a_name_dropped_in_passing_bears_nothing_out(home, ben_is_known, subject
     assert get_item(home, item_id).tier == tier
 
 
-@pytest.mark.parametrize(("full_member", "tier"), [(True, "high"), (False, "low")])
+@pytest.mark.parametrize(("full_member", "tier"), [(True, "high"), (False, "medium")])
 def test_a_full_member_is_known_at_their_profiles_address(home, ben_is_known, full_member, tier):
     row = ("U0KIM", "Kim", "kim@firm.example", full_member)
     home.db.execute("INSERT INTO parties (id, name, email, full_member) VALUES (?, ?, ?, ?)", row)
@@ -95,4 +107,36 @@ def test_an_identity_linked_to_a_known_one_is_known(home, steward, ben_is_known)
     assert get_item(home, item_id).tier == "low"
     steward("people", "link", "ben@firm.example", "ben@home.example")
     steward("run", "review")
+    assert get_item(home, item_id).tier == "high"
+
+
+@pytest.mark.parametrize(
+    ("sent", "tier"),
+    [
+        ({"sender": "kim@firm.example"}, "medium"),
+        ({"sender": "kim@firm.example", "addressing": "broadcast"}, "low"),
+        ({"sender": "kim@firm.example", "dmarc_failed": True}, "low"),
+        ({"sender": "kim@notfirm.example"}, "low"),
+        ({"sender": "kim@gmail.com"}, "low"),
+    ],
+)
+def test_a_colleague_is_no_stranger_and_still_does_not_pass_the_gate(home, steward, ben_is_known, sent, tier):
+    steward("init", "--name", "Ada Byrne", "--me", "ada@gmail.com")
+    store(home, "This is about the Atlas launch.", sender=ME, conversation="t", hours_ago=2)
+    _, item_id = raise_item(home, ASK, conversation="t", **sent)
+    assert (get_item(home, item_id).tier, get_item(home, item_id).priority) == (tier, "Ship the Atlas launch")
+
+
+@pytest.mark.parametrize("way_back", ["reopen", "undo", "chase"])
+def test_an_item_that_comes_back_meets_the_priorities_stated_meanwhile(home, steward, ben_is_known, way_back):
+    message, item_id = raise_item(home, "Could you sign the office lease renewal?")
+    if way_back == "chase":
+        reply(home, "close", message, sender=ME)
+    else:
+        steward("done", item_id)
+    steward("priority", "add", "Office lease renewal")
+    if way_back == "chase":
+        reply(home, "chase", message, "It is still unsigned.", hours_ago=0.1)
+    else:
+        steward(way_back, item_id)
     assert get_item(home, item_id).tier == "high"

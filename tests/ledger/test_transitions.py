@@ -6,7 +6,7 @@ from steward.ledger.obligation import TIERS, State
 from steward.ledger.transitions import Change, chased, closed, corrected
 
 changes = st.one_of(
-    st.builds(Change, st.sampled_from(["done", "ignore", "unpin", "reopen"])),
+    st.builds(Change, st.sampled_from(["done", "ignore", "unpin", "reopen", "keep", "dismiss", "unmerge"])),
     st.builds(Change, st.just("pin"), tier=st.sampled_from(TIERS)),
     st.builds(Change, st.just("snooze"), until=st.sampled_from([10, 20])),
     st.builds(Change, st.just("merge"), into=st.sampled_from([2, 3])),

@@ -25,7 +25,7 @@ OWNERS = {
     "corrections": "ledger",
     "follow_ups": "ledger",
     "obligations": "ledger",
-    "undo_log": "ledger",
+    "undo_log": "store",
     "board_counters": "memory",
     "board_entries": "memory",
     "capabilities": "memory",

@@ -22,7 +22,8 @@ SECTIONS = {
     "Your list": {
         "today": "today",
         "obligations": "list show",
-        "corrections": "done ignore snooze pin unpin reopen merge add undo",
+        "maybe": "maybe",
+        "corrections": "done ignore snooze pin unpin reopen edit merge unmerge add undo",
         "priority": "priority prefs",
     },
     "Memory": {"search": "search get embeddings", "ask": "ask", "memory": "memory", "people": "people"},

@@ -65,6 +65,8 @@ def _print_status(found: "Status") -> None:
     if found.backlog:
         _row("backlog", ", ".join(f"{size:,} for {job}" for job, size in found.backlog.items() if size) or "none")
     _row("tokens", f"{found.tokens.today:,} today")
+    for reason, number in found.unjudged.items():
+        _row("unjudged", f"{count(number, 'message')}, for their {reason}; `steward today` names the latest")
     if found.set_aside:
         _row("set aside", f"{count(len(found.set_aside), 'message')}; `steward run --retry` tries again")
     for each in found.set_aside[-_SET_ASIDE_SHOWN:]:

@@ -4,6 +4,7 @@ import shlex
 
 import click
 
+from steward.base.text import count
 from steward.cli.obligations import print_item
 from steward.cli.output import emit, json_option, one_line, say
 from steward.operations.brief.today import Brief, today
@@ -35,9 +36,9 @@ def print_brief(brief: Brief) -> None:
             age = f"NEW {item.raised_at:%a %-d %b}" if is_new else f"since {item.raised_at:%-d %b}"
             print_item(item, [age, *item.highlights], with_quote=item.tier == "high")
     if not any(sections.values()):
-        say("\nNothing is open in what Steward has judged." if doubts else "\nNothing needs you.")
-    if brief.more:
-        say(f"\n{brief.more:,} more of low rank: `steward list`.", dim=True)
+        calm = "Nothing surely needs you." if brief.maybe else "Nothing needs you."
+        say("\nNothing is open in what Steward has judged." if doubts else f"\n{calm}")
+    _print_left_out(brief)
     _print_changes(brief)
     _print_closures(brief)
 
@@ -47,6 +48,23 @@ def print_brief(brief: Brief) -> None:
         say("  You write most about these. To accept one:" if suggested else "  Say what you are working on:")
         for text in suggested or ["Atlas launch"]:
             say(f"    steward priority add {shlex.quote(one_line(text))}")
+
+
+def _print_left_out(brief: Brief) -> None:
+    counts = (
+        (brief.more, "more of low rank: `steward list`"),
+        (brief.maybe, "in the maybe pile: `steward maybe`"),
+        (brief.lapsed, "lapsed as past, long overdue or quiet: `steward list --all`"),
+    )
+    if lines := [f"{number:,} {words}." for number, words in counts if number]:
+        say("\n" + "\n".join(lines), dim=True)
+    if brief.moved_to_maybe:
+        moved = count(len(brief.moved_to_maybe) + brief.more_moved_to_maybe, "item")
+        say(f"\nThe upgrade scored your list again, and moved {moved} to maybe", bold=True)
+    for item in brief.moved_to_maybe:
+        say(f"{item.id:>5}  {one_line(item.title)}")
+    if brief.more_moved_to_maybe:
+        say(f"{'':7}and {brief.more_moved_to_maybe:,} more: `steward maybe --review` keeps or dismisses each", dim=True)
 
 
 def _print_changes(brief: Brief) -> None:

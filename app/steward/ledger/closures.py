@@ -1,19 +1,21 @@
-"""What closed by itself."""
+"""What left the list by itself: it closed, lapsed, or was scored again."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from steward.base.clock import instant
 from steward.base.fair_share import taking_turns
+from steward.ledger.rows import DOUBTED
 from steward.store.home import Home
 
 # A question answered within the hour was never on the owner's mind, so those come last.
-_CLOSED = """
-    SELECT o.id, o.title, o.counterparty, f.quote, m.at, m.ref,
+_CLOSED = f"""
+    SELECT o.id, coalesce(o.edited_title, o.title) AS title, o.counterparty, f.quote, m.at, m.ref,
         iif(m.own, 'you', coalesce(nullif(m.sender_name, ''), m.sender)) AS who
     FROM obligations o JOIN follow_ups f ON f.obligation = o.id AND f.message = o.closed_by
     JOIN messages m ON m.id = o.closed_by
-    WHERE o.status = 'done' AND (m.at >= :since OR (:late AND f.noticed_at >= :since AND m.at >= :since - 7 * 86400))
+    WHERE o.status = 'done' AND NOT ({DOUBTED})
+        AND (m.at >= :since OR (:late AND f.noticed_at >= :since AND m.at >= :since - 7 * 86400))
     ORDER BY m.at - o.raised_at < 3600, m.at DESC"""
 
 
@@ -34,3 +36,15 @@ def closures_since(home: Home, since: datetime, *, noticed_late: bool) -> list[C
     return [
         Closure(str(row["id"]), row["title"], row["who"], instant(row["at"]), row["quote"], row["ref"]) for row in found
     ]
+
+
+def count_lapsed_since(home: Home, since: datetime) -> int:
+    """Maybes are left out: they were never on the list."""
+    lapsed = f"SELECT count(*) FROM obligations WHERE status = 'lapsed' AND lapsed_at >= ? AND NOT ({DOUBTED})"
+    return int(home.db.execute(lapsed, (since.timestamp(),)).fetchone()[0])
+
+
+def rescored_since(home: Home, since: datetime) -> frozenset[str]:
+    """The ids of open items that an upgrade has had scored since then."""
+    rescored = "SELECT id FROM obligations WHERE status = 'open' AND rescored_at >= ?"
+    return frozenset(str(item) for (item,) in home.db.execute(rescored, (since.timestamp(),)))

@@ -23,6 +23,13 @@ def remove_items(home: Home, messages: Sequence[int], people: Sequence[str]) -> 
     values = _values(messages, people)
     home.db.execute(f"DELETE {_THEIR_ITEMS}", values)
     home.db.execute(f"UPDATE obligations SET counterparty = NULL WHERE counterparty IN {_PEOPLE}", values)
+    home.db.execute(f"UPDATE obligations SET edited_person = '' WHERE edited_person IN {_PEOPLE}", values)
+    # An undo must not bring them back.
+    home.db.execute(
+        "UPDATE corrections SET before = json_set(before, '$.edits.person', '') "
+        f"WHERE json_extract(before, '$.edits.person') IN {_PEOPLE}",
+        values,
+    )
 
 
 def replace_text(home: Home, item_id: int, title: str, quote: str) -> None:

@@ -17,12 +17,17 @@ _CORRECTED = {
     "unpin": "You unpinned it",
     "reopen": "You reopened it",
     "merge": "You merged item {obligation} into {value}",
+    "unmerge": "You parted item {obligation} from its merge",
+    "keep": "You kept it",
+    "dismiss": "You dismissed it",
+    "edit": "You edited its {value}",
 }
 _SAID = {
     "ask": "{} asked",
     "promise": "{} promised",
     "waiting": "{} asked",
     "chase": "{} chased it",
+    "accept": "{} took it on",
     "close": "{} answered or delivered",
 }
 
@@ -33,6 +38,8 @@ class Happening:
     what: str
     quote: str = ""
     ref: str | None = None
+    correction: int | None = None
+    """Of a correction, the number that `undo` takes."""
 
 
 def history_of(home: Home, item_id: int) -> list[Happening]:
@@ -51,8 +58,8 @@ def history_of(home: Home, item_id: int) -> list[Happening]:
         what = _SAID[row["action"]].format(who) if row["ref"] else "You added it"
         happenings.append(Happening(instant(row["at"]), what, row["quote"], row["ref"]))
     for row in home.db.execute(
-        f"{_GROUP} SELECT * FROM corrections WHERE obligation IN member ORDER BY id", (item_id,)
+        f"{_GROUP} SELECT * FROM corrections WHERE obligation IN member AND action != 'add' ORDER BY id", (item_id,)
     ):
         what = _CORRECTED[row["action"]].format(**row) + (", then undid that" if row["undone"] else "")
-        happenings.append(Happening(instant(row["at"]), what))
+        happenings.append(Happening(instant(row["at"]), what, correction=row["id"]))
     return sorted(happenings, key=lambda each: each.at)

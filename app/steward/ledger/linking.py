@@ -8,9 +8,11 @@ from steward.evidence.message import StoredMessage
 from steward.evidence.owner import priorities
 from steward.evidence.owner.known import known_parties
 from steward.evidence.owner.priorities import Priority
+from steward.ledger import rows
 from steward.ledger.corroboration import support
 from steward.store.home import Home
 
+_ITEM = f"SELECT *, {rows.PERSON} AS person FROM obligations WHERE id = ?"
 _READ_PER_MESSAGE = 4000
 _OPENING = 400
 _CHAT_MEMORY_SECONDS = 15 * 60
@@ -41,7 +43,7 @@ def link(home: Home, item_ids: Iterable[int]) -> int:
     known = known_parties(home) if stated else frozenset()
     changes = []
     for item_id in item_ids:
-        for row in home.db.execute("SELECT * FROM obligations WHERE id = ?", (item_id,)).fetchall():
+        for row in home.db.execute(_ITEM, (item_id,)).fetchall():
             found = _best_link(row, stated, *_trusted_words(home, row, known)) if stated else (None, False)
             if found != (row["priority"], row["corroborated"]):
                 changes.append((*found, item_id))
@@ -57,7 +59,7 @@ def _best_link(row: sqlite3.Row, stated: list[Priority], words: str, foreground:
     With none borne out, the one named, uncorroborated.
     """
     scores = {
-        each.id: support(each.text, words, foreground=foreground, from_named_person=row["counterparty"] in each.people)
+        each.id: support(each.text, words, foreground=foreground, from_named_person=row["person"] in each.people)
         for each in stated
     }
     named = row["priority"] if row["priority"] in scores else None
@@ -71,10 +73,11 @@ def _best_link(row: sqlite3.Row, stated: list[Priority], words: str, foreground:
 def _trusted_words(home: Home, row: sqlite3.Row, known: frozenset[str]) -> tuple[str, str]:
     """What the owner and known people wrote around an item, and its foreground: subjects, openings and the quote.
 
-    Never the item's title, which is a judge's own output.
+    Never a title that a judge wrote, which is its own output.
     """
+    own_title = row["edited_title"] or (row["title"] if row["message"] is None else "")
     if row["message"] is None:
-        return row["title"], row["title"]
+        return own_title, own_title
     (raiser,) = messages.by_id(home, [row["message"]])
     if raiser.venue == "mail":
         near = messages.around(home, raiser, before=8, after=8)
@@ -87,7 +90,7 @@ def _trusted_words(home: Home, row: sqlite3.Row, known: frozenset[str]) -> tuple
         "\n".join(f"{_heading(each)}\n{each.text[:limit]}" for each in trusted)
         for limit in (_READ_PER_MESSAGE, _OPENING)
     )
-    return words, f"{openings}\n{row['quote']}"
+    return f"{own_title}\n{words}", f"{own_title}\n{openings}\n{row['quote']}"
 
 
 def _same_exchange(earlier: StoredMessage, raiser: StoredMessage) -> bool:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from steward.base.clock import instant
 from steward.ledger import rows
+from steward.ledger.lapsing import WORDING
 from steward.ledger.obligation import Kind, Obligation, Signal, Status, Tier
 from steward.ledger.preferences.file import read_preferences
 from steward.ledger.ranking import ROUTINE_REASONS, rank
@@ -38,6 +39,10 @@ class Item:
     signals: tuple[Signal, ...] = ()
     """What weighed with the judge, the heaviest first."""
     occasion: date | None = None
+    merged: tuple[str, ...] = ()
+    """The items that were merged into it."""
+    closure_quote: str = ""
+    """The words that closed it, or that suggest closing it."""
 
 
 def list_items(home: Home, everything: bool = False, *, maybes: bool = False) -> list[Item]:
@@ -55,6 +60,11 @@ def list_items(home: Home, everything: bool = False, *, maybes: bool = False) ->
     return items
 
 
+def undecided(home: Home) -> list[Item]:
+    """What awaits a yes or no from the owner: listed items that look finished, then the maybe pile."""
+    return [item for item in list_items(home, maybes=True) if item.maybe or item.closure_suggested]
+
+
 def get_item(home: Home, item_id: str | int) -> Item:
     obligation = rows.load_one(home, rows.parse_id(home, item_id))
     status = obligation.state.status_at(home.now().timestamp())
@@ -70,7 +80,8 @@ def _why_not_open(item: Obligation, status: Status) -> str:
         return f"you snoozed it until {instant(item.state.snoozed_until):%a %-d %b %H:%M}"
     if status == "done":
         return "a later message closed it" if item.state.closed_by else "you marked it done"
-    return "you ignored it" if status == "ignored" else "it went quiet"
+    ignored = "you dismissed it" if item.maybe else "you ignored it"
+    return ignored if status == "ignored" else WORDING[item.lapse_reason or "quiet"]
 
 
 def _item(
@@ -99,4 +110,6 @@ def _item(
         confidence=item.confidence,
         signals=tuple(sorted(item.signals, key=lambda each: -abs(each.weight))),
         occasion=item.occasion,
+        merged=tuple(map(str, item.merged)),
+        closure_quote=item.closure_quote,
     )

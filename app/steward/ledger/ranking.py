@@ -7,7 +7,7 @@ from datetime import date
 from itertools import pairwise
 
 from steward.base.fair_share import taking_turns
-from steward.ledger.gate import OFF_PRIORITY, why_gate_is_shut
+from steward.ledger.gate import NEW_COLLEAGUE, OFF_PRIORITY, why_gate_is_shut
 from steward.ledger.obligation import TIERS, Obligation, Tier
 from steward.ledger.preferences.rule import Rule, rule_for
 
@@ -20,7 +20,12 @@ DOUBTED = "the judge is not sure that this needs you"
 _KIND_ORDER = {"ask": 0, "promise": 1, "waiting": 2}
 _FULL = "{tier} is full"
 _FULL_FOR_PERSON = f"{{tier}} already holds {PLACES_PER_PERSON} from this person"
-ROUTINE_REASONS = {OFF_PRIORITY, *(each.format(tier=tier) for each in (_FULL, _FULL_FOR_PERSON) for tier in TIERS)}
+ROUTINE_REASONS = {
+    DOUBTED,
+    OFF_PRIORITY,
+    NEW_COLLEAGUE,
+    *(each.format(tier=tier) for each in (_FULL, _FULL_FOR_PERSON) for tier in TIERS),
+}
 """Those that explain a place and say nothing about the item."""
 
 
@@ -80,34 +85,35 @@ def _claim(item: Obligation, today: date, rules: Sequence[Rule]) -> Placing:
     if item.maybe:
         return Placing(item, "low", (DOUBTED, *reasons[1:]))
 
-    tier: Tier = "high" if not shut else "medium" if pressing or (item.known and not item.broadcast) else "low"
+    tier: Tier = "high" if not shut else "medium" if pressing or not (item.is_stranger or item.broadcast) else "low"
     rule = rule_for(rules, [item.counterparty, *item.aliases], item.channel)
-    if rule and rule.direction == "lower":
+    if rule and rule.direction == "lower" and item.kind != "promise":
         return Placing(item, "low" if shut else "medium", (*reasons, f"lowered by your preference “{rule}”"))
-    if rule and shut:
+    if rule and rule.direction == "raise" and shut:
         return Placing(item, "medium", (*reasons, f"raised by your preference “{rule}”"), pressing, favoured=True)
     return Placing(item, tier, tuple(reasons), pressing, favoured=not shut)
 
 
 def _is_pressing(item: Obligation, today: date) -> bool:
     """A date long gone that nobody has chased stops pressing, or old misses would fill medium for good."""
-    if not item.known or item.due is None:
+    if item.is_stranger or item.due is None:
         return False
     days_left = (item.due - today).days
     return days_left <= NEARLY_DUE_DAYS and (days_left >= -LONG_OVERDUE_DAYS or item.chases > 0)
 
 
 def _order(claim: Placing, today: date) -> tuple[float, ...]:
-    """Pins, then what presses (the nearest date first), what is favoured, known, personal, chased, owed, and new."""
+    """Pins, then what presses (the nearest date first), is favoured, familiar, personal, chased, owed, and new."""
     item = claim.item
     return (
         item.state.pin is None,
         not claim.pressing,
         not claim.favoured,
-        not item.known,
+        item.is_stranger,
         item.broadcast,
         abs((item.due - today).days) if item.due and claim.pressing else 0,
         item.chases == 0,
+        not item.known,
         _KIND_ORDER[item.kind],
         -item.raised_at,
         item.id,

@@ -14,6 +14,7 @@ class Settings:
     sandbox: Literal["auto", "podman", "openshell", "none"] = "auto"
     triage_days: int = _between(30, 1, 36_500)
     lapse_days: int = _between(21, 1, 36_500)
+    overdue_days: int = _between(14, 1, 36_500)
     retention_days: int = _between(30, 0, 36_500)
     imported_retention_days: int = _between(0, 0, 36_500)
 

@@ -42,6 +42,13 @@ def skip_bulk(home: Home, job: str) -> None:
     )
 
 
+def note_unread(home: Home, job: str, message_id: int, reason: str) -> None:
+    """Record why a message that is done with could not be read in full."""
+    home.db.execute(
+        "UPDATE progress SET reason = ? WHERE job = ? AND message = ? AND state = 'done'", (reason, job, message_id)
+    )
+
+
 def mark_pending(home: Home, job: str, message_ids: list[int]) -> None:
     """Have a job read these messages again."""
     home.db.executemany("DELETE FROM progress WHERE job = ? AND message = ?", [(job, each) for each in message_ids])

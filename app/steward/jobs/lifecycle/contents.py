@@ -46,8 +46,8 @@ MOVING = f"{STAGING}/moving.json"
 """What a restore is about to move from its staging folder into the home."""
 
 PORTABLE_SETTINGS = (
-    *("triage_days", "lapse_days", "retention_days", "imported_retention_days", "backfill_days"),
-    *("slack_thread_days", "intake_minutes", "review_hours", "nightly_hour"),
+    *("triage_days", "lapse_days", "overdue_days", "retention_days", "imported_retention_days"),
+    *("backfill_days", "slack_thread_days", "intake_minutes", "review_hours", "nightly_hour"),
 )
 """Spans of time. No setting that bears on the sandbox, the policy or the network travels in an export."""
 

@@ -4,27 +4,35 @@ from collections import Counter
 
 from steward.base.report import Report
 from steward.base.text import count
-from steward.boundary.proposals.progress import count_pending, set_aside
-from steward.boundary.proposals.routing import load_routing
+from steward.boundary.proposals.progress import count_pending, mark_pending, set_aside
+from steward.boundary.proposals.routing import Routing, load_routing
 from steward.boundary.proposals.session import work_through
 from steward.boundary.proposals.work import explain_outage
+from steward.evidence import messages
 from steward.evidence.window import triage_since
-from steward.jobs.triage.work import TriageWork
+from steward.jobs.triage import unjudged
+from steward.jobs.triage.work import TriageWork, old_messages_to_rescore
+from steward.ledger.preferences.job import update_rules
 from steward.store.home import Home
 
 
 def run(home: Home) -> Report:
-    if not count_pending(home, "triage", since=triage_since(home)):
+    _give_other_languages_to_the_model(home)
+    old = old_messages_to_rescore(home)
+    if not old and not count_pending(home, "triage", since=triage_since(home)):
         return Report()
     aside_before = len(set_aside(home))
     routing = load_routing(home)
     counts: Counter[str] = Counter()
     problems = []
     for judge in routing.judges:
-        work = TriageWork(home, judge, routing)
-        if outage := work_through(home, work, judge).outage:
-            problems.append(explain_outage(outage))
-        counts.update(work.counts)
+        for only in (old, None) if old else (None,):
+            work = TriageWork(home, judge, routing, only=only)
+            outage = work_through(home, work, judge).outage
+            counts.update(work.counts)
+            if outage:
+                problems.append(explain_outage(outage))
+                break
 
     exit_code = 1 if problems else 0
     if aside := len(set_aside(home)) - aside_before:
@@ -32,6 +40,28 @@ def run(home: Home) -> Report:
             f"Set aside after three tries: {count(aside, 'message')}. "
             "`steward audit` says why, and `steward run --retry` tries again."
         )
-    summary = f"Judged {count(counts['judged'], 'message')}: {count(counts['raised'], 'item')} raised, "
-    summary += f"{counts['closed']:,} closed."
-    return Report(summary if counts["judged"] else "", dict(counts), problems, exit_code)
+    # Among the new messages may be the owner's reply to someone whom a preference lowers.
+    preferences = update_rules(home)
+    lines = [*_summary(counts), *unjudged.warnings(unjudged.unjudged(home)), preferences.summary]
+    return Report("\n".join(filter(None, lines)) if counts["judged"] else "", dict(counts), problems, exit_code)
+
+
+def _summary(counts: Counter[str]) -> list[str]:
+    maybes = f", {counts['maybe']:,} more as maybe" if counts["maybe"] else ""
+    raised = f"{count(counts['raised'], 'item')} raised{maybes}, {counts['closed']:,} closed"
+    lines = [f"Judged {count(counts['judged'], 'message')}: {raised}."]
+    if counts["rescored"]:
+        lines.append(
+            f"Scored {count(counts['rescored'], 'open item')} again after the upgrade: "
+            f"{counts['moved_to_maybe']:,} moved to `steward maybe`."
+        )
+    return lines
+
+
+def _give_other_languages_to_the_model(home: Home) -> None:
+    """Once a model is connected, it reads what the built-in judge could not."""
+    foreign = [each.id for each in unjudged.unjudged(home) if each.reason == "language"]
+    routing = load_routing(home) if foreign else Routing(("builtin",))
+    if readable := [each.id for each in messages.by_id(home, foreign) if routing.judge_for(each) == "model"]:
+        with home.transaction():
+            mark_pending(home, "triage", readable)

@@ -1,6 +1,6 @@
 """Choosing what goes into the brief."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from steward.base.clock import day_start, parse_when
@@ -10,7 +10,9 @@ from steward.evidence.owner import priorities
 from steward.evidence.owner.suggestions import suggest_priorities
 from steward.evidence.window import triage_since
 from steward.jobs.lifecycle import retention
-from steward.ledger.closures import Closure, closures_since
+from steward.jobs.triage import unjudged
+from steward.ledger.closures import Closure, closures_since, count_lapsed_since, rescored_since
+from steward.ledger.lapsing import DAYS_AFTER_UPGRADE
 from steward.ledger.listing import Item, list_items
 from steward.ledger.preferences.file import read_preferences
 from steward.memory.changes import Change, changes_since
@@ -21,6 +23,7 @@ _CHANGES_ON_A_DAY = 5
 _CHANGES_IN_A_CATCH_UP = 25
 _CLOSURES = 5
 _LEAST_ITEMS = 10
+_MOVED_NAMED = 5
 _SET_ASIDE_NAMED = 3
 
 
@@ -41,6 +44,13 @@ class Brief:
     more_changed: int
     priorities: list[str]
     suggested_priorities: list[str]
+    maybe: int = 0
+    """Open items that the judge doubts. They are in no section."""
+    moved_to_maybe: list[Item] = field(default_factory=list)
+    """For a week after an upgrade, the likeliest of the listed items that scoring moved there."""
+    more_moved_to_maybe: int = 0
+    lapsed: int = 0
+    """Listed items that have lapsed since `since`."""
 
 
 def today(home: Home, since: str | None = None) -> Brief:
@@ -48,7 +58,10 @@ def today(home: Home, since: str | None = None) -> Brief:
     now = home.now()
     start = parse_when(since, now, past=True) if since else _last_working_day(now)
     room = _CHANGES_IN_A_CATCH_UP if since else _CHANGES_ON_A_DAY
-    items = list_items(home)
+    open_items = list_items(home, maybes=True)
+    items = [item for item in open_items if not item.maybe]
+    rescored = rescored_since(home, now - timedelta(days=DAYS_AFTER_UPGRADE))
+    moved = [item for item in open_items if item.maybe and item.id in rescored]
     shown = [
         item for place, item in enumerate(items) if item.tier != "low" or place < _LEAST_ITEMS or item.closure_suggested
     ]
@@ -70,6 +83,10 @@ def today(home: Home, since: str | None = None) -> Brief:
         more_changed=len(changed[room:]),
         priorities=stated,
         suggested_priorities=[] if stated else suggest_priorities(home),
+        maybe=len(open_items) - len(items),
+        moved_to_maybe=moved[:_MOVED_NAMED],
+        more_moved_to_maybe=len(moved[_MOVED_NAMED:]),
+        lapsed=count_lapsed_since(home, start),
     )
 
 
@@ -96,4 +113,5 @@ def _warnings(home: Home) -> list[str]:
             f"Set aside after three tries: {count(len(refs), 'message')} (latest: {named}). "
             "Read them with `steward get`, or `steward run --retry`."
         )
+    warnings += unjudged.warnings(unjudged.unjudged(home))
     return warnings + retention.warnings(home) + read_preferences(home).problems

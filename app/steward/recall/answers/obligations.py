@@ -98,7 +98,7 @@ def _due_by(text: str, today: date) -> date | None:
 
 def _standing(home: Home, as_of: datetime | None) -> list[Item]:
     """What is still owed, in rank order. Going quiet or being snoozed settles nothing."""
-    items = list_items(home, everything=True)
+    items = [item for item in list_items(home, everything=True) if not item.maybe]
     if as_of is None:
         return [item for item in items if item.status in {"open", "snoozed", "lapsed"}]
     closers = {str(each.id): each.state.closed_by for each in rows.load(home, everything=True)}

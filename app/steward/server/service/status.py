@@ -1,5 +1,6 @@
 """What `steward status` says. It reads only the home, so it is the same with or without the service."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -9,6 +10,7 @@ from steward.boundary.activity import TokensUsed, tokens_used
 from steward.boundary.proposals.progress import SetAside, count_pending, set_aside
 from steward.evidence.window import triage_since
 from steward.jobs.sources.freshness import SourceState, source_states
+from steward.jobs.triage import unjudged
 from steward.server.service.schedule import plan
 from steward.store import migrations
 from steward.store.home import Home
@@ -33,6 +35,8 @@ class Status:
     sources: list[SourceState] = field(default_factory=list)
     backlog: dict[str, int] = field(default_factory=dict)
     set_aside: list[SetAside] = field(default_factory=list)
+    unjudged: dict[str, int] = field(default_factory=dict)
+    """How many recent messages were not read in full, by reason: language or length."""
     schedule: dict[str, Routine] = field(default_factory=dict)
     jobs: dict[str, Run] = field(default_factory=dict)
     tokens: TokensUsed
@@ -58,6 +62,7 @@ def status(home: Home) -> Status:
             "embedding": runs["index"].counts.get("waiting", 0) if "index" in runs else 0,
         },
         set_aside=set_aside(home),
+        unjudged=dict(Counter(each.reason for each in unjudged.unjudged(home))),
         schedule={
             each.routine: Routine(each.last, max(each.next, now) if service else None)
             for each in plan(home.settings, runs, [each.resume_at for each in sources if each.resume_at], now)

@@ -5,7 +5,8 @@ from sqlite_utils import Database
 _NEW_COLUMNS = {
     "obligations": (
         "maybe INTEGER NOT NULL DEFAULT 0",  # The judge doubts it.
-        "kept INTEGER NOT NULL DEFAULT 0",  # The owner or a later message has ended that doubt.
+        "kept INTEGER NOT NULL DEFAULT 0",  # The owner has acted on it, which ends that doubt.
+        "confirmed INTEGER NOT NULL DEFAULT 0",  # A chaser or the owner's "will do", which ends it too.
         "confidence REAL",
         "signals TEXT NOT NULL DEFAULT '[]'",  # JSON pairs of a name and a weight.
         "occasion TEXT",
@@ -18,6 +19,7 @@ _NEW_COLUMNS = {
         "rescored_at REAL",
     ),
     "follow_ups": ("due TEXT",),
+    "corrections": ("seen_through INTEGER",),  # The newest message id when it was made.
 }
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from steward.ledger import corrections
-from steward.ledger.corrections import Corrected
+from steward.ledger.corrections import Corrected, Undone
 from steward.ledger.listing import Item
 from steward.ledger.obligation import Kind, Tier
 from steward.ledger.transitions import Change
@@ -23,6 +23,12 @@ class NewItem(Body):
     kind: Kind = "promise"
     due: Annotated[str | None, Field(examples=["friday"])] = None
     person: Annotated[str | None, Field(examples=["ben@firm.example"])] = None
+
+
+class Edit(Body):
+    title: Annotated[str | None, Field(examples=["Send Ben the figures"])] = None
+    due: Annotated[str | None, Field(description='A day, or "none" to take it away.', examples=["friday"])] = None
+    person: Annotated[str | None, Field(description='A name, an address, a Slack id, or "none".')] = None
 
 
 class Pin(Body):
@@ -89,7 +95,31 @@ def merge(home: CurrentHome, _: Corrector, id: str, body: Merge) -> Response:
     return reply(corrections.merge(home, id, body.others))
 
 
-@router.post("/undo", response_model=Corrected)
+@router.post("/obligations/{id}/unmerge", response_model=list[Corrected])
+def unmerge(home: CurrentHome, _: Corrector, id: str) -> Response:
+    """Part an item from its merge, or from all that were merged into it."""
+    return reply(corrections.unmerge(home, id))
+
+
+@router.post("/obligations/{id}/edit", response_model=list[Corrected])
+def edit(home: CurrentHome, _: Corrector, id: str, body: Edit) -> Response:
+    """Change an item's title, date or person. No judge changes them back."""
+    return reply([corrections.edit(home, id, title=body.title, due=body.due, person=body.person)])
+
+
+@router.post("/obligations/{id}/keep", response_model=list[Corrected])
+def keep(home: CurrentHome, _: Corrector, id: str) -> Response:
+    """Put a maybe on the list, or keep open an item that looks finished."""
+    return reply(corrections.correct(home, [id], Change("keep")))
+
+
+@router.post("/obligations/{id}/dismiss", response_model=list[Corrected])
+def dismiss(home: CurrentHome, _: Corrector, id: str) -> Response:
+    """Throw a maybe out. Unlike `ignore`, this teaches no preference."""
+    return reply(corrections.correct(home, [id], Change("dismiss")))
+
+
+@router.post("/undo", response_model=Undone)
 def undo(home: CurrentHome, _: Corrector, body: Undo | None = None) -> Response:
-    """Take back the correction with this number or, with none, the latest made by anyone."""
+    """Take back the whole action that this correction is part of, once. With none, the latest made by anyone."""
     return reply(corrections.undo(home, body.correction if body else None))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from steward.ledger.listing import Item, list_items
+from steward.ledger.listing import Item, list_items, undecided
 from steward.operations.brief.today import Brief, today
 from steward.operations.obligations import ItemWithHistory, show_item
 from steward.server.api.access import CurrentHome, RankingTurn, Reader
@@ -29,8 +29,14 @@ def list_obligations(
     paging: Paging,
     everything: Annotated[bool, Query(alias="all")] = False,
 ) -> Response:
-    """Open items in rank order. With `all`, the snoozed, lapsed, done and ignored ones follow."""
-    return paging.reply(list_items(home, everything))
+    """Open items in rank order, maybes last. With `all`, the snoozed, lapsed, done and ignored ones follow."""
+    return paging.reply(list_items(home, everything, maybes=True))
+
+
+@router.get("/maybe", response_model=list[Item], responses=PAGED)
+def list_undecided(home: CurrentHome, _: Reader, turn: RankingTurn, paging: Paging) -> Response:
+    """What awaits a yes or no: items that look finished, then those that the judge doubts."""
+    return paging.reply(undecided(home))
 
 
 @router.get("/obligations/{id}", response_model=ItemWithHistory)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form, Query, Response
 from steward.base.clock import parse_when
 from steward.base.errors import BadInput
 from steward.ledger import corrections
-from steward.ledger.listing import get_item, list_items
+from steward.ledger.listing import get_item, list_items, undecided
 from steward.ledger.obligation import TIERS, Kind, Status
 from steward.ledger.transitions import Change
 from steward.operations import obligations
@@ -24,6 +24,8 @@ _BUTTONS = {
     "done": (Change("done"), "Done"),
     "ignore": (Change("ignore"), "Ignored"),
     "reopen": (Change("reopen"), "Open again"),
+    "keep": (Change("keep"), "Kept"),
+    "dismiss": (Change("dismiss"), "Dismissed"),
     "unpin": (Change("unpin"), "Unpinned"),
     **{f"pin {tier}": (Change("pin", tier=tier), f"Pinned {tier}") for tier in TIERS},
 }
@@ -36,7 +38,9 @@ def show_today(visit: SignedIn, since: str = "") -> Response:
 
 @router.get("/list")
 def show_list(visit: SignedIn, status: Status = "open", page: Annotated[int, Query(ge=1)] = 1) -> Response:
-    everything = list_items(visit.home, everything=True)
+    everything = [
+        item for item in list_items(visit.home, everything=True) if not (item.maybe and item.status == "open")
+    ]
     items = [item for item in everything if item.status == status]
     pages = max(1, math.ceil(len(items) / PAGE_SIZE))
     page = min(page, pages)
@@ -48,6 +52,12 @@ def show_list(visit: SignedIn, status: Status = "open", page: Annotated[int, Que
         page=page,
         pages=pages,
     )
+
+
+@router.get("/maybe")
+def show_undecided(visit: SignedIn) -> Response:
+    items = undecided(visit.home)
+    return visit.show("maybe", items=items[:PAGE_SIZE], more=len(items[PAGE_SIZE:]))
 
 
 @router.get("/items/{item_id}")
@@ -81,9 +91,18 @@ def merge(visit: SignedIn, item_id: str, into: Annotated[str, Form()]) -> Respon
     return visit.go_back(Notice("Merged into", get_item(visit.home, into).title, merged.correction))
 
 
+@router.post("/items/{item_id}/unmerge")
+def unmerge(visit: SignedIn, item_id: str) -> Response:
+    parted, *_ = corrections.unmerge(visit.home, item_id)
+    said = "Parted" if parted.correction else "No change"
+    return visit.go_back(Notice(said, get_item(visit.home, parted.id).title, parted.correction))
+
+
 @router.post("/undo")
 def undo(visit: SignedIn, correction: Annotated[int | None, Form(ge=1, le=2**62)] = None) -> Response:
     undone = corrections.undo(visit.home, correction)
+    if undone.correction is None or undone.action == "add":
+        return visit.go_back(Notice("Undone" if undone.correction else "That was undone already"))
     return visit.go_back(Notice("Undone", get_item(visit.home, undone.id).title, item=undone.id))
 
 
