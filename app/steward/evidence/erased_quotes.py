@@ -59,7 +59,7 @@ def silenced(home: Home, message: Message) -> Message:
 
 def drop_quoted_history(home: Home, message_ids: list[int]) -> None:
     """Blank the earlier mail that these messages quote, and keep their own text."""
-    home.db.executemany("UPDATE messages SET rest = '' WHERE id = ?", [(each,) for each in message_ids])
+    messages.rewrite(home, message_ids, {"rest": ""})
 
 
 def sweep(home: Home, erased: list[int]) -> None:
@@ -71,12 +71,13 @@ def sweep(home: Home, erased: list[int]) -> None:
         (json.dumps(erased),),
     )
     changes = [
-        (quiet.subject, quiet.rest, message.id, message.state)
+        (message.id, message.state, {"subject": quiet.subject, "rest": quiet.rest})
         for message in map(messages.from_row, rows)
         if (quiet := silenced(home, message)) != message
     ]
-    with home.transaction() as db:
-        db.executemany("UPDATE messages SET subject = ?, rest = ? WHERE id = ? AND state = ?", changes)
+    with home.transaction():
+        for message_id, state, columns in changes:
+            messages.rewrite(home, [message_id], columns, if_state=state)
 
 
 def _erased_with(db: sqlite3.Connection, keys: list[int], message: Message) -> list[sqlite3.Row]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, get_args
 
-from steward.evidence import bounds, erased_quotes, parties
+from steward.evidence import bounds, erased_quotes, learning, messages, parties
 from steward.evidence.bounds import fingerprint, identifier, one_line, storable
 from steward.evidence.exclusions import Exclusions, load_exclusions
 from steward.evidence.message import Addressee, Addressing, Folder, Message, State
@@ -53,11 +53,12 @@ def revive(home: Home, message: Message) -> bool:
         if held is None or held["state"] != "deleted" or parties.was_forgotten_after(home, message.sender, message):
             return False
         home.db.execute("DELETE FROM erased_phrases WHERE message = ?", (held["id"],))
-        _update(home, held["id"], {"state": "present"})
+        messages.rewrite(home, [held["id"]], {"state": "present"})
         columns = _columns(_silenced(home, message, held["conversation"])) | {_body_column(message): body_digest}
-        _update(home, held["id"], columns | {"collected": held["collected"] and message.collected})
+        messages.rewrite(home, [held["id"]], columns | {"collected": held["collected"] and message.collected})
         parties.record_people(home, message)
         _link_again(home, message, held["id"])
+        _learn(home, message, held["id"])
     return True
 
 
@@ -81,12 +82,12 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
             (json.dumps(list(message_ids)), json.dumps(milder)),
         ).fetchall()
         ids = json.dumps([row["id"] for row in rows])
-        blanks = "text = '', rest = '', attachments = '[]'"
+        blanks = {"state": state, "text": "", "rest": "", "attachments": "[]"}
         if state != "cleared":
-            blanks += ", subject = '', sender = '', sender_name = '', addressees = '[]', origin = ''"
-        db.execute(
-            f"UPDATE messages SET state = ?, {blanks} WHERE id IN (SELECT value FROM json_each(?))", (state, ids)
-        )
+            blanks |= {"subject": "", "sender": "", "sender_name": "", "addressees": "[]", "origin": ""}
+        messages.rewrite(home, [row["id"] for row in rows], blanks)
+        if rows:
+            db.execute("DELETE FROM margins WHERE message IN (SELECT value FROM json_each(?))", (ids,))
         if rows and state != "cleared":
             db.execute("DELETE FROM thread_keys WHERE message IN (SELECT value FROM json_each(?))", (ids,))
             for row in rows:
@@ -193,7 +194,10 @@ def _insert(home: Home, message: Message, ref: str, body_digest: str) -> None:
     links = Links(message) if message.venue == "mail" else None
     offset = message.at.utcoffset()
     conversation = links.join(home.db) if links else message.conversation
-    row = _columns(_silenced(home, message, conversation)) | {
+    read = _silenced(home, message, conversation)
+    if links and links.has_company:
+        read = learning.new_text(home, read, conversation)
+    row = _columns(read) | {
         "ref": ref,
         "conversation": conversation,
         "at": message.at.timestamp(),
@@ -207,6 +211,9 @@ def _insert(home: Home, message: Message, ref: str, body_digest: str) -> None:
     )
     if links and cursor.lastrowid:
         links.record(home.db, cursor.lastrowid)
+        learning.drop_boilerplate(home, read, cursor.lastrowid)
+        if links.has_company:
+            learning.reread_later(home, read, conversation)
     parties.record_people(home, message)
 
 
@@ -236,7 +243,9 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
         changes["addressing"] = message.addressing
     if not (changes := {name: value for name, value in changes.items() if value != held[name]}):
         return
-    _update(home, held["id"], changes)
+    messages.rewrite(home, [held["id"]], changes)
+    if "text" in changes:
+        _learn(home, message, held["id"])
     if "addressees" in changes:
         parties.record_people(home, message)
         parties.recheck_written_to(home, [party for party, _ in json.loads(held["addressees"])])
@@ -244,9 +253,13 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
         _link_again(home, message, held["id"])
 
 
-def _update(home: Home, row_id: int, columns: dict[str, object]) -> None:
-    assignments = ", ".join(f"{name} = ?" for name in columns)
-    home.db.execute(f"UPDATE messages SET {assignments} WHERE id = ?", [*columns.values(), row_id])
+def _learn(home: Home, message: Message, row_id: int) -> None:
+    """For a mail whose text has just been stored again."""
+    if message.venue == "mail":
+        (stored,) = messages.by_id(home, [row_id])
+        if (read := learning.new_text(home, stored, stored.conversation)) is not stored:
+            messages.rewrite(home, [row_id], {"text": read.text, "rest": read.rest})
+        learning.drop_boilerplate(home, read, row_id)
 
 
 def _link_again(home: Home, message: Message, row_id: int) -> None:

@@ -1,8 +1,8 @@
-"""Reading stored messages."""
+"""Reading stored messages, and the one way to change what they say."""
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
@@ -48,6 +48,16 @@ def by_id(home: Home, ids: Iterable[int]) -> list[StoredMessage]:
         "SELECT * FROM messages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY at, id", (json.dumps(list(ids)),)
     )
     return [from_row(row) for row in rows]
+
+
+def rewrite(home: Home, ids: Iterable[int], columns: Mapping[str, object], *, if_state: str | None = None) -> None:
+    """Set columns in the caller's transaction. Every change to a stored subject, text or history is made here."""
+    assignments = ", ".join(f"{name} = ?" for name in columns)
+    home.db.execute(
+        f"UPDATE messages SET {assignments} "
+        "WHERE id IN (SELECT value FROM json_each(?)) AND state = coalesce(?, state)",
+        [*columns.values(), json.dumps(list(ids)), if_state],
+    )
 
 
 def around(home: Home, message: StoredMessage, *, before: int, after: int) -> list[StoredMessage]:

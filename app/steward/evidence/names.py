@@ -5,7 +5,7 @@ import re
 from steward.evidence.bounds import MAX_NAME
 
 # What directories and gateways add to a name: an address, a department, a Notes domain, a list's name.
-_ADDITION = re.compile(r"<.*|\([^()]*+\)|\[[^\[\]]*+\]|\S*@\S+\.\S+|@.*|/[A-Z].*|\s*-\s.*|\s\|\s.*")
+_ADDITION = re.compile(r"<.*|\([^()]*+\)|\[[^\[\]]*+\]|\S*@\S+\.\S+|@.*|/[A-Z].*|\s*-\s.*|\s\|\s.*|\svia\s.*")
 _WORD = r"[^\W\d_][\w.'’-]*+"
 _SURNAME_FIRST = re.compile(rf"({_WORD}(?: {_WORD}){{0,2}}), ?({_WORD}(?: {_WORD})?)")
 _AFTER_A_NAME = re.compile(
@@ -31,7 +31,7 @@ def given_name(written: str) -> str:
     if (parts := _SURNAME_FIRST.fullmatch(name)) and not _AFTER_A_NAME.fullmatch(parts[2].replace(".", "")):
         # "Ada Byrne, Finance" is a name and a department, but "van der Berg, Ada" is a surname and a name.
         surname = parts[1].split()
-        if len(surname) == 1 or surname[0].lower() in _PARTICLES:
+        if len(surname) == 1 or surname[0].lower() in _PARTICLES or _AFTER_A_NAME.fullmatch(surname[-1].strip(".")):
             name = f"{parts[2]} {parts[1]}"
     return name
 

@@ -40,6 +40,8 @@ class Links:
 
     def __init__(self, message: Message) -> None:
         self._message, self._at = message, message.at.timestamp()
+        self.has_company = False
+        """Whether `join` found other mails in its thread."""
         self._ids = {key_of(ref) for ref in (message.ref, *message.ancestors)}
         subject, topic = message.subject.casefold(), topic_of(message.subject)
         self._is_bare_reply = not message.ancestors and bool(_REPLY_PREFIX.search(subject.removesuffix(topic)))
@@ -52,6 +54,7 @@ class Links:
     def join(self, db: sqlite3.Connection) -> str:
         """Merge the threads that this mail connects, and give the key of the result."""
         found = {row[0] for query in self._queries() for row in db.execute(*query)}
+        self.has_company = bool(found)
         if found <= {self._message.conversation}:
             return self._message.conversation
         oldest = "SELECT min(at), conversation FROM messages WHERE conversation = ?"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from steward.evidence.bounds import MAX_ADDRESSEES, MAX_BODY, MAX_LINE, fingerprint, one_line
+from steward.evidence.mail import programs
 from steward.evidence.mail.charsets import decode_words
 from steward.evidence.mail.headers import Headers, addresses, message_ids, moment
 from steward.evidence.mail.quoting import split_body
@@ -16,18 +17,7 @@ from steward.evidence.threads import thread_key
 SHORT_TO_LIST = 5
 _MAX_ANCESTORS = 20
 _CLOCK_SKEW = timedelta(days=1)
-_LIST_HEADERS = ("list-id", "list-unsubscribe", "x-campaign", "x-campaignid")
-_PROGRAM_HEADERS = ("x-autoreply", "x-autorespond", "x-github-reason", "x-gitlab-project", "x-jira-fingerprint")
-_ROBOT = re.compile(
-    r"(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon|postmaster|bounces?|notifications?)"
-    r"(?:$|[-_.+])"
-)
-_NEWSLETTER = re.compile(r"(?:^|[-_.+])newsletters?(?:$|[-_.+])")
-_AUTOMATIC_SUBJECT = re.compile(
-    r"(?:automatic reply|auto(?:matic)?[- ]?(?:reply|response)|out of (?:the )?office auto-?reply|undeliverable"
-    r"|automatische antwort|réponse automatique) ?:",
-    re.IGNORECASE,
-)
+_QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 _COMMENT_OR_QUOTED = re.compile(r'\([^()]*+\)|"[^"]*+"')
 _DMARC_FAIL = re.compile(r"(?:^|;)\s*+dmarc\s*+=\s*+fail\b", re.IGNORECASE)
 
@@ -59,8 +49,13 @@ def mail_message(
     claims_owner = own_identity(sender.id, identities) is not None and not dmarc_failed
     own = mail.folder == "sent" or (mail.folder == "unknown" and claims_owner and not collected)
     in_to, in_cc = (any(each.id in identities for each in people) for people in (to, cc))
-    text, rest = split_body(mail.body[: 2 * MAX_BODY])
-    automatic = mail.automatic or _is_automatic(headers, sender.id, subject)
+    name = given_name(sender.name) or display_name(decode_words(headers.first("x-from")), sender.id)
+    is_reply = mail.automatic or programs.is_an_automatic_reply(headers, sender.id, subject)
+    is_notice = not is_reply and programs.is_from_a_tool(headers, sender.id)
+    body = mail.body[: 2 * MAX_BODY]
+    # A tool sets off the comment that it reports as a quotation.
+    text, rest = split_body(_QUOTE_MARK.sub("", body) if is_notice and not ancestors else body, name)
+    automatic = is_reply or is_notice or programs.is_an_away_note(subject, text, has_parent=bool(ancestors))
     return Message(
         ref=ref,
         venue="mail",
@@ -69,7 +64,7 @@ def mail_message(
         ancestors=ancestors,
         at=_sent_at(headers) or mail.arrived,
         sender=sender.id,
-        sender_name=given_name(sender.name) or display_name(decode_words(headers.first("x-from")), sender.id),
+        sender_name=name,
         own=own,
         folder=mail.folder,
         addressing="direct" if own or (in_to and len(to) <= SHORT_TO_LIST) else "mentioned" if in_cc else "broadcast",
@@ -78,9 +73,9 @@ def mail_message(
         copied=in_cc and not (in_to or own),
         attachments=mail.attachments,
         subject=subject,
-        text=text,
+        text=text or "\n".join(f"[file: {each}]" for each in mail.attachments),
         rest=rest,
-        bulk=automatic or _is_to_a_list(headers, sender.id),
+        bulk=automatic or programs.is_to_a_list(headers, sender.id),
         automatic=automatic,
         dmarc_failed=(dmarc_failed or claims_owner) and not own,
         origin=origin,
@@ -124,27 +119,6 @@ def _sent_at(headers: Headers) -> datetime | None:
     """The sender's date, unless it is later than the receiving server's: a mail cannot keep itself the newest."""
     claimed, received = moment(headers.first("date")), moment(headers.first("received").rpartition(";")[2].strip())
     return received if received and (not claimed or claimed > received + _CLOCK_SKEW) else claimed
-
-
-def _is_to_a_list(headers: Headers, sender: str) -> bool:
-    return bool(
-        any(name in headers for name in _LIST_HEADERS)
-        or headers.first("precedence").lower() in ("bulk", "list", "junk")
-        or headers.first("x-spam-flag").lower() == "yes"
-        or _NEWSLETTER.search(sender.partition("@")[0])
-    )
-
-
-def _is_automatic(headers: Headers, sender: str, subject: str) -> bool:
-    return bool(
-        any(name in headers for name in _PROGRAM_HEADERS)
-        or headers.first("precedence").lower() == "auto_reply"
-        or headers.first("auto-submitted").lower().startswith("auto")
-        or headers.first("return-path") == "<>"
-        or headers.first("content-type").lower().startswith("multipart/report")
-        or _ROBOT.search(sender.partition("@")[0])
-        or _AUTOMATIC_SUBJECT.match(subject)
-    )
 
 
 def _dmarc_failed(headers: Headers) -> bool:

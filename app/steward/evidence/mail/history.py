@@ -100,7 +100,7 @@ def _heading_at(lines: list[str], number: int) -> Heading | None:
         return Heading(number, number + 1, groupwise[1])
     if line[0] == ">":
         return None
-    return _fields(lines, number) or _notes(lines, number) or _attribution(lines, number)
+    return _fields(lines, number) or _notes(lines, number) or _columns(lines, number) or _attribution(lines, number)
 
 
 def _under_banner(lines: list[str], number: int) -> Heading:
@@ -145,6 +145,19 @@ def _notes(lines: list[str], number: int) -> Heading | None:
         start -= 1
         author = "" if lines[start].startswith("Sent by:") else lines[start].removeprefix("From:")
     return Heading(start, _end_of_fields(lines, number), author)
+
+
+def _columns(lines: list[str], number: int) -> Heading | None:
+    """Lotus Notes again: the author and the date on the left, and To, cc and Subject on the right."""
+    if "  To: " not in lines[number]:
+        return None
+    last = min(number + _LONGEST_HEADING, len(lines))
+    end = next((each for each in range(number, last) if not lines[each]), last)
+    block = "\n".join(lines[number:end])
+    if not ("cc:" in block and "Subject:" in block and _TIME.search(block)):
+        return None
+    start = number - (number > 0 and bool(lines[number - 1]))
+    return Heading(start, end, " ".join(line.partition("  ")[0] for line in lines[start : number + 1]))
 
 
 def _attribution(lines: list[str], number: int) -> Heading | None:

@@ -32,6 +32,7 @@ _TRUE_FIELD = re.compile(
 _PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]++))')
 _SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
 _CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
+_MEANINGFUL_TAG = re.compile(rb"<(?:s>|strike\b|del\b|sup>\d)")
 _LONGEST_STUB = 300
 _STUB = re.compile(
     r"\bhtml\b.{0,30}\b(?:client|reader|viewer|format|version|e?-?mail)\b"
@@ -74,7 +75,7 @@ class Body:
         self._parts = self._bytes = 0
         self._forwards: list[str] = []
         self.files: list[str] = []
-        written = self._read(headers, body, 1).strip() or "\n".join(f"[file: {name}]" for name in self.files)
+        written = self._read(headers, body, 1).strip()
         self.text = "\n\n".join([written, *self._forwards])
 
     def _read(self, headers: Headers, body: bytes, depth: int) -> str:
@@ -113,6 +114,8 @@ class Body:
             headers, content = split_head(part)
             is_html = headers.first("content-type").lower().startswith("text/html")
             if plain_found and is_html:
+                if _says_more_than_plain_text(headers, content) and (text := self._read(headers, content, depth + 1)):
+                    texts = [text]
                 content = b""
             if text := self._read(headers, content, depth + 1).strip():
                 texts.append(text)
@@ -128,6 +131,12 @@ class Body:
         headers, body = split_head(raw.partition(b"\n")[2] if raw.startswith(b"From ") else raw)
         heading = [f"{name.title()}: {decode_words(headers.first(name))}" for name in ("from", "date", "subject")]
         self._forwards.append("\n".join([_FORWARDED, *heading, "", self._read(headers, body, depth + 1)]))
+
+
+def _says_more_than_plain_text(headers: Headers, html: bytes) -> bool:
+    """The plain part shows struck-out words as if they stood, and 10 to the 6th as 106."""
+    html = _transfer_decoded(headers, html[:_MAX_TEXT_BYTES])
+    return b"line-through" in html or bool(_MEANINGFUL_TAG.search(html))
 
 
 def _is_a_stub(text: str) -> bool:

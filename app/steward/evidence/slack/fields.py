@@ -31,15 +31,15 @@ def slack_message(
     ts, root = text_in(raw, "ts"), text_in(raw, "thread_ts")
     if not _TS.fullmatch(ts):
         raise Unreadable('It has no `ts` like "1700000000.000100", which is how Slack names a message.')
-    words = words_of(raw, workspace)
-    if not (words.text or words.rest):
-        return None
     sender = _sender(raw, workspace)
     own = sender.id in workspace.identities
     is_person = own or sender.id in workspace.users
+    automatic = sender.bot or raw.get("subtype") == "bot_message" or (bool(raw.get("bot_id")) and not is_person)
+    words = words_of(raw, workspace, by_app=automatic)
+    if not (words.text or words.rest):
+        return None
     addressed = [*(channel.members if channel.venue == "dm" else ()), *words.mentions] if own else []
     edited = text_in(object_in(raw, "edited"), "ts")
-    automatic = sender.bot or raw.get("subtype") == "bot_message" or (bool(raw.get("bot_id")) and not is_person)
     return Message(
         ref=slack_ref(channel.id, ts),
         venue=channel.venue,

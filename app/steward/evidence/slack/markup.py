@@ -23,12 +23,15 @@ class Words:
     files: tuple[str, ...]
 
 
-def words_of(raw: Mapping[str, Any], workspace: Workspace) -> Words:
-    """Attachments are the text of a message that has no other. Otherwise they are previews and shared messages."""
+def words_of(raw: Mapping[str, Any], workspace: Workspace, *, by_app: bool = False) -> Words:
+    """Attachments are text in an app's message, and in one that has no other. Otherwise they are previews."""
     written = text_in(raw, "text").strip() or _blocks(raw)
     attachments = objects_in(raw, "attachments")
-    if not written:
-        written = _lines(*(_attachment(each) for each in attachments if not _is_shared(each)))
+    # An app's `text` is only the notification for its blocks.
+    if by_app and (blocks := _blocks(raw)):
+        written = blocks if {*_MENTION.findall(written)} <= {*_MENTION.findall(blocks)} else _lines(written, blocks)
+    if by_app or not written:
+        written = _lines(written, *(_attachment(each) for each in attachments if not _is_shared(each)))
         attachments = list(filter(_is_shared, attachments))
     files = tuple(name for each in objects_in(raw, "files") if (name := text_in(each, "title", "name")))
     written = (written or _lines(*(f"[file: {name}]" for name in files)))[:MAX_BODY]

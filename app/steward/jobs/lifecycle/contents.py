@@ -8,7 +8,7 @@ from steward.memory.notes.seal import version_in
 
 EXPORTED_TABLES = (
     *("audit", "owner"),
-    *("messages", "thread_keys", "sent_to", "parties", "progress", "erased_phrases", "forgotten_people"),
+    *("messages", "thread_keys", "sent_to", "margins", "parties", "progress", "erased_phrases", "forgotten_people"),
     *("priorities", "obligations", "follow_ups", "corrections", "undo_log"),
     *("withheld", "disclosures"),
     *("pins", "sources", "reads", "holds", "cursors", "mail_items", "receipts", "arrivals"),

@@ -25,6 +25,13 @@ def apply(db: Database) -> None:
         f"INSERT OR IGNORE INTO sent_to SELECT {_ADDRESSEES}, at, messages.id FROM messages, json_each(addressees) "
         "WHERE own AND NOT bulk"
     )
+    db.execute("""
+        CREATE TABLE margins (             -- first and last paragraphs, by which footers and banners are recognised
+            key INTEGER NOT NULL,          -- hash of the paragraph
+            message INTEGER NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
+            content INTEGER NOT NULL,      -- hash of the mail's opening, so that a mail sent twice counts once
+            PRIMARY KEY (key, message)
+        ) WITHOUT ROWID""")
     db.execute(f"CREATE TRIGGER own_message_is_indexed AFTER INSERT ON messages WHEN NEW.own BEGIN {_RECORD} END")
     db.execute(f"""
         CREATE TRIGGER changed_addressees_are_indexed AFTER UPDATE OF addressees, own, bulk ON messages BEGIN

@@ -1,0 +1,80 @@
+"""Telling mail that a program wrote, or that went to a list, from mail that a person wrote to the owner."""
+
+import re
+
+from steward.evidence.mail.headers import Headers
+from steward.evidence.threads import is_forward, topic_of
+
+_LIST_HEADERS = ("list-id", "list-unsubscribe", "x-campaign", "x-campaignid")
+_REPLY_HEADERS = ("x-autoreply", "x-autorespond")
+_TOOL_HEADERS = ("x-github-reason", "x-gitlab-project", "x-jira-fingerprint")
+_NEWSLETTER = re.compile(r"(?:^|[-_.+])newsletters?(?:$|[-_.+])")
+_BOUNCER = re.compile(r"(?:^|[-_.+])(?:mailer-daemon|postmaster|bounces?)(?:$|[-_.+])")
+_TOOL = re.compile(
+    r"(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|notifications?|notify|automated|jira|confluence)(?:$|[-_.+])"
+)
+_REPLY_SUBJECT = re.compile(
+    r"(?:automatic reply|auto(?:matic)?[- ]?(?:reply|response)|out of (?:the )?office(?: auto-?reply)?(?= ?: ?re\b)"
+    r"|out of (?:the )?office auto-?reply|undeliverable|automatische antwort|réponse automatique|respuesta automática"
+    r"|risposta automatica|automatisch antwoord|resposta automática|autosvar) ?:",
+    re.IGNORECASE,
+)
+_AWAY = re.compile(
+    r"\bout of (?:the )?office\b|\baway from (?:the|my) (?:office|desk)\b"
+    r"|\b(?:am|be|['’]m) (?:currently |now )?(?:away|travell?ing|on (?:\w+ )?(?:leave|vacation|holiday))\b"
+    r"|\bno longer (?:work|with)|\bthis is an automat\w+ (?:reply|response)",
+    re.IGNORECASE,
+)
+_STOCK_PHRASE = re.compile(
+    r"\bthanks?(?: you)? for (?:your (?:e-?mail|message)|contacting|getting in touch|reaching out)"
+    r"|\b(?:limited|no|intermittent|without|not have) (?:\w+ )?access\b|\b(?:urgent|immediate|in my absence)"
+    r"|\b(?:respond|reply|get back to you)\b.{0,60}\b(?:return|back|as soon as)|\bplease (?:contact|call|reach out)\b"
+    r"|\bnot be (?:checking|reading|monitor\w+|forwarded)\b|\bautomat\w+ (?:reply|response)",
+    re.IGNORECASE,
+)
+_RETURN = re.compile(r"\b(?:be back|return(?:ing)?) (?:on|in|to)\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"\?|\b(?:but|however|attached|approved?|yes|go ahead|send)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!])\s+|\n\s*\n")
+_LONGEST_AWAY_NOTE = 700
+
+
+def is_to_a_list(headers: Headers, sender: str) -> bool:
+    return bool(
+        any(name in headers for name in _LIST_HEADERS)
+        or headers.first("precedence").lower() in ("bulk", "list", "junk")
+        or headers.first("x-spam-flag").lower() == "yes"
+        or _NEWSLETTER.search(sender.partition("@")[0])
+    )
+
+
+def is_from_a_tool(headers: Headers, sender: str) -> bool:
+    return bool(
+        any(name in headers for name in _TOOL_HEADERS)
+        or headers.first("auto-submitted").lower().startswith("auto")
+        or _TOOL.search(sender.partition("@")[0])
+    )
+
+
+def is_an_automatic_reply(headers: Headers, sender: str, subject: str) -> bool:
+    """Or a bounce."""
+    return bool(
+        any(name in headers for name in _REPLY_HEADERS)
+        or headers.first("precedence").lower() == "auto_reply"
+        or headers.first("auto-submitted").lower().startswith("auto-replied")
+        or headers.first("return-path") == "<>"
+        or headers.first("content-type").lower().startswith("multipart/report")
+        or _BOUNCER.search(sender.partition("@")[0])
+        or _REPLY_SUBJECT.match(subject)
+    )
+
+
+def is_an_away_note(subject: str, text: str, *, has_parent: bool) -> bool:
+    """A reply that a mail rule sent. People say that they are away too, but then they say something else as well."""
+    is_reply = has_parent or (topic_of(subject) != subject.casefold() and not is_forward(subject))
+    if len(text) > _LONGEST_AWAY_NOTE or not (is_reply or _AWAY.search(subject)):
+        return False
+    flat = " ".join(text.split())
+    if not (_AWAY.search(flat) and _STOCK_PHRASE.search(flat)) or _PERSONAL.search(flat):
+        return False
+    sentences = [" ".join(words) for each in _SENTENCE_END.split(text) if len(words := each.split()) > 4]
+    return all(_AWAY.search(each) or _STOCK_PHRASE.search(each) or _RETURN.search(each) for each in sentences)
