@@ -17,6 +17,12 @@ OLD = [
     "Begin forwarded message:\n\nCan you?",
     "-- \nBen Ito\nNeed a quote? Call us.",
     "--\nBen Ito\nSurveyor",
+    "Ada Byrne\n03/08/2027 09:00 AM\nTo: Ben Ito/Site/Firm@Firm\ncc:\n\nSubject: Plan\n\nCan you?",
+    "Ada Byrne      To: Ben Ito\n               cc:\n03/08/27 09:00 AM      Subject: Plan\n\nCan you?",
+    ">>> Ada Byrne <ada@x> 03/08/27 09:00AM >>>\nCan you?",
+    "Kimden: Ada <ada@x.example>\nTarih: 8 Mart 2027 09:00\nKime: Ben\nKonu: Plan\n\nCan you?",
+    "Join Zoom Meeting\nhttps://zoom.example/j/1\n\nMeeting ID: 123 456",
+    "What this message holds may be privileged. If it reached you\nin error, please notify the sender.",
     "Sent from my iPhone",
     "This email and any files are confidential and intended solely for the addressee.\nPlease delete it.",
 ]
@@ -34,6 +40,7 @@ def test_history_forwards_and_signatures_are_not_new_text(old):
         "Hi Ada,\nThanks!\nOne more thing\nCould you book the van?",
         "Hi Ada,\nThanks!\nNext steps\nBook the van\nRing the yard",
         "The client wrote:\nwe need it sooner. Can you?",
+        "On 2 March 2027 the surveyor wrote:\nthe wall is sound.\n\nCan you tell the bank?",
         "Your train:\nFrom: Leeds\nTo: York",
         "Your train:\nFrom: Leeds\nTo: York\nDate: 12 March\nCan you confirm?",
         "Done.\nBest,\nBen\nP.S. Send the key back",
@@ -82,6 +89,20 @@ def test_a_gateways_warning_is_not_the_senders_text(warning):
 @pytest.mark.parametrize("text", ["External email is down again.", "External: auditors come on Monday."])
 def test_a_sender_may_write_about_external_things(text):
     assert split_body(text) == (text, "")
+
+
+@pytest.mark.parametrize(
+    ("below", "is_footer"),
+    [
+        ("We never change our bank account by mail. Please ring us before you pay.", True),
+        ("Oh, and please bring the drawings when you come.", False),
+        ("Please return the signed copy by Friday.", False),
+        ("When: 9 March at ten\nWhere: the site cabin", False),
+    ],
+)
+def test_prose_under_a_full_signature_is_a_footer_unless_it_is_for_this_mail(below, is_footer):
+    text, _ = split_body(f"The survey is done now.\n\nBen Ito\nIto Ltd\n\n{below}", "Ben Ito")
+    assert (below not in text) is is_footer
 
 
 def test_a_signature_needs_no_sign_off():

@@ -16,6 +16,7 @@ from steward.store.home import Home
 
 _NEIGHBOURS = 3
 _MOST_SIGHTINGS = 12
+_MOST_OF_A_TOPIC = 4
 _EARLIER = f"""
     SELECT sender, sender_name, text, substr(rest, 1, {MOST_COMPARED}) FROM messages WHERE state = 'present' AND id IN (
         SELECT id FROM messages WHERE ref = ?3 AND conversation = ?1 UNION SELECT * FROM (
@@ -54,32 +55,29 @@ def drop_boilerplate(home: Home, message: Message, message_id: int) -> None:
     if message.bulk or message.dmarc_failed:
         return
     found, content = margins.margins(message.text, message.sender, message.sender_name)
-    boilerplate: list[Margin] = []
+    this = Sighting(message.sender, topic_of(message.subject), content)
+    seen: dict[int, list[Sighting]] = {}
     others: set[int] = set()
     for margin in found:
         rows = [row for row in home.db.execute(_SIGHTINGS, (margin.key,)) if row["message"] != message_id]
-        before = [_sighting(row) for row in rows]
-        this = Sighting(message.sender, topic_of(message.subject), content)
-        if len(rows) < _MOST_SIGHTINGS:
+        seen[margin.key] = sightings = [*map(_sighting, rows), this]
+        # One long thread must not use up the places.
+        if len(rows) < _MOST_SIGHTINGS and sum(each.topic == this.topic for each in sightings) <= _MOST_OF_A_TOPIC:
             home.db.execute("INSERT OR IGNORE INTO margins VALUES (?, ?, ?)", (margin.key, message_id, content))
-        if margins.is_boilerplate(margin, [*before, this]):
-            boilerplate.append(margin)
-            if not margins.is_boilerplate(margin, before):
+            if margins.is_boilerplate(margin, sightings):
                 others.update(row["message"] for row in rows)
-    if not boilerplate:
-        return
-    _move_to_rest(home, message, message_id, boilerplate)
-    keys = {margin.key for margin in boilerplate}
+    _move_to_rest(home, message, message_id, found, seen)
     for other in messages.by_id(home, others) if others else ():
-        theirs, _ = margins.margins(other.text, other.sender, other.sender_name)
-        _move_to_rest(home, other, other.id, [margin for margin in theirs if margin.key in keys])
+        _move_to_rest(home, other, other.id, margins.margins(other.text, other.sender, other.sender_name)[0], seen)
 
 
 def _sighting(row: sqlite3.Row) -> Sighting:
     return Sighting(row["sender"], topic_of(row["subject"]), row["content"])
 
 
-def _move_to_rest(home: Home, message: Message, message_id: int, boilerplate: list[Margin]) -> None:
-    text, taken = margins.without(message.text, boilerplate)
-    if taken:
+def _move_to_rest(
+    home: Home, message: Message, message_id: int, found: list[Margin], seen: dict[int, list[Sighting]]
+) -> None:
+    if boilerplate := [margin for margin in found if margins.is_boilerplate(margin, seen.get(margin.key, ()))]:
+        text, taken = margins.without(message.text, boilerplate)
         messages.rewrite(home, [message_id], {"text": text, "rest": f"{taken}\n\n{message.rest}".strip()})

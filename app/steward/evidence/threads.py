@@ -31,6 +31,11 @@ def topic_of(subject: str) -> str:
     return _PREFIXES.sub("", subject.casefold(), count=1)
 
 
+def is_reply(subject: str) -> bool:
+    prefixes = subject.casefold().removesuffix(topic_of(subject))
+    return bool(_REPLY_PREFIX.search(prefixes)) and not is_forward(subject)
+
+
 def is_forward(subject: str) -> bool:
     return bool(_FORWARD_PREFIX.match(subject.casefold()))
 

@@ -159,7 +159,8 @@ def _under_signature(marks: list[str], sender_name: str) -> set[int]:
     start = named[-1] + block.count("\n") + 3
     for paragraph in paragraphs:
         length = paragraph.count("\n") + 1
-        if not (is_for_this_mail(paragraph) or paragraph.rstrip().endswith("?")):
+        # Lists, tables and dates that someone pastes below their name are no footer.
+        if len(paragraph.split()) > 5 and paragraph.endswith((".", "!")) and not is_for_this_mail(paragraph):
             lines.update(range(start, start + length))
         start += length + 1
     return lines

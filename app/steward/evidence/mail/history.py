@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from steward.evidence.names import given_name
-from steward.evidence.threads import is_forward
+from steward.evidence.threads import is_forward, is_reply
 
 _LONGEST_LINE = 400
 _LONGEST_HEADING = 60
@@ -81,7 +81,11 @@ def forwarded_text(subject: str, rest: str, limit: int) -> str:
     """The start of the mail that a mail forwards, under a From line if its heading names the author."""
     lines = _QUOTE_MARKS.sub("", rest[: 20 * limit]).split("\n")
     found = list(headings(trimmed(lines)))
-    if not found or not (found[0].forward or is_forward(subject)):
+    if not found:
+        return ""
+    # Outlook heads a forward as it does a reply, and people give a forward a subject of their own.
+    answers = is_reply(subject) or (found[0].attribution and not is_forward(subject))
+    if answers and not found[0].forward:
         return ""
     # One who only passed it on wrote nothing, and then the next mail down is what was forwarded.
     for heading, end in zip(found, [*(each.start for each in found[1:]), len(lines)], strict=True):

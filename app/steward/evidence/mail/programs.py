@@ -3,7 +3,7 @@
 import re
 
 from steward.evidence.mail.headers import Headers
-from steward.evidence.threads import is_forward, topic_of
+from steward.evidence.threads import is_reply
 
 _LIST_HEADERS = ("list-id", "list-unsubscribe", "x-campaign", "x-campaignid")
 _REPLY_HEADERS = ("x-autoreply", "x-autorespond")
@@ -70,8 +70,7 @@ def is_an_automatic_reply(headers: Headers, sender: str, subject: str) -> bool:
 
 def is_an_away_note(subject: str, text: str, *, has_parent: bool) -> bool:
     """A reply that a mail rule sent. People say that they are away too, but then they say something else as well."""
-    is_reply = has_parent or (topic_of(subject) != subject.casefold() and not is_forward(subject))
-    if len(text) > _LONGEST_AWAY_NOTE or not (is_reply or _AWAY.search(subject)):
+    if len(text) > _LONGEST_AWAY_NOTE or not (has_parent or is_reply(subject) or _AWAY.search(subject)):
         return False
     flat = " ".join(text.split())
     if not (_AWAY.search(flat) and _STOCK_PHRASE.search(flat)) or _PERSONAL.search(flat):

@@ -1,0 +1,154 @@
+"""What a judge is told about a message besides its text."""
+
+import pytest
+
+from steward.boundary.proposals.batches import triage_message
+from steward.evidence import intake, messages
+from steward.evidence.acquaintance import is_colleague
+from steward.evidence.mail.history import forwarded_text
+from steward.evidence.names import display_name
+from steward.evidence.owner.identity import load_owner
+from tests.evidence.files import bring, everything, export, mail, one, post, stored
+from tests.world import ME, MY_SLACK_ID
+
+WITH_FILES = mail(
+    "--b\n\nSent from my iPhone\n--b\nContent-Disposition: attachment; filename=survey.pdf\n\nx\n"
+    "--b\nContent-Type: image/png; name=logo.png\nContent-ID: <l>\n\nx\n--b--",
+    Content_Type="multipart/mixed; boundary=b",
+)
+AWAY = "Thanks for your message. I am on leave until 3 May, with limited access to mail.\n\nBen"
+
+
+def shown(home, ref):
+    return triage_message(home, messages.get(home, ref), load_owner(home), pending=True, forwards=True)
+
+
+def test_recipients_are_counted_and_not_stored(home):
+    one(home, mail(To="zed@else.example, yan@else.example", Cc=f"{ME}, zed@else.example"))
+    message = shown(home, "mail:1@x")
+    assert (message.recipients, message.copied) == (3, True)
+    assert "else.example" not in everything(home)
+
+
+@pytest.mark.parametrize("to", ["Ada Byrne", '"Byrne, Ada" </O=FIRM/CN=AB>', ME.replace("@", "+site@")])
+def test_the_owner_is_known_by_name_alone_and_by_a_plus_address(home, to):
+    assert one(home, mail(To=to)).addressing == "direct"
+
+
+def test_a_namesake_with_another_address_is_not_the_owner(home):
+    assert one(home, mail(To="Ada Byrne <ada@else.example>")).addressing == "broadcast"
+
+
+@pytest.mark.parametrize(("folder", "own"), [("misc", True), ("inbox", False)])
+def test_mail_from_a_plus_address_is_the_owners_where_their_address_would_be(home, folder, own):
+    bring(home, {f"{folder}/a.eml": mail(From=ME.replace("@", "+site@"), To="ben@firm.example")})
+    assert [(each.own, each.dmarc_failed) for each in stored(home)] == [(own, not own)]
+
+
+def test_a_mail_that_is_only_a_file_keeps_its_name_until_it_is_cleared(home):
+    message = one(home, WITH_FILES)
+    assert (message.text, shown(home, message.ref).attachments) == ("[file: survey.pdf]", ["survey.pdf"])
+    intake.erase(home, [message.id], "cleared")
+    assert stored(home)[0].attachments == ()
+
+
+def test_acquaintance_counts_what_came_before_and_what_is_still_held(home):
+    mine = {"From": ME, "To": "ben@firm.example"}
+    bring(home, {"inbox/3.eml": mail(key="3"), "inbox/1.eml": mail(key="1", Date="1 Mar 2027 10:00 +0000")})
+    bring(home, {f"sent/{n}.eml": mail(key=n, Date=f"{n} Mar 2027 10:00 +0000", **mine) for n in (2, 10)})
+    known = shown(home, "mail:3@x").acquaintance
+    assert (known.written_to, known.heard_from) == (1, 1)
+    intake.erase(home, [messages.get(home, "mail:2@x").id], "forgotten")
+    assert shown(home, "mail:3@x").acquaintance.written_to == 0
+
+
+@pytest.mark.parametrize(
+    ("party", "owner", "failed", "expected"),
+    [
+        ("ben@firm.example", "ada@firm.example", False, True),
+        ("ben@eu.firm.example", "ada@firm.example", False, True),
+        ("ben@firm.example", "ada@firm.example", True, False),
+        ("ben@notfirm.example", "ada@firm.example", False, False),
+        ("ben@gmail.com", "ada@gmail.com", False, False),
+        ("ben@yahoo.co.uk", "ada@yahoo.co.uk", False, False),
+    ],
+)
+def test_a_colleague_shares_a_domain_that_is_not_public(party, owner, failed, expected):
+    assert is_colleague(party, {owner, MY_SLACK_ID}, dmarc_failed=failed) is expected
+
+
+@pytest.mark.parametrize(
+    ("written", "address", "name"),
+    [
+        ("Ito, Ben", "b@x.example", "Ben Ito"),
+        ("van Dam, Cy (Finance)", "c@x.example", "Cy van Dam"),
+        ("Ben Ito, Finance", "b@x.example", "Ben Ito, Finance"),
+        ("Ito, Inc.", "b@x.example", "Ito, Inc."),
+        ("'Ben Ito' via Site Team", "team@x.example", "Ben Ito"),
+        ("ben.ito@x.example", "ben.ito@x.example", "Ben Ito"),
+        ("", "no-reply@mail.hire.example", "Hire"),
+    ],
+)
+def test_names_read_as_people_say_them(written, address, name):
+    assert display_name(written, address) == name
+
+
+def test_a_name_comes_from_another_header_or_a_later_mail(home):
+    bring(home, {"1.eml": mail(From="bi@firm.example")})
+    bring(home, {"2.eml": mail(key="2", From="bi@firm.example", X_From="Ito, Ben </O=FIRM/CN=BI>")})
+    assert shown(home, "mail:1@x").sender.name == "Ben Ito"
+
+
+@pytest.mark.parametrize(
+    ("subject", "heading"),
+    [
+        ("Re: Permit", "---------- Forwarded message ---------\nFrom: Cy Dale <cy@x.example>\nSubject: Permit\nTo: Ben"),
+        ("For you", "-----Original Message-----\nFrom: Dale, Cy\nSent: Monday\nTo: Ben;\nDi\nSubject: Permit"),
+        ("Permit", "----- Forwarded by Ben on 03/08/2027 09:10 AM -----\n\nCy Dale@FIRM\n03/08/2027 09:00 AM\nTo: Ben\ncc:\n\nSubject: Permit"),
+        ("FW: Permit", "From: Di\nSent: Monday\nSubject: FW: Permit\n\nFrom: Cy Dale\nSent: Sunday\nSubject: Permit"),
+    ],
+)  # fmt: skip
+def test_a_forward_says_who_wrote_it(subject, heading):
+    rest = f"{heading}\n\nRenew it by May.\n\nFrom: Eve\nSent: Friday\nSubject: Older\n\nOlder words."
+    assert forwarded_text(subject, rest, 500) == "From: Cy Dale\n\nRenew it by May."
+
+
+def test_a_reply_forwards_nothing():
+    assert forwarded_text("RE: Permit", "From: Cy Dale\nSent: Monday\nSubject: Permit\n\nRenew it.", 500) == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "marks"),
+    [
+        (AWAY, {"Subject": "RE: Plan"}, (True, True)),
+        (AWAY.replace("Ben", "The plan is in the blue folder."), {"Subject": "RE: Plan"}, (False, False)),
+        ("I am out of the office today.", {"Subject": "RE: Plan"}, (False, False)),
+        ("Ada, can you look?", {"List_Id": "<site.firm.example>"}, (True, False)),
+        ("Ada, can you look?", {"From": "notifications@tool.example"}, (True, True)),
+    ],
+)
+def test_programs_and_lists_are_told_apart_and_keep_their_text(home, body, headers, marks):
+    message = one(home, mail(body, **headers))
+    assert (message.bulk, message.automatic, message.text) == (*marks, body)
+
+
+def test_the_comment_that_a_tool_reports_is_text(home):
+    message = one(home, mail("Cy mentioned you:\n> Ada, is this load safe?", From="no-reply@tool.example"))
+    assert message.text == "Cy mentioned you:\nAda, is this load safe?"
+
+
+def test_a_slack_app_is_read_from_its_blocks_and_attachments(home):
+    blocks = [{"type": "section", "text": {"type": "mrkdwn", "text": "New leave request"}}]
+    attachments = [{"text": f"<@{MY_SLACK_ID}> please approve it"}]
+    bring(home, export(post("Request", user=None, bot_id="B1", blocks=blocks, attachments=attachments)))
+    (message,) = stored(home)
+    assert message.text == "New leave request\n@Ada Byrne please approve it"
+    assert (message.automatic, message.addressing) == (True, "mentioned")
+
+
+def test_a_mail_that_an_older_reader_stored_is_read_again_and_not_added_again(home):
+    one(home, mail())
+    home.db.execute("UPDATE messages SET text = '', recipients = 0, file_digest = ?", ("0" * 32,))
+    assert bring(home, {"other.eml": mail("Other words.", Date="10 Mar 2027 10:00 +0000")}).added == 1
+    assert bring(home, {"same.eml": mail()}).duplicate == 1
+    assert (stored(home)[0].text, stored(home)[0].recipients) == ("Please send the plan.", 1)
