@@ -121,6 +121,7 @@ def test_a_gateways_banner_is_known_in_any_language(home):
     [
         "Please send your timesheet.",
         "{news}\n\nPlease send your timesheet.",
+        "Please send your timesheet.\n\nRegards,\nBen\n\nPS: {news}",
         "Hi Ada,\n\n{news}\n\nPlease send your timesheet, so that payroll has all of the hours for the site.\n\nBen",
         "{news}\n\nBen\n\nPlease send your timesheet by Friday.",
         "{news}\n\nBen\n\nPS: please send your timesheet.",

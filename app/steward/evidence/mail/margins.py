@@ -13,7 +13,7 @@ Position = Literal["above_greeting", "top", "bottom", "under_name"]
 _MOST_AT_THE_BOTTOM = 4
 _FEWEST_WORDS: dict[Position, int] = {"above_greeting": 2, "top": 12, "bottom": 12, "under_name": 4}
 _GAP = re.compile(r"\n\s*\n")
-_GREETING = re.compile(r"(?:(?:hi|hello|hey|dear)\b[^\n]{0,30}|\w+(?: [\w.]+){0,2},)(?:\n|$)", re.IGNORECASE)
+_GREETING = re.compile(r"(?:(?:hi|hello|hey|dear)\b[^\n]{0,30}|(?!thank|thx)\w+(?: [\w.]+){0,2},)(?:\n|$)", re.I)
 _RULE = re.compile(r"[-_=*]{5}")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -40,7 +40,8 @@ def margins(text: str, sender: str, sender_name: str) -> tuple[list[Margin], int
         return [], 0
     found: list[tuple[Position, str]] = []
     if not _GREETING.match(paragraphs[0]):
-        found.append(("above_greeting" if _GREETING.match(paragraphs[1]) else "top", paragraphs[0]))
+        greets = _GREETING.match(paragraphs[1]) and not closes_the_mail(paragraphs[1].split("\n")[0], sender_name)
+        found.append(("above_greeting" if greets else "top", paragraphs[0]))
     # The first paragraph that says something stays, and so does all above the sender's name.
     start = len(found) if found and found[0][0] == "above_greeting" else 0
     first = next((n for n in range(start, len(paragraphs)) if len(paragraphs[n].split(None, 3)) > 3), len(paragraphs))
