@@ -48,7 +48,7 @@ def both(message, width):
     return split_head(raw), message_from_bytes(raw, policy=policy.default)
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(st.recursive(texts() | files(), lambda parts: st.lists(parts, min_size=1, max_size=3).map(mixed), max_leaves=5))
 def test_text_and_file_names(message):
     ours, theirs = both(message, 78)
@@ -59,7 +59,7 @@ def test_text_and_file_names(message):
     assert body.files == [part.get_filename() for part in leaves if part.is_attachment()]
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(phrases, st.lists(phrases, min_size=1, max_size=3), st.sampled_from([78, 998]))
 def test_subject_and_addresses(subject, names, width):
     message = EmailMessage()

@@ -102,12 +102,18 @@ def test_a_name_comes_from_another_header_or_a_later_mail(home):
 @pytest.mark.parametrize(
     ("subject", "heading"),
     [
-        ("Re: Permit", "---------- Forwarded message ---------\nFrom: Cy Dale <cy@x.example>\nSubject: Permit\nTo: Ben"),
+        (
+            "Re: Permit",
+            "---------- Forwarded message ---------\nFrom: Cy Dale <cy@x.example>\nSubject: Permit\nTo: Ben",
+        ),
         ("For you", "-----Original Message-----\nFrom: Dale, Cy\nSent: Monday\nTo: Ben;\nDi\nSubject: Permit"),
-        ("Permit", "----- Forwarded by Ben on 03/08/2027 09:10 AM -----\n\nCy Dale@FIRM\n03/08/2027 09:00 AM\nTo: Ben\ncc:\n\nSubject: Permit"),
+        (
+            "Permit",
+            "----- Forwarded by Ben on 03/08/2027 09:10 AM -----\n\nCy Dale@FIRM\n03/08/2027 09:00 AM\nTo: Ben\ncc:\n\nSubject: Permit",
+        ),
         ("FW: Permit", "From: Di\nSent: Monday\nSubject: FW: Permit\n\nFrom: Cy Dale\nSent: Sunday\nSubject: Permit"),
     ],
-)  # fmt: skip
+)
 def test_a_forward_says_who_wrote_it(subject, heading):
     rest = f"{heading}\n\nRenew it by May.\n\nFrom: Eve\nSent: Friday\nSubject: Older\n\nOlder words."
     assert forwarded_text(subject, rest, 500) == "From: Cy Dale\n\nRenew it by May."

@@ -11,6 +11,7 @@ from steward.evidence.message import Addressee
 
 _MAX_VALUE = 64_000
 _ADDRESS_TOKEN = re.compile(r'"(?:[^"\\]|\\.){0,200}+"|\([^()]*+\)|<[^<>]*+>|=\?[^?\s]++\?\w\?[^?]*+\?=|[^"(<,;:=]++|.')
+_ESCAPE = re.compile(r'\\(["\\])')
 _BRACKETED = re.compile(r"<([^<>]++)>")
 
 
@@ -54,12 +55,17 @@ def addresses(header: str) -> list[Addressee]:
         elif token[0] == "(" and len(token) > 1:
             comment = token[1:-1]
         elif token[0] == '"':
-            phrase += token[1:-1].replace("\\", "")
+            phrase += unescaped(token[1:-1])
         elif token != "<":
             phrase += token
         else:
             phrase += " "
     return people
+
+
+def unescaped(quoted: str) -> str:
+    """What stands between the quotes of a quoted string."""
+    return _ESCAPE.sub(r"\1", quoted) if "\\" in quoted else quoted
 
 
 def _person(phrase: str, bracketed: str, comment: str) -> Addressee | None:

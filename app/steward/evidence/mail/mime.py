@@ -19,7 +19,7 @@ from steward.evidence.bounds import (
     Unreadable,
 )
 from steward.evidence.mail.charsets import decode, decode_words, from_base64
-from steward.evidence.mail.headers import Headers
+from steward.evidence.mail.headers import Headers, unescaped
 from steward.evidence.mail.html import html_to_text
 
 _MAX_TEXT_BYTES = 20 * MAX_BODY
@@ -29,7 +29,7 @@ _STRAY_LINE = re.compile(rb"\n(?![ \t]|[!-9;-~]++[ \t]*+:)")
 _TRUE_FIELD = re.compile(
     rb"\n(?:from|to|cc|subject|date|message-id|received|(?:content|mime|x)-[\w-]++):", re.IGNORECASE
 )
-_PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]++))')
+_PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"|([^;\s]++))')
 _SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
 _CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
 _MEANINGFUL_TAG = re.compile(rb"<(?:s>|strike\b|del\b|sup>\d)")
@@ -95,7 +95,7 @@ class Body:
             self._forward(_transfer_decoded(headers, body).replace(b"\r\n", b"\n"), depth)
         elif kind == "message/delivery-status":
             return decode(body[:_MAX_TEXT_BYTES])
-        elif kind == "text/calendar":
+        elif kind == "text/calendar" and ("method" in parameters or disposition != "attachment"):
             self.answers_meeting |= parameters.get("method", "").lower() == "reply"
         elif disposition != "attachment" and (kind in ("text/plain", "text/html") or "/" not in kind):
             return _text(_transfer_decoded(headers, body[:_MAX_TEXT_BYTES]), kind, parameters)
@@ -165,7 +165,7 @@ def _parts(body: bytes, boundary: bytes) -> Iterator[bytes]:
 def _parse(header: str) -> tuple[str, dict[str, str]]:
     parameters: dict[str, str] = {}
     for name, quoted, bare in _PARAMETER.findall(header):
-        value = quoted or bare
+        value = unescaped(quoted) or bare
         if name.endswith("*"):  # RFC 2231: charset'language'percent-encoded
             encoded = value.rpartition("'")[2].encode(errors="replace")
             value = decode(unquote_to_bytes(encoded), value.partition("'")[0][:60], guess=False)
