@@ -109,7 +109,8 @@ def test_a_name_comes_from_another_header_or_a_later_mail(home):
         ("For you", "-----Original Message-----\nFrom: Dale, Cy\nSent: Monday\nTo: Ben;\nDi\nSubject: Permit"),
         (
             "Permit",
-            "----- Forwarded by Ben on 03/08/2027 09:10 AM -----\n\nCy Dale@FIRM\n03/08/2027 09:00 AM\nTo: Ben\ncc:\n\nSubject: Permit",
+            "----- Forwarded by Ben on 03/08/2027 09:10 AM -----\n\nCy Dale@FIRM\n"
+            "03/08/2027 09:00 AM\nTo: Ben\ncc:\n\nSubject: Permit",
         ),
         ("FW: Permit", "From: Di\nSent: Monday\nSubject: FW: Permit\n\nFrom: Cy Dale\nSent: Sunday\nSubject: Permit"),
     ],
