@@ -1,12 +1,13 @@
 """Who is really being addressed."""
 
+import re
 from dataclasses import dataclass
 
-from steward_agent.triage.acts import Act, Force
+from steward_agent.triage.acts import Act
 from steward_agent.triage.conversation import Conversation, Turn
-from steward_agent.triage.deadlines import sets_a_deadline
 from steward_agent.triage.names import answers_to, names_of
-from steward_agent.triage.vocabulary.asking import DUTY, POLITE_REQUEST, TO_ANYONE, TO_EVERYONE
+from steward_agent.triage.vocabulary.asking import NAMES_THE_READER_FOR_WORK, TO_ANYONE, TO_EVERYONE
+from steward_agent.triage.vocabulary.openings import EVERYONE
 from steward_protocol.language.words import words
 from steward_protocol.messages import Party
 
@@ -19,26 +20,36 @@ class Listener:
     name: str = ""
 
 
-def is_put_to_the_owner(act: Act, turn: Turn, conversation: Conversation) -> bool:
+def audience_of(act: Act, turn: Turn, conversation: Conversation) -> str:
+    """Whom a sentence of someone else's seems to be for, in words that the owner is shown."""
     message, owner = turn.message, conversation.owner
-    if message.bulk:
-        return _bulk_mail_demands_it(act, turn, owner)
+    if puts_work_in_the_owners_name(act.sentence.text, owner):
+        return "puts work in your name"
     if message.venue == "dm":
-        return message.addressing != "broadcast"
-    if names := act.names:
-        return any(_is_the_owners(name, turn, conversation) for name in names) or _is_mentioned_by_handle(turn, owner)
-    if _asks_for_the_owner_by_name(act, owner) or _binds_everyone(act):
-        return True
-    if message.venue == "mail":
-        return message.addressing == "direct" or (message.addressing == "broadcast" and _is_a_notice(act))
+        return "in a direct message"
+    is_named = any(_is_the_owners(name, turn, conversation) for name in act.names)
+    if is_named or _asks_for_the_owner_by_name(act, owner) or _is_mentioned_by_handle(turn, owner):
+        return "calls you by name"
+    if act.names:
+        return "calls someone else by name"
     if TO_ANYONE.search(act.sentence.point[:25]):
-        return message.addressing == "mentioned" and not _mentions_in_passing(turn, owner)
+        return "asks for anyone"
+    if TO_EVERYONE.search(act.sentence.text) or not EVERYONE.isdisjoint(act.called):
+        return "speaks to everyone"
+    if message.venue == "mail":
+        return "calls nobody by name"
     if message.addressing == "mentioned" and not _mentions_in_passing(turn, owner):
-        return True
-    partner = _partner(turn, act)
-    if partner is None:
-        return message.venue == "group" and not turn.exchange and act.force >= Force.PLAIN
-    return partner.is_owner
+        return "calls you by name"
+    if partner := _partner(turn, act):
+        return "replies to you" if partner.is_owner else "replies to someone else"
+    return "said to a small group" if message.venue == "group" else "said to a whole channel"
+
+
+def puts_work_in_the_owners_name(text: str, owner: Party) -> bool:
+    """As in "Sam requested your review", or "Ticket 12 assigned to @Robin" when Robin is the owner."""
+    name = "|".join(map(re.escape, sorted(names_of(owner))))
+    as_you = re.sub(rf"(?i)@?\b(?:{name})\b(?:[ .](?:{name})\b)*", "you", text) if name else text
+    return bool(NAMES_THE_READER_FOR_WORK.search(as_you))
 
 
 def listener(act: Act, turn: Turn, conversation: Conversation) -> Listener:
@@ -92,27 +103,6 @@ def _asks_for_the_owner_by_name(act: Act, owner: Party) -> bool:
     """As in "Could Sam check this?"."""
     opening = words(act.words)[:2]
     return len(opening) == 2 and opening[0] in {"can", "could", "would"} and opening[1] in names_of(owner)
-
-
-def _binds_everyone(act: Act) -> bool:
-    if act.form != "request" or TO_ANYONE.search(act.sentence.point[:25]):
-        return False
-    return bool(TO_EVERYONE.search(act.sentence.text)) or (bool(act.called) and act.force >= Force.PLAIN)
-
-
-def _is_a_notice(act: Act) -> bool:
-    """A firm request to a whole list, which is more than a call for a volunteer."""
-    return act.force == Force.EXPLICIT and not TO_ANYONE.search(act.sentence.point[:25])
-
-
-def _bulk_mail_demands_it(act: Act, turn: Turn, owner: Party) -> bool:
-    """Mailshots are full of orders. Only a duty with a date counts, or a list member's request to the owner by name."""
-    if act.form != "request" or act.force != Force.EXPLICIT:
-        return False
-    if turn.message.parent and POLITE_REQUEST.search(act.sentence.text):
-        return any(answers_to(owner, name) for name in act.called)
-    is_a_duty = DUTY.search(act.sentence.text) and TO_EVERYONE.search(act.sentence.text)
-    return bool(is_a_duty) and any(sets_a_deadline(sentence.text) for sentence in turn.sentences)
 
 
 def _partner(turn: Turn, act: Act) -> Party | None:

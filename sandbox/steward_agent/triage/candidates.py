@@ -3,6 +3,9 @@
 from steward_agent.triage.acts import Act, Force, first_word
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.conversation import Turn
+from steward_agent.triage.questions import find_question
+from steward_agent.triage.requests import find_request
+from steward_agent.triage.vocabulary.asking import ASKS_IN_ANOTHER_LANGUAGE
 from steward_agent.triage.vocabulary.verbs import VERBS
 from steward_protocol.language.words import word_set, words
 from steward_protocol.triage import Kind
@@ -28,7 +31,8 @@ def candidates(turn: Turn, kind: Kind) -> list[Act]:
     """Each sentence that a rule can word as a task, has a word or mark of asking or promising, or opens the message."""
     message = turn.message
     is_between_others = kind == "ask" and message.venue == "dm" and message.addressing == "broadcast"
-    if is_between_others or (kind != "ask" and message.bulk):
+    is_a_note_to_self = kind == "waiting" and message.venue == "mail" and not message.addressees
+    if is_between_others or is_a_note_to_self or (kind != "ask" and message.bulk):
         return []
     worded = {act.sentence: act for act in (turn.promises if kind == "promise" else turn.askings)}
     spoken = [sentence for sentence in turn.sentences if sentence.clauses]
@@ -37,7 +41,15 @@ def candidates(turn: Turn, kind: Kind) -> list[Act]:
         for sentence in turn.sentences
         if sentence in worded or (sentence.clauses and (sentence in spoken[:2] or _has_a_cue(sentence, kind)))
     ]
+    if kind != "promise":
+        found = [*found[: MOST_CANDIDATES - 1], *filter(None, map(_in_the_subject, turn.subject))]
     return [act for act in found[:MOST_CANDIDATES] if turn.can_cite(act.sentence)]
+
+
+def _in_the_subject(subject: Sentence) -> Act | None:
+    """A subject such as "Sign the lease" is as often a label as an order, so only a plainer request counts."""
+    act = find_request(subject) or find_question(subject, None)
+    return act if act and (act.force == Force.EXPLICIT or subject.has_question_mark) else None
 
 
 def _has_a_cue(sentence: Sentence, kind: Kind) -> bool:
@@ -46,7 +58,8 @@ def _has_a_cue(sentence: Sentence, kind: Kind) -> bool:
         return not _PROMISING_WORDS.isdisjoint(said)
     is_addressed = "@" in sentence.text or any(clause.follows_a_name for clause in sentence.clauses)
     has_a_word = not _ASKING_WORDS.isdisjoint(said) or first_word(sentence.point) in VERBS
-    return is_addressed or has_a_word or any(mark in sentence.text for mark in "?？؟")
+    has_a_mark = any(mark in sentence.text for mark in "?？؟")
+    return is_addressed or has_a_word or has_a_mark or bool(ASKS_IN_ANOTHER_LANGUAGE.search(sentence.text))
 
 
 def _unworded(sentence: Sentence, kind: Kind) -> Act:

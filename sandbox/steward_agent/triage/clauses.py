@@ -84,7 +84,8 @@ def _quotes(paragraph: str) -> Iterator[str]:
 
 def _plain(quote: str) -> str:
     text = " ".join(quote.translate(_TYPOGRAPHY).split())
-    text = re.sub(r"\bPl[sz]\b\.?", "Please", text)
+    text = re.sub(r"\b([Pp])l[sz]\b\.?", r"\1lease", text)
+    text = re.sub(r"(?<=\w)(?: ?-{2,3} ?|\.{2,4})(?=[^\W\d])", " — ", text)
     return _SHORTHAND.sub(lambda found: SHORTHAND[found[0]], _QUOTED_SPEECH.sub('"…"', text))
 
 

@@ -1,5 +1,6 @@
 """A batch's messages, each read once, and the exchange to which each belongs."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -22,6 +23,7 @@ LOOK_BACK = 8
 """How many earlier messages a judgement may rest on. A batch brings at least this many as context."""
 LULL = timedelta(hours=4)
 """A longer silence in chat starts a new exchange."""
+_IS_A_REPLY = re.compile(r"\s*[A-Za-z]{2,3} ?:")
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,25 @@ class Turn:
         return read_sentences(message.text if message.text.strip() else message.quotable, self.roll)
 
     @cached_property
+    def subject(self) -> list[Sentence]:
+        """The subject of a mail that starts a thread and has a body too."""
+        message = self.message
+        is_new = message.venue == "mail" and not message.parent and not _IS_A_REPLY.match(message.subject)
+        return read_sentences(message.subject[:300], self.roll)[:1] if is_new and message.text.strip() else []
+
+    @cached_property
     def askings(self) -> list[Act]:
         pairs = zip_longest(self.sentences, self.sentences[1:])
         acts = [act for each, following in pairs if (act := find_request(each) or find_question(each, following))]
         heard = [act for turn in self.exchange[-1:] if turn.sender != self.sender for act in turn.askings]
         acts = acts or [act for each in self.sentences[:2] if (act := find_acceptance(each, heard))]
-        if any(WANTS_NOTHING.search(each.text) for each in self.sentences):
+        if self.wants_nothing:
             return [act for act in acts if act.force == Force.EXPLICIT or act.sentence.has_question_mark]
         return acts
+
+    @cached_property
+    def wants_nothing(self) -> bool:
+        return any(WANTS_NOTHING.search(each.text) for each in self.sentences)
 
     @cached_property
     def promises(self) -> list[Act]:

@@ -2,8 +2,9 @@
 
 import re
 
-from steward_agent.triage.candidates import candidates, kinds_of
+from steward_agent.triage.candidates import kinds_of
 from steward_agent.triage.conversation import Conversation, Turn
+from steward_agent.triage.scorer import SURELY_NOTHING, probability, score
 from steward_protocol.language.words import STOP_WORDS, word_set, words
 from steward_protocol.triage import TriageBatch
 
@@ -18,17 +19,13 @@ def is_surely_nothing(batch: TriageBatch) -> bool:
     if batch.open_items:
         return False
     conversation = Conversation(batch)
-    return all(_is_nothing(turn) for turn in conversation.turns if turn.message.pending)
+    return all(_is_nothing(turn, conversation) for turn in conversation.turns if turn.message.pending)
 
 
-def _is_nothing(turn: Turn) -> bool:
+def _is_nothing(turn: Turn, conversation: Conversation) -> bool:
     if turn.message.forwarded or not _is_surely_english(turn.message.text):
         return False
-    return not any(
-        act.force or act.form == "question" or {"you", "your", "need", "please"} & set(words(act.sentence.text))
-        for kind in kinds_of(turn)
-        for act in candidates(turn, kind)
-    )
+    return all(probability(score(turn, kind, conversation)) < SURELY_NOTHING for kind in kinds_of(turn))
 
 
 def _is_surely_english(text: str) -> bool:

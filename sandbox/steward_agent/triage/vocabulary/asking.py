@@ -1,5 +1,7 @@
 """How people ask for things, and how they only seem to."""
 
+import re
+
 from steward_agent.triage.vocabulary.phrases import either, phrases
 
 _YOU = either("you(?: all| both| two| guys)?; y'all; one of you; someone; somebody; anyone; anybody; everyone")
@@ -223,3 +225,35 @@ STATES_A_LIMIT = phrases(
 WAIVES_A_LIMIT = phrases("(?:won't|don't|doesn't|not|no) need; no rush(?! but); rather not")
 OFFERS_A_CHOICE = phrases(f"or {AUXILIARY} (?:you|we|i|it|they|that)(?! (?:please|send))")
 """This makes a question of what began like a request."""
+NAMES_THE_READER_FOR_WORK = phrases(
+    r"""
+    assigned (?:\S+ ){0,6}to you; assigned you; you(?:'ve| have| were| are)(?: been)? assigned; assignee:? you
+    (?:requested|requests|requesting|needs?|requires?|awaits?|awaiting|pending|waiting (?:for|on)
+    |ready for) your (?:\w+ )?(?:review|approval|signature|sign-off|action|response|input|decision)
+    (?:review|approval|signature|action|response) (?:\w+ ){0,2}from you; requested changes on your; your turn
+    (?:you (?:are|as)|you're) (?:a |an |the )?(?:reviewer|approver|assignee); to you for (?:approval|review|signature)
+    (?:sent|asked) you (?:\S+ ){0,5}to (?:review|sign|approve)
+    your (?:approval|review|signature) is (?:required|needed)
+    """
+)
+"""How tools say that something is the reader's to do."""
+SALES_TALK = phrases(
+    r"""
+    \w+ like (?:you|yours); we help; our (?:platform|solution|clients|customers); \d+.min(?:ute)?s?; demo; case study
+    (?:quick|brief|short|intro) (?:call|chat); free (?:trial|audit|quote|copy|of charge); no obligation; reaching out
+    (?:be|you) (?:open to|interested); right person; came across; save (?:up to |you )?\W?\d\S*; \d+ ?(?:%|x); candidate
+    a leading
+    """
+)
+AWAY = phrases("out of (?:the )?office; on (?:annual |parental )?leave; (?:limited|no) access to; on my return")
+ASKS_IN_ANOTHER_LANGUAGE = re.compile(
+    phrases(
+        """
+        bitte; k[aö]nn(?:st|test) du; könn(?:t?en sie|t ihr); (?:peux|pourrais)-tu; (?:pouvez|pourriez)-vous; merci de
+        veuillez; s'il (?:te|vous) plaît; svp; stp; por favor; podrías?; puedes; poderias?; per favore; potresti; puoi
+        k[ua]n j(?:e|ij); kunt u; zou je; graag; kan du; vänligen; venligst; proszę; czy możesz; lütfen; пожалуйста
+        """
+    ).pattern
+    + "|ください|お願い|いただけ|请|請|麻烦|주세요|부탁",
+    re.IGNORECASE,
+)

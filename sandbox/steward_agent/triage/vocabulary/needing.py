@@ -53,7 +53,7 @@ ASKS_FOR_A_THING = phrases(
     r"""
     (?:can|could|may) (?:i|we) (?:please )?(?:have|get)(?= (?:a|an|the|your|some|those|these)\b| (?:that|this
     |it) b[ye])
-    look(?:ing)? forward to receiving; you (?:still )?owe (?:me|us)
+    any chance of(?= (?:a|an|the|some)\b); look(?:ing)? forward to receiving; you (?:still )?owe (?:me|us)
     (?:would|i'd|we'd) (?:really |greatly )?(?:appreciate|value|welcome|be grateful for)(?= (?:your|a|an|any|some)\b)
     (?:i|we)(?: will| would| also| still)* require(?= (?:a|an|the|your|some|copies)\b)
     (?:i|we)(?: would|'d) like(?= (?:a|an|my|our|some) (?!(?:\w+ ){0,4}to ))
@@ -90,6 +90,7 @@ WANTS_TO_KNOW = phrases(
 )
 AWAITS_A_DECISION = phrases(
     """
+    needs? (?:a|your) decision(?! (?:by|from) (?!you))
     say the word; your call; up to you; give (?:me |us )?the (?:nod|go-ahead|green light|ok|okay)
     (?:if|once) you(?:'re| are) (?:good|ok|okay|happy|fine|on board|comfortable) with (?:it|this|that)
     (?:if|once) you (?:approve|agree|sign off); with your (?:approval|ok|okay|permission|blessing)

@@ -17,7 +17,7 @@ ARRANGED = re.compile(
     r"|(?:i'm |i am )(?=(?:book|call|chas|email|order|ring)ing )",
     re.IGNORECASE,
 )
-TO_FOLLOW = phrases("to follow(?! (?:up|the|a|your|this|that|it))")
+TO_FOLLOW = phrases("(?:to|will) follow(?! (?:up|the|a|your|this|that|it)); will be with you")
 
 ADVERBS = phrases(
     """

@@ -1,0 +1,201 @@
+"""What the scorer sees of a candidate.
+
+A feature's name is the plain words that the owner is shown, then any detail after a colon. Words count only if the
+weights list them, so that nothing is learned from a name.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
+
+from steward_agent.triage.acts import Act, Force, first_word
+from steward_agent.triage.audience import audience_of, listener, puts_work_in_the_owners_name
+from steward_agent.triage.conversation import Conversation, Turn
+from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
+from steward_agent.triage.names import names_of
+from steward_agent.triage.topics import things
+from steward_agent.triage.vocabulary.asking import (
+    ASKS_IN_ANOTHER_LANGUAGE,
+    AWAY,
+    CONDITION,
+    RHETORICAL,
+    SALES_TALK,
+    SMALL_TALK,
+)
+from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_protocol.language.words import words
+from steward_protocol.messages import BatchMessage
+from steward_protocol.triage import Kind
+
+Features = dict[str, float]
+
+WORDING, OTHER_WORDS, SUBJECT = "its wording", "the rest of the message", "the subject"
+_LINK = re.compile(r"https?://|www\.")
+_FORMS = {
+    ("request", Force.EXPLICIT): "an explicit request",
+    ("request", Force.PLAIN): "a plain request",
+    ("request", Force.HINTED): "an implied request",
+    ("request", Force.UNWORDED): "no clear request",
+    ("question", Force.PLAIN): "a direct question",
+    ("question", Force.HINTED): "a loose question",
+    ("question", Force.UNWORDED): "an idle question",
+    ("promise", Force.EXPLICIT): "a promise with a time",
+    ("promise", Force.PLAIN): "a plain promise",
+    ("promise", Force.UNWORDED): "no clear promise",
+}
+
+
+def of_message(turn: Turn, kind: Kind, conversation: Conversation, vocabulary: Collection[str]) -> Features:
+    """What all of a message's candidates share."""
+    message = turn.message
+    facts = [*_sender(turn, conversation), *_delivery(message)] if kind == "ask" else _own(message, kind)
+    found = dict.fromkeys([*facts, *_shape(turn, kind)], 1.0)
+    if kind != "promise":
+        found |= _bag(OTHER_WORDS, (word for word in words(message.text) if word in vocabulary))
+        subject = words(message.subject[:300]) if message.venue == "mail" else []
+        found |= _bag(SUBJECT, (word for word in subject if word in vocabulary))
+    return found
+
+
+def of_sentence(act: Act, turn: Turn, kind: Kind, conversation: Conversation, vocabulary: Collection[str]) -> Features:
+    facts = list(_manner(act, turn))
+    if kind == "promise":
+        facts = [f"{fact}:promise" for fact in facts]
+    elif kind == "ask":
+        facts += _meant_for(act, turn, conversation)
+    elif not listener(act, turn, conversation).party:
+        facts.append("said to nobody in particular")
+    said = [_token(word, vocabulary) for word in words(act.sentence.text)[:60]]
+    opening = [_token(word, vocabulary) for word in words(act.sentence.point)[:2]]
+    terms = [*said, *map(" ".join, pairwise([*said, "$"])), *(f"^{' '.join(opening[:size])}" for size in (1, 2))]
+    if act.force and act.form != "question":
+        terms.append(f"to do {_token(first_word(act.words), vocabulary)}")
+    prefix = f"{WORDING}:promise" if kind == "promise" else WORDING
+    return dict.fromkeys(facts, 1.0) | _bag(prefix, terms)
+
+
+def _manner(act: Act, turn: Turn) -> Iterator[str]:
+    text = act.sentence.text
+    yield _FORMS[act.form, act.force]
+    if act.force:
+        yield _FORMS[act.form, act.force] + (":in mail" if turn.message.venue == "mail" else ":in chat")
+        yield from ["names what it is about"] if things(act.words.partition(" ")[2]) else []
+    elif first_word(act.sentence.point) in VERBS:
+        yield "opens with a verb"
+    if act.sentence in turn.sentences:
+        yield f"its place in the message:{bisect_left((0, 1, 3, 7, 15), turn.sentences.index(act.sentence))}"
+    else:
+        yield "its place in the message:subject"
+    if _is_below_the_name(act, turn):
+        yield "below the sender's name"
+    yield f"the sentence's length:{bisect_left((2, 5, 12, 30), len(words(text)))}"
+    holds = {
+        "a question mark": any(mark in text for mark in "?？؟"),
+        "an exclamation mark": "!" in text,
+        "a deadline": sets_a_deadline(text),
+        "a day or time": names_a_time(text),
+        "a condition": CONDITION.search(text),
+        "a stock phrase": _is_stock(act),
+        "a link or address": _LINK.search(text) or re.search(r"\w@\w|\d{3}[ -]\d{4}", text),
+        "a request in another language": ASKS_IN_ANOTHER_LANGUAGE.search(text),
+    }
+    yield from (name for name, is_so in holds.items() if is_so)
+
+
+def _is_stock(act: Act) -> bool:
+    return not act.force and bool(SMALL_TALK.search(act.sentence.text) or RHETORICAL.search(act.sentence.text))
+
+
+def _is_below_the_name(act: Act, turn: Turn) -> bool:
+    """What follows a line with only the writer's name is a footer, unless it is a postscript."""
+    above = turn.message.text.partition(act.sentence.quote)[0] if act.sentence in turn.sentences else ""
+    own = names_of(turn.sender)
+    is_signed = any(said and own.issuperset(said) for said in map(words, above.splitlines()[1:]))
+    return is_signed and not re.search(r"(?im)^p\.? ?s\b", above + act.sentence.quote)
+
+
+def _meant_for(act: Act, turn: Turn, conversation: Conversation) -> Iterator[str]:
+    audience = audience_of(act, turn, conversation)
+    yield audience
+    yield f"{audience}:{turn.message.venue} {turn.message.addressing}"
+    if turn.message.automatic or (turn.message.bulk and not turn.message.acquaintance.colleague):
+        yield f"{audience}:in bulk"
+        yield f"{_FORMS[act.form, act.force]}:in bulk"
+    own = names_of(conversation.owner)
+    if audience != "calls someone else by name" and not own.isdisjoint(words(turn.message.text[:400])):
+        yield "the message names you"
+    if not own.isdisjoint(words(act.sentence.text)):
+        yield "your name is in it"
+    if audience == "puts work in your name" and not act.force:
+        yield f"{audience}:and asks nothing else"
+
+
+def _sender(turn: Turn, conversation: Conversation) -> Iterator[str]:
+    message, known = turn.message, turn.message.acquaintance
+    holds = {
+        "from a colleague": known.colleague,
+        "from someone you write to": known.written_to,
+        "from a stranger": not (known.colleague or known.written_to),
+        "reads like a sales pitch": not (known.colleague or known.written_to) and _is_a_pitch(turn),
+        "a stranger writing again": not (known.colleague or known.written_to) and _repeats_themselves(turn),
+        "bulk mail": message.bulk and not message.automatic and not known.colleague,
+        "sent by a program": message.automatic,
+        "you wrote in this thread": any(earlier.sender.is_owner for earlier in turn.exchange),
+        "puts work in your name:subject": puts_work_in_the_owners_name(message.subject[:300], conversation.owner),
+    }
+    yield from (name for name, is_so in holds.items() if is_so)
+
+
+def _is_a_pitch(turn: Turn) -> bool:
+    return any(SALES_TALK.search(each.message.text) for each in (turn, *turn.exchange) if each.sender == turn.sender)
+
+
+def _repeats_themselves(turn: Turn) -> bool:
+    is_a_mail_thread = turn.message.venue == "mail" and bool(turn.exchange)
+    return is_a_mail_thread and all(earlier.sender == turn.sender for earlier in turn.exchange)
+
+
+def _delivery(message: BatchMessage) -> Iterator[str]:
+    if message.venue != "mail":
+        return
+    if message.copied or message.addressing == "mentioned":
+        yield "you are only copied"
+    elif message.addressing == "broadcast":
+        yield "sent to a list or a crowd"
+    else:
+        yield "sent to you alone" if message.recipients <= 1 else "sent to you and others"
+    if message.recipients > 3:
+        yield f"many recipients:{bisect_left((8, 25), message.recipients)}"
+
+
+def _own(message: BatchMessage, kind: Kind) -> list[str]:
+    return [f"your own message:{kind}", f"your own message:{kind} in {message.venue}"]
+
+
+def _shape(turn: Turn, kind: Kind) -> Iterator[str]:
+    message = turn.message
+    if any(earlier.askings and earlier.sender.is_owner != turn.sender.is_owner for earlier in turn.exchange[-1:]):
+        yield f"replies to a request:{kind}"
+    if kind == "promise":
+        return
+    yield f"the message's length:{bisect_left((80, 250, 700, 1500, 3000), len(message.text))}"
+    holds = {
+        f"links in the message:{len(_LINK.findall(message.text)) > 2}": _LINK.search(message.text),
+        "forwards something": message.forwarded,
+        "has an attachment": message.attachments,
+        "a deadline in the message": any(sets_a_deadline(sentence.text) for sentence in turn.sentences[:12]),
+        "reads like an away message": AWAY.search(message.text[:300]),
+        "says that nothing is needed": turn.wants_nothing,
+    }
+    yield from (name for name, is_so in holds.items() if is_so)
+
+
+def _token(word: str, vocabulary: Collection[str]) -> str:
+    return word if word in vocabulary else "0" if word[:1].isdigit() else "_"
+
+
+def _bag(name: str, terms: Iterable[str]) -> Features:
+    """Scaled so that a long text weighs no more than a short one."""
+    distinct = dict.fromkeys(terms)
+    return {f"{name}:{term}": (len(distinct) + 4) ** -0.5 for term in distinct}
