@@ -224,7 +224,7 @@ def test_a_forgotten_person_leaves_edits_and_no_undo_brings_them_back(home, stew
     _, item_id = raise_item(home)
     steward("edit", item_id, "--person", "kim@agent.example")
     steward("done", item_id)
-    steward("forget", "kim@agent.example", "--yes")
+    steward("forget", "--person", "kim@agent.example", "--yes")
     steward("undo")
     assert get_item(home, item_id).counterparty is None
     assert "kim@agent" not in "".join(home.db.iterdump())

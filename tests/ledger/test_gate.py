@@ -1,5 +1,6 @@
 import pytest
 
+from steward.ledger import rows
 from steward.ledger.corroboration import support
 from steward.ledger.listing import get_item
 from tests.judging import raise_item, reply
@@ -131,12 +132,12 @@ def test_a_colleague_is_no_stranger_and_still_does_not_pass_the_gate(home, stewa
 def test_an_item_that_comes_back_meets_the_priorities_stated_meanwhile(home, steward, ben_is_known, way_back):
     message, item_id = raise_item(home, "Could you sign the office lease renewal?")
     if way_back == "chase":
-        reply(home, "close", message, sender=ME)
+        rows.lapse(home, int(item_id), "quiet")
     else:
         steward("done", item_id)
     steward("priority", "add", "Office lease renewal")
     if way_back == "chase":
         reply(home, "chase", message, "It is still unsigned.", hours_ago=0.1)
     else:
-        steward(way_back, item_id)
+        steward(way_back, "1")  # The item's id, and the number of its first correction.
     assert get_item(home, item_id).tier == "high"

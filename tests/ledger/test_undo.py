@@ -5,11 +5,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from steward.base.errors import Refused
+from steward.evidence.owner import priorities
 from steward.ledger import corrections, rows
 from steward.ledger.listing import get_item, list_items
 from steward.ledger.transitions import Change
+from steward.operations import memory
+from steward.store import undo_log
 from tests.judging import raise_item, reply
-from tests.world import ME
+from tests.world import ME, store
 
 
 @pytest.fixture
@@ -123,3 +126,69 @@ def test_each_undo_restores_the_ledger_as_it_was_before_one_action(home, ids, ac
     for before in reversed(earlier):
         corrections.undo(home)
         assert ledger() == before
+
+
+def test_undo_walks_back_through_priorities_and_items_alike(home, steward):
+    store(home, "Hello.", sender="kim@agent.example", sender_name="Kim Osei")
+    _, item_id = raise_item(home, "Could you sign the office lease renewal?", sender="kim@agent.example")
+    steward("priority", "add", "Office lease renewal")
+    steward("priority", "add", "Office lease renewal", "--person", "kim osei")
+    steward("done", item_id)
+    steward("priority", "drop", "Office lease renewal")
+
+    assert "is a priority again" in steward("undo").output and statuses(home) == {item_id: "done"}
+    steward("undo")
+    assert get_item(home, item_id).tier == "high"
+    assert "no longer names kim@agent.example" in steward("undo").output
+    assert [each.people for each in priorities.active(home)] == [()] and get_item(home, item_id).tier != "high"
+    steward("undo")
+    assert priorities.active(home) == [] and get_item(home, item_id).priority is None
+    assert "nothing to undo" in steward("undo", code=2).output
+
+
+def test_a_dropped_preference_comes_back_as_it_was_written(home, steward):
+    (home.path / "preferences.md").write_text("- lower from sam@firm.example\n")
+    steward("prefs", "drop", "sam@firm.example")
+    steward("undo")
+    assert (home.path / "preferences.md").read_text().endswith("\n- lower from sam@firm.example\n")
+
+
+@pytest.fixture
+def two_pages(home, steward):
+    """Two people who each have a page with a note and a claim. Calling it describes the pages and the links."""
+    for address, name in (("kim@agent.example", "Kim Osei"), ("ko@home.example", "K Osei")):
+        store(home, "Hello.", sender=address, sender_name=name)
+        for _ in range(2):
+            store(home, "Hello again.", sender=ME, to=[address])
+    steward("run", "memory")
+    for address in ("kim@agent.example", "ko@home.example"):
+        memory.add_note(home, address, f"Met {address[:2]} in May.")
+        memory.add_claim(home, address, f"Likes {address[:2]} tea.")
+
+    def described():
+        claims = "SELECT title, notes, text FROM pages JOIN claims ON page = name WHERE party IS NOT NULL"
+        queries = (claims, "SELECT * FROM identity_links")
+        return [sorted(map(tuple, home.db.execute(query))) for query in queries]
+
+    return described
+
+
+def test_undoing_a_link_or_a_separation_restores_the_pages_with_their_notes(steward, two_pages):
+    apart = two_pages()
+    steward("people", "link", "Kim", "ko@home.example")
+    together = two_pages()
+    assert together != apart
+    steward("people", "separate", "kim@agent.example", "ko@home.example")
+    assert "one person again" in steward("undo").output and two_pages() == together
+    assert "no longer linked" in steward("undo").output and two_pages() == apart
+
+
+def test_a_link_is_not_undone_from_under_a_later_one_nor_after_its_person_is_forgotten(home, steward, two_pages):
+    with undo_log.one_action(home) as action:
+        memory.decide_identities(home, [("kim@agent.example", "ko@home.example")], same=True)
+    store(home, "Hello.", sender="osei@club.example")
+    steward("people", "link", "ko@home.example", "osei@club.example")
+    assert "changed since" in steward("undo", str(action.number), code=3).output
+    steward("forget", "--person", "kim@agent.example", "--yes")
+    assert "undone already" in steward("undo", str(action.number)).output
+    assert "Osei" not in str([tuple(row) for row in home.db.execute("SELECT * FROM undo_log")])

@@ -9,6 +9,7 @@ from steward.ledger.corrections import Corrected, Undone
 from steward.ledger.listing import get_item
 from steward.ledger.obligation import TIERS, Kind, Tier
 from steward.ledger.transitions import Change
+from steward.operations import undo as undoing
 from steward.operations.obligations import add_item
 from steward.store.home import Home
 
@@ -137,10 +138,12 @@ def undo(correction: int | None, as_json: bool) -> None:
         elif undone.action == "add":
             say(f"{undone.id}  is off your list again. Undone.")
         else:
-            for item_id in (undone.id, *undone.others):
+            for item_id in filter(None, (undone.id, *undone.others)):
                 _say_standing(home, item_id, " Undone.")
+        for remark in undone.remarks:
+            say(f"{remark} Undone.")
 
-    emit(corrections.undo(home, correction), as_json, render)
+    emit(undoing.undo(home, correction), as_json, render)
 
 
 @click.command()

@@ -24,7 +24,7 @@ def priority(context: click.Context, as_json: bool) -> None:
 
 @priority.command()
 @click.argument("text", nargs=-1, required=True)
-@click.option("--person", multiple=True, metavar="ADDRESS_OR_SLACK_ID", help="Someone who is part of it. Repeatable.")
+@click.option("--person", multiple=True, metavar="PERSON", help="Someone in it: a name, address or id. Repeatable.")
 @json_option
 def add(text: tuple[str, ...], person: tuple[str, ...], as_json: bool) -> None:
     """State a priority, in the words that your messages use for it."""

@@ -1,13 +1,18 @@
 """Identity links: which addresses and Slack ids are one person. Steward suggests; only the owner decides."""
 
 import itertools
+import json
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from steward.store.home import Home
 from steward_protocol.language.words import folded
 
 _MOST_NAMESAKES = 6
+_AMONG = "WHERE first IN (SELECT value FROM json_each(?1)) AND second IN (SELECT value FROM json_each(?1))"
+
+Decision = tuple[str, str, bool]
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,18 @@ def identities_of(home: Home, party: str) -> frozenset[str]:
 def record(home: Home, first: str, second: str, *, same: bool) -> None:
     """Store the owner's decision on two identities, given in sorted order."""
     home.db.execute("INSERT OR REPLACE INTO identity_links VALUES (?, ?, ?)", (first, second, same))
+
+
+def decisions_on(home: Home, identities: Iterable[str]) -> list[Decision]:
+    """The decisions among these identities, and their links to any other."""
+    everyone = sorted({each for party in identities for each in identities_of(home, party)})
+    return [tuple(row) for row in home.db.execute(f"SELECT * FROM identity_links {_AMONG}", (json.dumps(everyone),))]
+
+
+def replace_decisions(home: Home, identities: list[str], decisions: Iterable[Decision]) -> None:
+    home.db.execute(f"DELETE FROM identity_links {_AMONG}", (json.dumps(identities),))
+    for first, second, same in decisions:
+        record(home, first, second, same=same)
 
 
 def unlink(home: Home, party: str) -> str:

@@ -22,7 +22,7 @@ from steward.store.home import Home
 from steward.store.undo_log import Recording
 
 MAX_TITLE = 300
-_AREA = "ledger"
+AREA = "ledger"
 _NOTHING = ("", "none")
 
 
@@ -35,14 +35,17 @@ class Corrected:
 
 
 @dataclass(frozen=True)
-class Undone(Corrected):
-    """The first item of the action. When it had been taken back already, `correction` is None.
-
-    `id` is then empty if the item no longer exists.
-    """
-
+class Undone:
+    id: str
+    """The first item of the action. Empty when it was about no item, or the item no longer exists."""
+    action: str
+    """What had been done to that item, or else the action's area, such as priorities."""
+    correction: int | None
+    """None when it had been taken back already."""
     others: tuple[str, ...] = ()
     """The other items that it had changed."""
+    remarks: tuple[str, ...] = ()
+    """How anything that is not an item now stands, in sentences."""
 
 
 def correct(home: Home, item_ids: Sequence[str | int], change: Change) -> list[Corrected]:
@@ -87,7 +90,7 @@ def merge(home: Home, keep: str | int, others: Sequence[str | int]) -> list[Corr
             )
         pins = [pin for each in merging if (pin := rows.state_of(home, each).pin)]
         results = [_correct(action, each, Change("merge", into=kept)) for each in merging]
-        if pins and not state.pin and action.number:
+        if pins and not state.pin and any(each.correction for each in results):
             results.append(_correct(action, kept, Change("pin", tier=pins[0]), teaches=False))
         return results
 
@@ -124,23 +127,29 @@ def add(home: Home, title: str, *, kind: Kind = "promise", due: date | None = No
 
 
 def undo(home: Home, correction: int | None = None) -> Undone:
-    """Take back one whole action: the latest, or the one that this correction is part of. A repeat changes nothing."""
-    undone = undo_log.undo(home, correction, {_AREA: _take_back})
-    if not undone:
-        row = home.db.execute("SELECT obligation, action FROM corrections WHERE id = ?", (correction,)).fetchone()
-        if row is None:  # Its item is gone: it was added and taken back, or forgotten.
-            return Undone("", "add", None)
+    """Take back one action on items. Faces call `operations.undo`, which covers every other area too."""
+    step = undo_log.find(home, correction, [AREA])
+    return finish_undo(home, step, undo_log.undo(home, step, {AREA: take_back}))
+
+
+def finish_undo(home: Home, step: int, results: Sequence[Corrected | str]) -> Undone:
+    """Bring the preferences up to date, and sum up what the steps' reversers returned."""
+    if results:
+        update_rules(home)
+    remarks = tuple(each for each in results if isinstance(each, str))
+    if items := [each for each in results if isinstance(each, Corrected)]:
+        first, *others = dict.fromkeys(each.id for each in items)
+        return Undone(first, items[0].action, items[0].correction, tuple(others), remarks)
+    if row := home.db.execute("SELECT obligation, action FROM corrections WHERE id = ?", (step,)).fetchone():
         return Undone(str(row["obligation"]), row["action"], None)
-    update_rules(home)
-    first, *others = dict.fromkeys(each.id for each in undone)
-    return Undone(first, undone[0].action, undone[0].correction, tuple(others))
+    return Undone("", undo_log.steps_with(home, step)[step], step if results else None, remarks=remarks)
 
 
 @contextmanager
 def _action(home: Home) -> Iterator[Recording]:
     """All of it or none. The preference that it teaches, or no longer supports, follows at once."""
-    with home.transaction():
-        yield (action := Recording(home))
+    with home.transaction(), undo_log.one_action(home) as action:
+        yield action
     if action.number:
         update_rules(home)
 
@@ -177,7 +186,7 @@ def _correct(action: Recording, item_id: int, change: Change, *, teaches: bool =
 
 
 def _record(action: Recording, item_id: int, change: Change, before: State, *, teaches: bool = True) -> int:
-    home, correction = action.home, action.add_step(_AREA)
+    home, correction = action.home, action.add_step(AREA)
     value = change.tier or change.until or change.into or change.edits.names() or None
     timing = home.db.execute("SELECT active_at, settled_through FROM obligations WHERE id = ?", (item_id,)).fetchone()
     earlier = json.dumps({**asdict(before), "timing": tuple(timing)})
@@ -199,7 +208,7 @@ def _inherited_its_pin(home: Home, kept: int, parted: int) -> bool:
     return not any(rows.state_of(home, each).pin for each in rows.merged_into(home, kept))
 
 
-def _take_back(home: Home, correction: int) -> Corrected:
+def take_back(home: Home, correction: int) -> Corrected:
     row = home.db.execute("SELECT * FROM corrections WHERE id = ?", (correction,)).fetchone()
     item_id = row["obligation"]
     later = "SELECT max(id) FROM corrections WHERE obligation = ? AND NOT undone"

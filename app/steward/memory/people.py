@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from steward.base.errors import BadInput, NotFound
 from steward.evidence import identity_links
-from steward.evidence.owner.identity import load_owner, party_id
-from steward.evidence.owner.known import known_parties
-from steward.memory import catalogue, claims
+from steward.evidence.owner.identity import load_owner
+from steward.evidence.owner.known import known_parties, party_named
+from steward.memory import catalogue, claims, link_undo
 from steward.memory.catalogue import Entry
-from steward.store import audit
+from steward.store import audit, undo_log
 from steward.store.home import Home
 from steward_protocol.language.words import shortened
 
@@ -97,13 +97,26 @@ def decide(home: Home, first: str, second: str, *, same: bool) -> bool:
         earlier = db.execute("SELECT same FROM identity_links WHERE first = ? AND second = ?", pair).fetchone()
         if together == same and (same or earlier):
             return False
-        pages = pages_by_party(home)
+        pages, absorbed_page = pages_by_party(home), None
+        identities = sorted({each for party in pair for each in identity_links.identities_of(home, party)})
+        before = identity_links.decisions_on(home, identities)
         if together:
             _detach(home, _party(home, second), pages)
         identity_links.record(home, pair[0], pair[1], same=same)
         if same and all(each in pages for each in pair):
             kept, absorbed = sorted((pages[each] for each in pair), key=lambda page: page.id)
+            absorbed_page = link_undo.describe(home, absorbed)
             catalogue.absorb(home, absorbed, kept)
+        undo_log.add_step(
+            home,
+            link_undo.AREA,
+            pair=pair,
+            same=same,
+            identities=identities,
+            before=before,
+            after=identity_links.decisions_on(home, identities),
+            absorbed=absorbed_page,
+        )
         audit.record(home, "identities_linked" if same else "identities_kept_apart")
     return True
 
@@ -125,7 +138,7 @@ def _detach(home: Home, party: str, pages: dict[str, Entry]) -> None:
 
 
 def _party(home: Home, text: str) -> str:
-    party = party_id(text)
+    party = party_named(home, text)
     if party in load_owner(home).identities:
         raise BadInput(f"{party} is you. Add an identity of your own with `steward init --me`.")
     if not home.db.execute("SELECT 1 FROM parties WHERE id = ?", (party,)).fetchone():

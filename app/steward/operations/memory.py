@@ -14,6 +14,7 @@ from steward.evidence import identity_links
 from steward.memory import catalogue, corrections, people
 from steward.memory.catalogue import find
 from steward.memory.pages.page import Line, Page
+from steward.store import undo_log
 from steward.store.home import Home
 
 # By a marker's first letter: claims, habits, identities and messages. Items and goals are corrected elsewhere.
@@ -52,19 +53,19 @@ def list_people(home: Home) -> People:
 
 def decide_identities(home: Home, pairs: Iterable[tuple[str, str]], *, same: bool) -> int:
     """Record that each pair is, or is not, one person. Returns how many that changed."""
-    with _correcting(home):
+    with correcting(home), undo_log.one_action(home):
         return sum(people.decide(home, first, second, same=same) for first, second in pairs)
 
 
 def correct_claim(home: Home, claim: str, text: str | None) -> bool:
     """Reword a claim, such as c12, or with no text drop it."""
-    with _correcting(home):
+    with correcting(home):
         return _correct_claim(home, claim, text)
 
 
 def correct_line(home: Home, page: str, marker: str, text: str | None) -> bool:
     """Reword the line of a page that has this marker, or with no text drop it."""
-    with _correcting(home):
+    with correcting(home):
         line = _line(home, page, marker)
         if marker.startswith("c"):
             return _correct_claim(home, marker, text)
@@ -73,41 +74,41 @@ def correct_line(home: Home, page: str, marker: str, text: str | None) -> bool:
 
 
 def add_claim(home: Home, page: str, text: str, kind: str = "fact") -> bool:
-    with _correcting(home):
+    with correcting(home):
         return corrections.add_claim(home, find(home, page), text, kind)
 
 
 def add_note(home: Home, page: str, text: str) -> bool:
-    with _correcting(home):
+    with correcting(home):
         return corrections.add_note(home, find(home, page), text.replace("\r\n", "\n"))
 
 
 def add_project(home: Home, name: str) -> bool:
-    with _correcting(home):
+    with correcting(home):
         return corrections.add_project(home, name)
 
 
 def add_alias(home: Home, project: str, name: str) -> bool:
-    with _correcting(home):
+    with correcting(home):
         return corrections.add_alias(home, find(home, project, "project"), name)
 
 
 def rename(home: Home, page: str, name: str) -> bool:
-    with _correcting(home):
+    with correcting(home):
         return corrections.rename(home, find(home, page), name)
 
 
 def merge_projects(home: Home, project: str, into: str) -> bool:
-    with _correcting(home):
+    with correcting(home):
         return corrections.merge_projects(home, find(home, project, "project"), find(home, into, "project"))
 
 
 def dismiss_project(home: Home, project: str) -> bool:
-    with _correcting(home):
+    with correcting(home):
         return corrections.dismiss_project(home, find(home, project, "project"))
 
 
-def _correcting(home: Home) -> AbstractContextManager[None]:
+def correcting(home: Home) -> AbstractContextManager[None]:
     from steward.memory import page_files  # Loads jinja2, which `--help` and `memory list` do not need.
 
     return page_files.correcting(home)

@@ -15,7 +15,7 @@ from steward.jobs.sources.slack.people import drop_profiles
 from steward.ledger import erasure
 from steward.ledger.preferences.file import change_rules, read_preferences
 from steward.memory import page_files
-from steward.store import audit
+from steward.store import audit, undo_log
 from steward.store.home import Home
 
 _MESSAGES = "(SELECT value FROM json_each(:messages))"
@@ -83,6 +83,7 @@ def _erase(home: Home, target: Target) -> None:
                 parties.mark_forgotten(home, target.people)
             drop_profiles(home)
             priorities.remove_people(home, target.people)
+            undo_log.remove_people(home, target.people)
         scrubbing.request(home)
         only = target.messages[0] if len(target.messages) == 1 else None
         audit.record(home, "forgotten", by=target.kind, messages=len(target.messages), message=only)

@@ -62,9 +62,13 @@ def change_rules(home: Home, *, add: Iterable[Rule] = (), drop_subjects: Iterabl
         path = read_preferences(home).path
         dropped = set(drop_subjects)
         kept = [line for line in _lines(path) if not ((rule := _parse(line)) and rule.subject in dropped)]
-        added = [f"- {rule} (corrections {', '.join(map(str, rule.corrections))})" for rule in add]
+        added = [_line(rule) for rule in add]
         if path.exists() or added:
             write_atomically(path, "\n".join([*(kept or [_HEADER]), *added]) + "\n")
+
+
+def _line(rule: Rule) -> str:
+    return f"- {rule} (corrections {', '.join(map(str, rule.corrections))})" if rule.corrections else f"- {rule}"
 
 
 def _lines(path: Path) -> list[str]:

@@ -9,8 +9,10 @@ from steward.ledger.preference_votes import load_votes, set_spent
 from steward.ledger.preferences.file import MAX_RULES, change_rules, read_preferences
 from steward.ledger.preferences.learning import LIKE_CORRECTIONS, Vote, learn, remaining_support
 from steward.ledger.preferences.rule import Rule, rule_for
-from steward.store import audit
+from steward.store import audit, undo_log
 from steward.store.home import Home
+
+AREA = "preferences"
 
 
 def run(home: Home) -> Report:
@@ -40,13 +42,24 @@ def drop_rule(home: Home, subject: str) -> Rule:
     for rule in read_preferences(home).rules:
         if subject.strip().casefold().removeprefix("#") == rule.subject.casefold().removeprefix("#"):
             change_rules(home, drop_subjects=[rule.subject])
-            audit.record(home, "preference_dropped", direction=rule.direction)
+            with home.transaction():
+                undo_log.add_step(home, AREA, subject=rule.subject, direction=rule.direction, votes=rule.corrections)
+                audit.record(home, "preference_dropped", direction=rule.direction)
             return rule
     raise NotFound(
         f"There is no preference about {subject!r}.",
         step="`steward prefs` lists them.",
         web_step="Preferences lists them.",
     )
+
+
+def take_back(home: Home, step: int) -> str:
+    """Put back a rule that the owner dropped, in place of any that they have had about its subject since."""
+    dropped = undo_log.details_of(home, step)
+    rule = Rule(dropped["direction"], dropped["subject"], tuple(dropped["votes"]))
+    change_rules(home, add=[rule], drop_subjects=[rule.subject])
+    audit.record(home, "preference_restored", direction=rule.direction)
+    return f"The preference “{rule}” is back."
 
 
 def _adopt(home: Home, rule: Rule, old: Rule | None) -> list[str]:

@@ -10,6 +10,7 @@ from steward.ledger.corrections import Corrected, Undone
 from steward.ledger.listing import Item
 from steward.ledger.obligation import Kind, Tier
 from steward.ledger.transitions import Change
+from steward.operations import undo as undoing
 from steward.operations.obligations import add_item
 from steward.server.api.access import Corrector, CurrentHome
 from steward.server.api.bodies import Body
@@ -122,4 +123,4 @@ def dismiss(home: CurrentHome, _: Corrector, id: str) -> Response:
 @router.post("/undo", response_model=Undone)
 def undo(home: CurrentHome, _: Corrector, body: Undo | None = None) -> Response:
     """Take back the whole action that this correction is part of, once. With none, the latest made by anyone."""
-    return reply(corrections.undo(home, body.correction if body else None))
+    return reply(undoing.undo(home, body.correction if body else None))

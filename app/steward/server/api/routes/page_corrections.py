@@ -11,6 +11,7 @@ from steward.operations import memory
 from steward.server.api.access import Corrector, CurrentHome
 from steward.server.api.bodies import Body
 from steward.server.api.replies import reply
+from steward.store.undo_log import one_action
 
 router = APIRouter(tags=["memory"])
 
@@ -23,6 +24,13 @@ class Changed:
 @dataclass(frozen=True)
 class Linked:
     linked: int
+    correction: int | None
+    """What `undo` takes. None when nothing changed."""
+
+
+@dataclass(frozen=True)
+class Separated(Changed):
+    correction: int | None
 
 
 class OneClaim(Body):
@@ -120,10 +128,14 @@ def dismiss_project(home: CurrentHome, _: Corrector, body: OnePage) -> Response:
 @router.post("/people/link", response_model=Linked)
 def link_people(home: CurrentHome, _: Corrector, body: Identities) -> Response:
     """Confirm that two addresses or Slack ids are one person."""
-    return reply(Linked(memory.decide_identities(home, [(body.first, body.second)], same=True)))
+    with one_action(home) as action:
+        linked = memory.decide_identities(home, [(body.first, body.second)], same=True)
+    return reply(Linked(linked, action.number))
 
 
-@router.post("/people/separate", response_model=Changed)
+@router.post("/people/separate", response_model=Separated)
 def separate_people(home: CurrentHome, _: Corrector, body: Identities) -> Response:
     """Say that two identities are not one person."""
-    return reply(Changed(memory.decide_identities(home, [(body.first, body.second)], same=False) > 0))
+    with one_action(home) as action:
+        changed = memory.decide_identities(home, [(body.first, body.second)], same=False) > 0
+    return reply(Separated(changed, action.number))

@@ -1,5 +1,6 @@
 """What ranks the list: the owner's priorities, and the preferences learned from corrections."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Response
@@ -13,6 +14,7 @@ from steward.ledger.preferences.rule import Rule
 from steward.server.api.access import Corrector, CurrentHome, Reader
 from steward.server.api.bodies import Body
 from steward.server.api.replies import PAGED, Paging, reply
+from steward.store.undo_log import one_action
 
 router = APIRouter(tags=["priorities"])
 
@@ -22,22 +24,38 @@ class NewPriority(Body):
     people: Annotated[tuple[str, ...], Field(max_length=100, examples=[["ben@firm.example"]])] = ()
 
 
+@dataclass(frozen=True)
+class ChangedPriority(Priority):
+    correction: int | None
+    """What `undo` takes. None when nothing changed."""
+
+
+@dataclass(frozen=True)
+class DroppedRule(Rule):
+    correction: int | None = None
+    """What `undo` takes."""
+
+
 @router.get("/priorities", response_model=list[Priority], responses=PAGED)
 def list_priorities(home: CurrentHome, _: Reader, paging: Paging) -> Response:
     """The active priorities, oldest first."""
     return paging.reply(active(home))
 
 
-@router.post("/priorities", response_model=Priority)
+@router.post("/priorities", response_model=ChangedPriority)
 def add_priority(home: CurrentHome, _: Corrector, body: NewPriority) -> Response:
     """State a priority, in the words that your messages use for it."""
-    return reply(linking.add_priority(home, body.text, body.people))
+    with one_action(home) as action:
+        added = linking.add_priority(home, body.text, body.people)
+    return reply(ChangedPriority(**vars(added), correction=action.number))
 
 
-@router.delete("/priorities/{id}", response_model=Priority)
+@router.delete("/priorities/{id}", response_model=ChangedPriority)
 def drop_priority(home: CurrentHome, _: Corrector, id: str) -> Response:
     """Drop a priority. Its items stay, and stop ranking high."""
-    return reply(linking.drop_priority(home, id))
+    with one_action(home) as action:
+        dropped = linking.drop_priority(home, id)
+    return reply(ChangedPriority(**vars(dropped), correction=action.number))
 
 
 @router.get("/preferences", response_model=Preferences)
@@ -46,7 +64,9 @@ def list_preferences(home: CurrentHome, _: Reader) -> Response:
     return reply(read_preferences(home))
 
 
-@router.delete("/preferences/{subject}", response_model=Rule)
+@router.delete("/preferences/{subject}", response_model=DroppedRule)
 def drop_preference(home: CurrentHome, _: Corrector, subject: str) -> Response:
     """Delete the rule about a person or channel."""
-    return reply(drop_rule(home, subject))
+    with one_action(home) as action:
+        dropped = drop_rule(home, subject)
+    return reply(DroppedRule(**vars(dropped), correction=action.number))

@@ -13,6 +13,7 @@ from steward.ledger.listing import get_item, list_items, undecided
 from steward.ledger.obligation import TIERS, Kind, Status
 from steward.ledger.transitions import Change
 from steward.operations import obligations
+from steward.operations import undo as undoing
 from steward.operations.brief.today import today
 from steward.server.web.visit import Notice, SignedIn
 
@@ -100,9 +101,11 @@ def unmerge(visit: SignedIn, item_id: str) -> Response:
 
 @router.post("/undo")
 def undo(visit: SignedIn, correction: Annotated[int | None, Form(ge=1, le=2**62)] = None) -> Response:
-    undone = corrections.undo(visit.home, correction)
-    if undone.correction is None or undone.action == "add":
-        return visit.go_back(Notice("Undone" if undone.correction else "That was undone already"))
+    undone = undoing.undo(visit.home, correction)
+    if undone.correction is None or undone.action == "add" or not undone.id:
+        return visit.go_back(
+            Notice("Undone" if undone.correction else "That was undone already", " ".join(undone.remarks))
+        )
     return visit.go_back(Notice("Undone", get_item(visit.home, undone.id).title, item=undone.id))
 
 
