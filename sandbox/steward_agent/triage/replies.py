@@ -6,6 +6,7 @@ from steward_agent.triage.acts import first_word
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.inflection import base_of_past
+from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary import replying
 from steward_agent.triage.vocabulary.verbs import SENDING_VERBS
 from steward_protocol.language.words import stem, words
@@ -23,6 +24,50 @@ def delivers(sentence: Sentence, task: str, *, strictly: bool) -> bool:
     if first_word(task) in replying.CONTACT_VERBS and _affirms(replying.RELAYS_WORD, sentence.text):
         return True
     return any(_reports_completion(clause, task, strictly=strictly) for clause in sentence.clauses)
+
+
+def documents(turn: Turn) -> list[str]:
+    """The names of the attached files, without a signature's pictures and other things that mail programs add."""
+    return [name for name in turn.message.attachments if not replying.NOT_A_DOCUMENT.search(name)]
+
+
+def is_mechanical(turn: Turn) -> bool:
+    """A reaction, a read receipt, an automatic reply or a mailshot: nobody's answer to anything."""
+    message = turn.message
+    is_a_reaction = replying.REACTION.search(message.text[:200]) or _is_only_emoji(message.text)
+    is_a_receipt = message.venue == "mail" and replying.AUTOMATIC_SUBJECT.match(message.subject)
+    return bool(message.bulk or message.automatic or is_a_reaction or is_a_receipt)
+
+
+def agrees(sentence: Sentence) -> bool:
+    """A short yes, such as "Sounds good"."""
+    return not sentence.has_question_mark and bool(replying.AGREES.match(sentence.text)) and not _puts_off(sentence)
+
+
+def thanks_for_something(turn: Turn) -> Sentence | None:
+    """The thanks or approval that a message opens with, unlike the "Thanks" that ends a request."""
+    for sentence in turn.sentences[:2] if not turn.nudges else ():
+        if (thanks := replying.THANKS.search(sentence.text)) and not sentence.has_question_mark:
+            return sentence if len(words(sentence.text[: thanks.start()])) <= 2 and not _asks(sentence, turn) else None
+        if _says_something(sentence, turn):
+            break
+    return None
+
+
+def statement_in(turn: Turn) -> Sentence | None:
+    """The first sentence that tells something, in a message that neither puts things off nor opens by asking back."""
+    said = [each for each in turn.sentences if _says_something(each, turn)]
+    if not said or said[0].has_question_mark or any(_puts_off(each) or is_unfinished(each) for each in said[:3]):
+        return None
+    promised = {act.sentence for act in turn.promises}
+    told = (each for each in said if each not in promised and not _asks(each, turn) and not each.has_question_mark)
+    return next((each for each in told if len(things(each.text) - turn.roll.known) > bool(promised)), None)
+
+
+def is_hedged(answer: Sentence, turn: Turn) -> bool:
+    """It is no plain yes or no, and the rest of its message puts something off, other than a new promise."""
+    promised = {act.sentence for act in turn.promises if not replying.WILL_ANSWER_LATER.search(act.sentence.text)}
+    return not _decides(answer) and any(_puts_off(each) for each in turn.sentences[:3] if each not in promised)
 
 
 def hands_over(sentence: Sentence) -> bool:
@@ -58,6 +103,15 @@ def answer_in(turn: Turn) -> Sentence | None:
     first = next((sentence for sentence in statements if _says_something(sentence, turn)), None)
     promised = {act.sentence for act in turn.promises if first_word(act.words) in SENDING_VERBS}
     return None if first is None or first in promised or _puts_off(first) else first
+
+
+def _asks(sentence: Sentence, turn: Turn) -> bool:
+    return any(act.sentence == sentence for act in turn.askings)
+
+
+def _is_only_emoji(text: str) -> bool:
+    is_a_tick = any(mark in text for mark in replying.DONE_MARKS)
+    return bool(text.strip(" ?\n")) and not words(re.sub(r":[\w+-]{1,40}:", "", text)) and not is_a_tick
 
 
 def _puts_off(sentence: Sentence) -> bool:

@@ -1,81 +1,181 @@
-"""Short, verb-first titles, worded for the owner to read."""
+"""Short, verb-first titles that make sense without the message."""
 
 import re
 
 from steward_agent.triage.acts import Act, first_word
-from steward_agent.triage.antecedents import with_its_object
+from steward_agent.triage.antecedents import noun_phrases, person_meant, remark_near, subject_of, thing_meant
+from steward_agent.triage.audience import Listener
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.deadlines import Deadline
+from steward_agent.triage.gists import cut_to, gist_of, plain
+from steward_agent.triage.short_names import is_a_role, short_name
 from steward_agent.triage.topics import things
-from steward_agent.triage.vocabulary.asking import ASKS_FOR_NEWS, LET_ME_KNOW, SMALL_TALK, TO_EVERYONE
-from steward_agent.triage.vocabulary.needing import RESPONSE_VERBS
-from steward_agent.triage.vocabulary.openings import HONORIFICS
-from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, MODALS, OBJECT_OPENERS, VERBS
-from steward_agent.triage.vocabulary.wording import ASIDE, COURTESY, NEW_THOUGHT, REPLY_PREFIX, TAKES_A_QUESTION
+from steward_agent.triage.viewpoint import as_a_task, as_awaited
+from steward_agent.triage.vocabulary.asking import ASKS_FOR_NEWS, TO_EVERYONE
+from steward_agent.triage.vocabulary.replying import CONTACT_VERBS
+from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, VERBS
+from steward_agent.triage.vocabulary.wording import NEEDS_A_TOPIC
 from steward_protocol.language.words import STOP_WORDS, words
-from steward_protocol.messages import Party
 from steward_protocol.triage import MAX_TITLE, Kind
 
-LONGEST = 80
-LONGEST_SUBJECT = 44
-LONGEST_NAME = 24
+MOST_WORDS = 14
 
-_BREAK = re.compile(r"[;—]|: | [–-]{1,2} | \(|[?!]|\.\.\.|\.$")
-_ASKING_WORDS = {"if", "what", "whether", "which"}
-_POINTERS = {"it", "that", "this", "them", "those", "these", "him", "her", "one"}
-_TAKE_A_TOPIC = {"chase", "deal with", "help with", "look into"}
-_LINK = re.compile(r"<?https?://\S+")
-_PRONOUN = re.compile(r"(?<![\w'-])(?:i|me|my|myself|you|your|us)(?:'\w+)?(?![\w-])(?=(?: ([\w']+))?)", re.IGNORECASE)
-
-
-def short_name(party: Party) -> str:
-    """What one would call the person: "Sam" for "Sam Lee" or "Lee, Sam", and "Dr Lee" for "Dr Lee"."""
-    name = party.name.strip("\"' ") or party.id
-    parts = name.split("@")[0].rpartition(",")[2].split() or name.split() or ["them"]
-    if parts[0].lower().rstrip(".") in HONORIFICS | {"the"}:
-        return f"{parts[0]} {parts[-1]}"[:LONGEST_NAME]
-    return parts[0][:LONGEST_NAME]
+_POINTER = re.compile(
+    r"(?i)(?<![\w'-])(?:it|them|him|(?:her|th(?:is|at|ese|ose)(?: one)?)"
+    r"(?=\W*$|,| (?:a|an|and|the|to|for|with|by|on|in|at|or|off|over|out|up|back"
+    r"|is|are|was|something|what|know)\b))(?![\w'-])"
+)
+_OPENS_A_CLAUSE = re.compile(r"(?i)\b(?:if|whether|that|what|which|who|when|where|why|how|sure|know|you|we|they|i)\b")
+_MEANT = "\0"
+"""Holds the place of what a pronoun stands for, so that its words are not reworded with the rest."""
+_VERBS_AMONG_STOP_WORDS = {"be", "do", "don't", "get", "have", "let"}
+_ONLY_A_REPLY = re.compile(r"(?i)(?:deal with|reply about) it$|(?:let \w+ know|advise|reply|respond)$")
 
 
-def title(kind: Kind, act: Act, turn: Turn, other: str, deadline: Deadline | None) -> str:
-    """`other` is what to call the other party, or empty when it is a whole room."""
-    gist = _gist(act, deadline)
-    gist = _with_capitals(gist if act.form == "question" else with_its_object(gist, act, turn), turn)
+def title(kind: Kind, act: Act, turn: Turn, other: Listener, deadline: Deadline | None) -> str:
+    name = short_name(other.party, turn.message.text) if other.party else other.name
+    gist = _with_capitals(gist_of(act, deadline), turn)
     if news := ASKS_FOR_NEWS.match(gist):
-        about = gist[news.end() :].strip()
-        line = _as_a_task(f"update me on {about}", kind, other) if kind == "ask" else f"Get an update on {about}"
+        line = _news(kind, gist[news.end() :].strip(), name)
     elif act.form == "question":
-        line = f"{'Answer' if kind == 'ask' else 'Hear from'} {other}: {gist}?" if other else f"Find out: {gist}?"
-    elif kind == "waiting":
-        line = _as_awaited(gist, other or ("everyone" if TO_EVERYONE.search(act.sentence.text) else "someone"))
+        line = _question(kind, gist, turn, name)
     else:
-        line = _as_a_task(gist, kind, other)
-    line = _shortened(line, LONGEST)
-    if _is_vague(gist, turn) and (subject := _subject(act, turn)) and subject.lower() not in line.lower():
-        verbs = _TAKE_A_TOPIC.union(RESPONSE_VERBS.values() if turn.message.venue == "mail" else ())
-        is_a_bare_verb = line.removesuffix(" it") in verbs
-        line = f"{line.removesuffix(' it')}: {subject}" if is_a_bare_verb else f"{line} (re: {subject})"
-    if deadline and deadline.day is None:
-        line = f"{line} ({deadline.words}: which date?)"
+        is_a_person = other.party and not (is_a_role(other.party) or turn.message.automatic or turn.message.bulk)
+        line = _task(kind, gist, act, turn, name, credit=name if is_a_person and kind != "waiting" else "")
+    line = line or _by_subject(kind, gist, act, turn, name)
+    doubt = f" ({deadline.words}: which date?)" if deadline and deadline.day is None else ""
+    line = cut_to(line, max(MOST_WORDS - len(doubt.split()), 4)) + doubt
+    while len(line) > MAX_TITLE and len(line.split()) > 4:
+        line = cut_to(line, len(line.split()) - 1)
     return (line[:1].upper() + line[1:])[:MAX_TITLE]
 
 
-def _gist(act: Act, deadline: Deadline | None) -> str:
-    """The act's own words, without its date, its courtesies, or the reasons that follow it."""
-    text = _LINK.sub("the link", act.words)
-    text = re.sub(r"(?i)^revert\b(?= by| to (?:me|us|you)|\W*$)", "reply", _BREAK.split(text)[0] or text)
-    text = re.sub(r"(?i)^have (?=.*\b(?:ready|over|to you)\b)", "get ", text)
-    if act.form != "question":
-        if deadline:
-            text = text.replace(f" {deadline.words}", "", 1)
-        text = _before_the_aside(text)
-    if thought := NEW_THOUGHT.search(text):
-        text = text[: thought.start()]
-    text = " ".join(COURTESY.sub("", text).split()).replace(" ,", ",").strip(" ,.:")
-    text = re.sub(r"^[Rr]svp", "RSVP", re.sub(r" (?:or|and|by|until)$", "", text)) or act.words
-    if text.isupper() and " " in text:
-        return text.lower()
-    return text if text[1:2].isupper() or text.startswith("I ") else text[:1].lower() + text[1:]
+def _news(kind: Kind, about: str, name: str) -> str:
+    if _POINTER.search(about) or not things(about):
+        return ""
+    if kind == "ask":
+        return as_a_task(f"update me on {about}", kind, name)
+    return f"Get an update from {name} on {about}" if name else f"Get an update on {about}"
+
+
+def _question(kind: Kind, gist: str, turn: Turn, name: str) -> str:
+    """The question itself, when it is short and stands alone. Otherwise empty."""
+    named = things(gist) - turn.roll.known
+    leans_on_context = _POINTER.search(gist) or {"he", "she", "they"}.intersection(words(gist))
+    if not named or (leans_on_context and (subject_of(turn) or len(named) < 2)):
+        return ""
+    opening = f"{'Answer' if kind == 'ask' else 'Hear from'} {name}" if name else "Find out"
+    subject = _missing_subject(gist, turn)
+    if subject and _fits(line := f"{opening} about {subject}: {gist}?"):
+        return line
+    stands_alone = not subject or len(named) > 2
+    return line if stands_alone and _fits(line := f"{opening}: {gist}?") else ""
+
+
+def _task(kind: Kind, gist: str, act: Act, turn: Turn, name: str, *, credit: str) -> str:
+    """What is to be done, to what and for whom. Empty when the words do not make a task that stands alone."""
+    if not _reads_as_a_task(gist) or _ONLY_A_REPLY.match(gist):
+        return ""
+    gist, meant = _without_pointers(gist, act, turn)
+    if not gist:
+        return ""
+    if kind == "waiting":
+        line = as_awaited(gist, name or ("everyone" if TO_EVERYONE.search(act.sentence.text) else "someone"))
+    else:
+        line = as_a_task(gist, kind, name)
+    line = line.replace(_MEANT, meant)
+    names_nothing = not things(gist.partition(" ")[2].replace(_MEANT, meant)) - turn.roll.known
+    subject = _missing_subject(line, turn) or (_quoted(remark_near(act, turn)) if names_nothing else "")
+    if subject and len(gist.split()) == 1 and first_word(gist) not in CONTACT_VERBS:
+        line, subject = f"{line} {_quoted(subject)}", ""
+    elif names_nothing and not subject and len(gist.split()) == 1 and name:
+        line = f"{line} {name}'s message" if kind == "ask" else f"{line} your message"
+    if subject and len(things(line)) <= 3 and not _fits(f"{line} on {subject}"):
+        shortened = cut_to(line, MOST_WORDS - len(subject.split()) - 1, least_words=5 if kind == "waiting" else 3)
+        line = line if shortened.endswith("…") else shortened
+    return _with_context(cut_to(line, MOST_WORDS, least_words=6), subject, credit)
+
+
+def _without_pointers(gist: str, act: Act, turn: Turn) -> tuple[str, str]:
+    """The gist with a place held for its first pronoun, and what that stands for. Empty when that is not known."""
+    pointer = _POINTER.search(gist)
+    if not pointer:
+        copy = re.search(r"\b(?:a copy|copies)$", gist)
+        meant = thing_meant("it", act, turn) if copy else ""
+        return (f"{gist} of {_MEANT}", meant) if meant else (gist, "")
+    before, after = gist[: pointer.start()], gist[pointer.end() :]
+    pronoun = first_word(pointer[0])
+    if pronoun in {"it", "them"} and noun_phrases(before):
+        return gist, ""  # As in "fill in the form and return it".
+    if pronoun in {"him", "her"}:
+        person = person_meant(act, turn)
+        return (f"{before}{person}{after}" if person else ""), ""
+    if pronoun == "them" and first_word(gist) in CONTACT_VERBS - {"chase", "check"}:
+        meant = ""
+    else:
+        meant = thing_meant(pronoun, act, turn) or _quoted(subject_of(turn))
+    if not meant or _OPENS_A_CLAUSE.search(before.removeprefix("send you")):
+        return "", ""
+    if particle := re.match(r" (?:over|off|out|up|back)\b", after):
+        before, after = f"{before}{particle[0].strip()} ", after[particle.end() :]
+    return f"{before}{_MEANT}{after}", meant
+
+
+def _with_context(line: str, subject: str, credit: str) -> str:
+    """`line` with what it is about and whom it is for, as far as they fit."""
+    said = words(line)
+    for_whom = f" for {credit}" if credit and "for" not in said and not set(words(credit)) <= set(said) else ""
+    if line.endswith("…") or _OPENS_A_CLAUSE.search(line.split("“")[0]):
+        for_whom = ""
+    if not subject:
+        choices = [line + for_whom]
+    elif said and said[-1] in NEEDS_A_TOPIC:
+        choices = [f"{line} on {subject}{for_whom}", f"{line} on {subject}"]
+    elif len(said) <= 6 and {"call", "meet", "talk", "ring", "phone"}.intersection(said):
+        choices = [f"{line} about {subject}"]
+    else:
+        choices = [f"{line}{for_whom}: {subject}", f"{line}: {subject}"]
+    return next(filter(_fits, choices), line)
+
+
+def _by_subject(kind: Kind, gist: str, act: Act, turn: Turn, name: str) -> str:
+    """When the act's words make no good title: the other party, and what the talk is about."""
+    verbs = {
+        "ask": "Answer" if act.form == "question" else "Reply to",
+        "waiting": "Hear from",
+        "promise": "Get back to",
+    }
+    opening = f"{verbs[kind]} {name} about" if name else "Follow up on"
+    if kind == "ask" and (turn.message.automatic or turn.message.bulk):
+        opening = f"See to {name}'s" if name else "See to"
+    subject = subject_of(turn)
+    phrases = noun_phrases(plain(act.sentence.text)) if not opening.startswith("See") else []
+    phrase = max(phrases, key=lambda each: len(things(each)), default="")
+    if len(things(phrase) - things(subject)) >= 2:
+        is_enough = not subject or things(phrase) & things(subject) or not _fits(f"{opening} {phrase}: {subject}")
+        return f"{opening} {phrase}" if is_enough else f"{opening} {phrase}: {subject}"
+    own = gist if act.form == "question" else plain(act.sentence.point).rstrip(".?!") or gist
+    if about := subject or (remark_near(act, turn) if len(things(own)) < 2 else ""):
+        return f"{opening} {_quoted(about)}"
+    return f"{opening.removesuffix(' about')}: {cut_to(own, MOST_WORDS - len(opening.split()), least_words=8)}"
+
+
+def _missing_subject(line: str, turn: Turn) -> str:
+    """The mail's subject, if it says what `line` does not."""
+    subject = subject_of(turn)
+    named, said = things(subject) - turn.roll.known, things(line) - turn.roll.known
+    is_covered = len(named & said) >= min(2, len(named)) or (len(said) > 3 and named & said)
+    return "" if is_covered else subject
+
+
+def _reads_as_a_task(gist: str) -> bool:
+    """It opens with what may be a verb, and is not a statement."""
+    verb = first_word(gist)
+    if verb in STOP_WORDS - _VERBS_AMONG_STOP_WORDS or not verb[:1].isalpha():
+        return False
+    is_inflected = verb not in VERBS and verb.endswith(("ing", "ed", "s")) and not verb.endswith("ss")
+    main_clause = _OPENS_A_CLAUSE.split(gist.partition(" ")[2])[0]
+    return not is_inflected and (FINITE_VERBS - {"have", "may", "needs"}).isdisjoint(words(main_clause))
 
 
 def _with_capitals(text: str, turn: Turn) -> str:
@@ -83,88 +183,9 @@ def _with_capitals(text: str, turn: Turn) -> str:
     return re.sub(r"\b[a-z]+\b(?![.@]\w)", lambda word: word[0].title() if word[0] in names else word[0], text)
 
 
-def _before_the_aside(text: str) -> str:
-    for aside in ASIDE.finditer(text):
-        head = text[: aside.start()].rstrip()
-        if head and not (
-            aside[0].lower() in _ASKING_WORDS | {"when", "once", "as soon as"} and TAKES_A_QUESTION.search(head)
-        ):
-            return head
-    return text
+def _quoted(text: str) -> str:
+    return f"“{text.strip('“”')}”" if text else ""
 
 
-def _as_awaited(gist: str, other: str) -> str:
-    swaps = {"me": "you", "my": "your", "i": "you", "myself": "yourself", "you": "they", "your": "their"}
-    task = _PRONOUN.sub(lambda found: _swapped(found, swaps), gist)
-    if LET_ME_KNOW.match(gist):
-        what = re.sub(r"^(?:let \w+ know|\w+(?: you| us)?)", "", task).strip()
-        return f"Hear from {other} {'on ' if first_word(what) in OBJECT_OPENERS - _ASKING_WORDS else ''}{what}".strip()
-    if prohibition := re.match(r"(?:don't|do not) ", task):
-        return f"Get {other} not to {task[prohibition.end() :]}"
-    if wanted := re.match(r"(?:get|send|give) you ((?:a|an|the) .{1,40})$", task):
-        return f"Get {wanted[1]} from {other}"
-    if gist in {"deal with it", "reply about it"}:
-        return f"Hear back from {other}"
-    task = re.sub(r"^provide ", "send ", task)
-    return f"Have {other} {task}" if task.startswith("get ") else f"Get {other} to {task}"
-
-
-def _as_a_task(gist: str, kind: Kind, other: str) -> str:
-    name, whose = (other, f"{other}'s") if other else ("them", "their")
-    if kind == "ask":
-        if told := LET_ME_KNOW.match(gist):
-            rest = gist[told.end() :]
-            gist = f"tell me{rest}" if len(words(rest)) > 2 or first_word(rest.strip()) == "your" else "reply to me"
-        gist = re.sub(r"^provide (?=\S)", "send me ", gist)
-        swaps = {"me": name, "us": name, "my": whose, "i": "they", "myself": "themselves"}
-    else:
-        swaps = {"you": "they", "your": whose, "my": "your", "me": "you", "i": "you", "myself": "yourself"}
-    head, named, tail = _PRONOUN.sub(lambda found: _swapped(found, swaps, name), gist).partition(f" {name} ")
-    return head + named + tail.replace(f" {name} ", " them ").replace(whose, "their")
-
-
-def _swapped(found: re.Match[str], swaps: dict[str, str], name: str = "them") -> str:
-    """The pronoun as the owner would read it. "You" becomes "they" before a verb, and the name elsewhere."""
-    pronoun, _, contraction = found[0].lower().partition("'")
-    if pronoun not in swaps:
-        return found[0]
-    if contraction:
-        return f"{swaps[pronoun]}'{'re' if contraction == 'm' else contraction}"
-    following = (found[1] or "").lower()
-    is_subject = following in FINITE_VERBS | MODALS | {"need", "want", "think", "asked", "sent", "prefer", "requested"}
-    return name if pronoun == "you" and not is_subject else swaps[pronoun]
-
-
-def _is_vague(gist: str, turn: Turn) -> bool:
-    """It names nothing, or little and leans on an "it"."""
-    named = things(re.sub(r"\d", "", gist.partition(" ")[2])) - turn.roll.known
-    object_is_a_pronoun = words(gist)[1:2] in (["it"], ["them"])
-    return not named or (len(named) <= 1 + object_is_a_pronoun and not _POINTERS.isdisjoint(words(gist)))
-
-
-def _subject(act: Act, turn: Turn) -> str:
-    """What the talk is about: a mail's subject, or the first telling sentence of the message or its exchange."""
-    message = turn.message
-    if message.venue == "mail" and (subject := " ".join(REPLY_PREFIX.sub("", message.subject[:300]).split())):
-        return _shortened(subject, LONGEST_SUBJECT)
-    remarks = [
-        _BREAK.split(_LINK.sub("", clause.text))[0].split(", ")[0].strip()
-        for source in (*turn.exchange[:1], turn, *turn.exchange[1:])
-        for sentence in source.sentences[:3]
-        for clause in sentence.clauses[:2]
-        if not SMALL_TALK.search(clause.text)
-    ]
-    others = [text for text in remarks if act.words[:12].rstrip(".?") not in text]
-    telling = (text for least in (3, 2) for text in others if len(things(text)) >= least)
-    return _shortened(next(telling, ""), LONGEST_SUBJECT)
-
-
-def _shortened(text: str, limit: int) -> str:
-    if len(text) <= limit:
-        return text
-    if (pause := max(text.rfind(mark, 0, limit) for mark in (", ", " and ", " before "))) > limit // 2:
-        return text[:pause].rstrip(",") + "…"
-    kept = text[:limit].split()[:-1] or [text[: limit - 1]]
-    while len(kept) > 2 and first_word(kept[-1]) in STOP_WORDS:
-        kept.pop()
-    return " ".join(kept).rstrip(",") + "…"
+def _fits(line: str) -> bool:
+    return len(line.split()) <= MOST_WORDS and len(line) <= MAX_TITLE

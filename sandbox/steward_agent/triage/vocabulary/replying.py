@@ -1,5 +1,7 @@
 """How people deliver, put off, refuse and call off."""
 
+import re
+
 from steward_agent.triage.vocabulary.phrases import phrases
 from steward_protocol.language.words import word_set
 
@@ -15,7 +17,7 @@ HANDS_OVER = phrases(
 FINISHED = phrases(
     r"""
     ^done; ^sorted; ^ok'd; (?:just |already )did (?:it|that|them)
-    ^all set; all (?:done|set|sorted); taken care of; good to go; lgtm
+    ^all set; all (?:done|set|sorted); taken care of; good to go; lgtm; ^here(?=\W*$)
     looks? (?:good|fine|great|right)
     (?:is|are|it's|that's|they're|been|now) (?:now |all )?(?:done|complete|finished|fixed|sorted|ready|live|resolved)
     no (?:comments|changes|objections); (?:left|added|my) (?:\w+ ){0,3}(?:comments|notes|edits|feedback)
@@ -59,6 +61,25 @@ DECIDES = phrases(
     go for it; (?:that |\w+day )?works; (?:that's |that is )?fine (?:by|with) me; please do; do it; not really
     """
 )
+AGREES = phrases(
+    r"""
+    (?:that |this |all )?sounds (?:good|great|fine|perfect|like a plan); sure(?: thing)?; (?:of )?course; absolutely
+    ok(?:ay)?; fine; great; perfect; definitely; certainly; gladly; deal; no (?:problem|objections?); count me in
+    (?:i'd |i would |would )?(?:love|be (?:happy|glad)|happy|glad) to; i'm in; see you
+    (?:then|in that case),? (?:yes|no)
+    """
+)
+THANKS = phrases(
+    r"""
+    (?:thanks?(?: you)?|thx|cheers)(?! in advance| for your (?:patience|time)| anyway); much appreciated
+    ^(?:perfect|excellent|great|brilliant|(?:sounds|looks) (?:good|great))
+    """
+)
+REACTION = re.compile(r"(?i)\breacted (?:to your message|via \w+)|^\s*(?:liked|loved|emphasized) [\"“]")
+AUTOMATIC_SUBJECT = re.compile(r"(?i)auto(?:matic)?[ -]?(?:reply|response)|out of (?:the )?office|read:|undeliver")
+NOT_A_DOCUMENT = re.compile(
+    r"(?i)^(?:image|att|outlook|logo|signature)[\w-]*\.(?:png|jpe?g|txt|html?)$|\.(?:gif|vcf|p7s|asc|ics)$"
+)
 WILL_ANSWER_LATER = phrases(
     r"""
     out of (?:the )?office; (?:get|come|circle) back to; will revert
@@ -72,7 +93,8 @@ NOT_READY = phrases(
     will do; (?:^|i'm |i am |we're )on it; (?:looking|digging) (?:into|at|now); ^(?:checking|looking); working on
     not yet; not sure; (?:haven't|have not) (?:yet|had|got|heard|\w+ed); (?:one|a) (?:sec|second|moment|minute)
     give me; bear with; in progress; still (?:\w+ing); almost; nearly; stand by; on (?:annual )?leave; in a meeting
-    no (?:update|news); waiting (?:on|for); on my list; (?:i'll|will) (?:read|go through)
+    no (?:update|news); waiting (?:on|for); on my list; not forgotten; (?:i'm|i am|we're|we are) chasing
+    you'll (?:get|have) it; (?:i'll|will) (?:read|go through)
     """
 )
 PLEASANTRY = phrases(
