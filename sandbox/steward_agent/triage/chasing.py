@@ -11,8 +11,11 @@ from steward_agent.triage.matters import Matter
 from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary.asking import CHASING
 
+Heard = Sequence[tuple[Act, Listener]]
+"""A message's acts of one kind that concern the owner, each with the other party."""
 
-def chases(turn: Turn, heard: Sequence[tuple[Act, Listener]], matters: Sequence[Matter]) -> dict[Matter, Sentence]:
+
+def chases(turn: Turn, heard: Heard, matters: Sequence[Matter]) -> dict[Matter, Sentence]:
     """Each of `matters` that the message presses for or says again, with the first sentence to do so."""
     chased: dict[Matter, Sentence] = {}
     for act, other in heard:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from steward_agent.triage import replies
 from steward_agent.triage.audience import speaks_to_another
@@ -18,21 +19,90 @@ LATE_REPLY = timedelta(days=4)
 """The next thing that someone says in a direct message is still a reply after a night or a weekend."""
 
 
-def closures(turn: Turn, matters: Sequence[Matter], previous: Turn | None) -> list[tuple[Matter, Sentence]]:
-    """Each matter that the message closes, with the sentence that shows it. `previous` is the message just before."""
+class Ending(NamedTuple):
+    sentence: Sentence
+    """The words that show it."""
+    sure: bool
+
+
+def closures(turn: Turn, matters: Sequence[Matter], previous: Turn | None) -> dict[Matter, Ending]:
+    """The matters that the message closes, or may close. `previous` is the message just before."""
     candidates = [matter for matter in matters if matter.admits("close", turn)]
-    if turn.message.bulk or not candidates:
-        return []
-    said = topic(" ".join(sentence.text for sentence in turn.sentences))
+    if not candidates or replies.is_mechanical(turn):
+        return {}
+    said = topic(" ".join([*(sentence.text for sentence in turn.sentences), *replies.documents(turn)]))
     named = [matter for matter in candidates if _is_named(matter, said, turn)]
-    at_hand = [matter for matter in candidates if matter in named or _is_at_hand(matter, turn, previous)]
-    closed = []
-    for matter in at_hand:
+    endings = {}
+    for matter in candidates:
+        is_reply = _is_at_hand(matter, turn, previous)
         rivals = [other for other in named if other.is_owed_by(turn.sender) == matter.is_owed_by(turn.sender)]
-        is_meant = matter in named or not rivals
-        if sentence := _settling(matter, turn, is_meant=is_meant, is_reply=_is_at_hand(matter, turn, previous)):
-            closed.append((matter, sentence))
-    return closed
+        is_meant = matter in named or (is_reply and not rivals)
+        if (is_meant or is_reply) and (ending := ending_of(matter, turn, is_meant=is_meant, is_reply=is_reply)):
+            endings[matter] = ending
+        elif not is_reply and (sentence := _later_report(matter, turn, said)):
+            endings[matter] = Ending(sentence, sure=False)
+    return _with_promises_kept(endings)
+
+
+def _with_promises_kept(endings: dict[Matter, Ending]) -> dict[Matter, Ending]:
+    """A promise that names nothing, such as "Will send it Monday", is kept when the ask that it answered is closed."""
+    served = {matter.counterparty for matter, ending in endings.items() if ending.sure and matter.anchor.kind == "ask"}
+    kept = [each for each in endings if each.anchor.kind == "promise" and each.counterparty in served]
+    return endings | {
+        each: endings[each]._replace(sure=True) for each in kept if not things(each.task.partition(" ")[2])
+    }
+
+
+def ending_of(matter: Matter, turn: Turn, *, is_meant: bool, is_reply: bool) -> Ending | None:
+    """`is_meant`: it is about this matter rather than another. `is_reply`: it answers the matter's own message."""
+    if matter.is_owed_to(turn.sender):
+        return _from_the_party_owed(matter, turn, is_meant=is_meant, is_reply=is_reply)
+    if not matter.is_owed_by(turn.sender):
+        return None
+    has_words = bool(turn.message.text.strip())
+    if has_words and (sentence := _settling(matter, turn, is_meant=is_meant, is_reply=is_reply)):
+        is_hedged = matter.wants_only_words and replies.is_hedged(sentence, turn)
+        return Ending(sentence, sure=not is_hedged and _reaches_the_party_owed(matter, turn))
+    if _is_still_to_come(matter, turn):
+        return None
+    if (replies.documents(turn) or turn.message.forwarded) and (sentence := first_citable(turn)):
+        is_the_file = is_meant and replies.documents(turn) and not replies.has_more_to_do(turn)
+        return Ending(sentence, sure=bool(is_the_file) and _reaches_the_party_owed(matter, turn))
+    # Most real replies are plain prose, in which no wording says whether the work is done.
+    is_prose_enough = turn.message.venue == "mail" or matter.things & topic(turn.message.text)
+    is_put_off = turn.promises and not matter.wants_only_words and not is_meant
+    if has_words and is_prose_enough and not is_put_off and (sentence := replies.statement_in(turn)):
+        return Ending(sentence, sure=False)
+    return None
+
+
+def first_citable(turn: Turn) -> Sentence | None:
+    return next(filter(turn.can_cite, turn.sentences), None)
+
+
+def _from_the_party_owed(matter: Matter, turn: Turn, *, is_meant: bool, is_reply: bool) -> Ending | None:
+    """They call it off or say that it came. Their thanks hint that it was settled out of sight, as by phone."""
+    for sentence in filter(turn.can_cite, turn.sentences if is_meant else ()):
+        if replies.calls_off(sentence) or replies.confirms_receipt(sentence):
+            return Ending(sentence, sure=True)
+    last = next((each for each in reversed(turn.exchange) if matter.is_owed_by(each.sender)), None)
+    is_thanks_for_a_promise = last and last.message.at >= matter.raiser.message.at and replies.has_more_to_do(last)
+    is_pointed = is_reply and (is_meant or turn.message.venue == "mail") and not is_thanks_for_a_promise
+    thanks = replies.thanks_for_something(turn) if is_pointed and matter.anchor.kind != "promise" else None
+    return Ending(thanks, sure=False) if thanks else None
+
+
+def _reaches_the_party_owed(matter: Matter, turn: Turn) -> bool:
+    """The owner's mail to someone else, such as a forward, may only be passing the matter on."""
+    addressed = {party.id for party in turn.message.addressees}
+    is_own_mail = turn.sender.is_owner and turn.message.venue == "mail"
+    return not (is_own_mail and addressed and matter.counterparty) or matter.counterparty in addressed
+
+
+def _later_report(matter: Matter, turn: Turn, said: frozenset[str]) -> Sentence | None:
+    """In a direct message, days later, a remark that names the matter may be word that it is done."""
+    is_about_it = turn.message.venue == "dm" and matter.is_owed_by(turn.sender) and matter.things & said
+    return replies.statement_in(turn) if is_about_it and not replies.has_more_to_do(turn) else None
 
 
 def _is_named(matter: Matter, said: frozenset[str], turn: Turn) -> bool:
@@ -72,14 +142,12 @@ def _settling(matter: Matter, turn: Turn, *, is_meant: bool, is_reply: bool) -> 
     def first(test: Callable[[Sentence], bool]) -> Sentence | None:
         return next((each for each in turn.sentences if test(each) and turn.can_cite(each)), None)
 
-    if matter.is_owed_to(turn.sender):
-        return first(lambda each: replies.calls_off(each) or replies.confirms_receipt(each)) if is_meant else None
-    if not matter.is_owed_by(turn.sender):
-        return None
     if matter.wants_only_words and not speaks_to_another(turn, matter.raiser.sender):
         is_responsive = is_reply or len(matter.things & topic(turn.message.text)) >= 2
         if is_responsive and (answer := replies.answer_in(turn)) and turn.can_cite(answer):
             return answer
+    if is_reply and matter.invites_a_yes and not replies.has_more_to_do(turn) and (yes := first(replies.agrees)):
+        return None if speaks_to_another(turn, matter.raiser.sender) else yes
     if not is_meant or _is_still_to_come(matter, turn):
         return None
     if matter.anchor.kind != "promise" and (refusal := first(replies.declines)):

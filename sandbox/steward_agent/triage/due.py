@@ -1,11 +1,16 @@
 """When an obligation is due: by its own words, or by a limit that its message sets elsewhere."""
 
+import re
+
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.deadlines import Deadline, deadline_in, firm_deadline_in
+from steward_agent.triage.forwards import handed_on
 from steward_agent.triage.vocabulary.asking import STATES_A_LIMIT, WAIVES_A_LIMIT
 from steward_agent.triage.vocabulary.wording import NEW_THOUGHT, REASON
 from steward_protocol.triage import Kind
+
+_COUNTS_FROM_WRITING = re.compile(r"(?i)\b(?:today|tonight|tomorrow|within|next|eod|cob|(?:the|of) (?:day|business))\b")
 
 
 def due_of(words: str, sentence: Sentence, turn: Turn, kind: Kind) -> Deadline | None:
@@ -27,7 +32,14 @@ def due_of(words: str, sentence: Sentence, turn: Turn, kind: Kind) -> Deadline |
     ]
     subject = [message.subject[:300]] if message.venue == "mail" and not message.parent else []
     limit = firm_deadline_in([sentence.text, *limits, *subject], message.at)
-    return limit or (own if not _asks_about_a_day(sentence, turn) else None)
+    return limit or (own if not _asks_about_a_day(sentence, turn) else None) or _forwarded_limit(words, turn)
+
+
+def _forwarded_limit(words: str, turn: Turn) -> Deadline | None:
+    """When the forward was written is not known, so its "tomorrow" or "within a week" sets no date."""
+    texts = (each.text for each in handed_on(words, turn) if not WAIVES_A_LIMIT.search(each.text))
+    limit = firm_deadline_in(texts, turn.message.at)
+    return limit if limit and not _COUNTS_FROM_WRITING.search(limit.words) else None
 
 
 def _before_any_reason(words: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
+from steward_agent.triage import other_threads
 from steward_agent.triage.acts import Act, Force
-from steward_agent.triage.audience import Listener
-from steward_agent.triage.chasing import chases, is_new_business
+from steward_agent.triage.chasing import Heard, chases, is_new_business
 from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.closing import closures
 from steward_agent.triage.conversation import Turn
@@ -15,12 +15,12 @@ from steward_agent.triage.due import due_of
 from steward_agent.triage.matters import Matter
 from steward_protocol.base import Citation
 from steward_protocol.language.words import words
-from steward_protocol.triage import Anchor, FollowUp, Kind, Raised, TriageBatch
+from steward_protocol.standing import may_follow_up_elsewhere
+from steward_protocol.triage import Anchor, FollowUp, ItemElsewhere, Kind, Raised, TriageBatch
+
+__all__ = ["Heard", "OpenMatters"]
 
 MOST_FOLLOW_UPS = 200
-
-Heard = Sequence[tuple[Act, Listener]]
-"""A message's acts of one kind that concern the owner, each with the other party."""
 
 
 class OpenMatters:
@@ -29,6 +29,7 @@ class OpenMatters:
     def __init__(self, batch: TriageBatch) -> None:
         self._batch = batch
         self._open: list[Matter] = []
+        self._elsewhere = {other_threads.as_matter(item, batch): item for item in batch.items_elsewhere}
         self._follow_ups: list[FollowUp] = []
         self._previous: Turn | None = None
         self._answers: list[Sentence] = []
@@ -44,21 +45,28 @@ class OpenMatters:
 
     def close(self, turn: Turn) -> None:
         """Close whatever the message settles."""
-        closed = closures(turn, self._open, self._previous)
-        for matter, sentence in closed:
-            self._follow_up("close", matter, turn, sentence)
-            self._open.remove(matter)
-        self._answers = [sentence for matter, sentence in closed if matter.wants_only_words]
+        endings = closures(turn, self._open, self._previous)
+        endings |= other_threads.closures(turn, self._within_reach(turn))
+        for matter, (sentence, sure) in endings.items():
+            self._follow_up("close", matter, turn, sentence, sure=sure)
+            if sure:
+                self._elsewhere.pop(matter, None)
+                self._open = [each for each in self._open if each is not matter]
+        self._answers = [each.sentence for matter, each in endings.items() if each.sure and matter.wants_only_words]
 
     def chase(self, turn: Turn, kind: Kind, heard: Heard) -> Heard:
         """Chase whatever the message repeats. Returns the rest of `heard`, which may raise something new."""
         heard = [(act, other) for act, other in heard if not _is_advice(act, self._answers)]
         chasable = [matter for matter in self._open if matter.anchor.kind == kind and matter.admits("chase", turn)]
-        chased = chases(turn, heard, chasable)
+        if chased := chases(turn, heard, chasable):
+            heard = [(act, other) for act, other in heard if is_new_business(act, other, turn, chasable)]
+        else:
+            alike = {matter: item for matter, item in self._within_reach(turn).items() if item.anchor.kind == kind}
+            chased, heard = other_threads.reminders(turn, heard, alike)
         for matter, sentence in chased.items():
             deadline = due_of(sentence.text, sentence, turn, kind)
-            self._follow_up("chase", matter, turn, sentence, deadline.day if deadline else None)
-        return [(act, other) for act, other in heard if not chased or is_new_business(act, other, turn, chasable)]
+            self._follow_up("chase", matter, turn, sentence, due=deadline.day if deadline else None)
+        return heard
 
     def add(self, turn: Turn, raises: Sequence[Raised]) -> None:
         """Follow from here on what the message raises now, and what it raised in an earlier batch."""
@@ -71,12 +79,23 @@ class OpenMatters:
                 self._open.append(Matter(item.anchor, turn, item.quote, counterparty, is_new=False))
         self._previous = turn
 
+    def _within_reach(self, turn: Turn) -> dict[Matter, ItemElsewhere]:
+        """The items of other conversations that this message may chase or close."""
+        return {matter: item for matter, item in self._elsewhere.items() if may_follow_up_elsewhere(turn.message, item)}
+
     def _follow_up(
-        self, action: Literal["chase", "close"], matter: Matter, turn: Turn, sentence: Sentence, due: date | None = None
+        self,
+        action: Literal["chase", "close"],
+        matter: Matter,
+        turn: Turn,
+        sentence: Sentence,
+        *,
+        due: date | None = None,
+        sure: bool = True,
     ) -> None:
         if turn.can_cite(sentence):
             citation = Citation(ref=turn.message.ref, quote=sentence.quote)
-            self._follow_ups.append(FollowUp(item=matter.anchor, action=action, citation=citation, due=due))
+            self._follow_ups.append(FollowUp(item=matter.anchor, action=action, citation=citation, due=due, sure=sure))
 
 
 def _is_advice(act: Act, answers: list[Sentence]) -> bool:

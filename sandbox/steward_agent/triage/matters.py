@@ -53,6 +53,12 @@ class Matter:
         asks_to_be_told = asks_to_be_told or ENDS_IN_A_QUESTION.search(self.act.words)
         return self.act.form == "question" or self.verb in REPLY_VERBS | {"don't"} or bool(asks_to_be_told)
 
+    @property
+    def invites_a_yes(self) -> bool:
+        """A bare yes answers it: it is a question that can be answered so, or an invitation."""
+        is_open_ended = self.verb in {"how", "what", "when", "where", "which", "who", "why"}
+        return (self.wants_only_words and not is_open_ended) or self.verb in {"be", "being"}
+
     def is_owed_by(self, party: Party) -> bool:
         if self.anchor.kind != "waiting" or party.is_owner:
             return self.anchor.kind != "waiting" and party.is_owner

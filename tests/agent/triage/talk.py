@@ -4,8 +4,8 @@
     Sender Name: text, with ¶ for a blank line and ↵ for a line break => what the message does
 
 "me" is the owner. A sender may be followed by `+3h` (a longer wait) and `^1` (in the Slack thread of message 1).
-A message may do any of: ask, promise, waiting, chase, close; `ask:03-05` also gives the due date. The first message
-is sent at 09:00 on Tuesday 2 March 2027.
+A message may do any of: ask, promise, waiting, chase, close, suggest (a closure); `ask:03-05` also gives the due date.
+The first message is sent at 09:00 on Tuesday 2 March 2027.
 """
 
 import re
@@ -95,7 +95,7 @@ def judge_one_at_a_time(messages):
             other = Party(id=raised.counterparty, name="") if raised.counterparty else None
             items[anchor] = OpenItem(anchor=anchor, title=raised.title, quote=raised.quote, counterparty=other)
         for follow_up in proposal.follow_ups:
-            if follow_up.action == "close":
+            if follow_up.action == "close" and follow_up.sure:
                 del items[follow_up.item]
     return verdicts, follow_ups
 
@@ -104,7 +104,7 @@ def doings(messages, verdicts, follow_ups, *, dated=True):
     """What each message did, in the words of a script."""
     done = {message.ref: set() for message in messages}
     events = [(verdict.ref, raised.kind, raised.due) for verdict in verdicts for raised in verdict.raises]
-    events += [(each.citation.ref, each.action, each.due) for each in follow_ups]
+    events += [(each.citation.ref, each.action if each.sure else "suggest", each.due) for each in follow_ups]
     for ref, event, due in events:
         done[ref].add(f"{event}:{due:%m-%d}" if due and dated else event)
     return list(done.values())

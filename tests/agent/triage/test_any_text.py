@@ -94,4 +94,4 @@ def test_the_same_items_are_raised_however_the_messages_arrive(messages):
 def test_the_longest_message_of_one_repeated_phrase_is_judged(unit):
     messages = script("Tess Moran: can you send the rota?", "me: x", "Tess Moran: x", venue="dm").messages
     messages[1:] = [each.model_copy(update={"text": (unit * MAX_TEXT)[:MAX_TEXT]}) for each in messages[1:]]
-    assert judge(messages).verdicts[0].raises[0].title == "Send the rota"
+    assert judge(messages).verdicts[0].raises[0].title == "Send the rota for Tess"

@@ -1,4 +1,4 @@
-"""What a raised item says: its title, counterparty, date and priority."""
+"""What a raised item says: its counterparty, dates and priority."""
 
 from datetime import date, datetime, timedelta, timezone
 
@@ -15,40 +15,24 @@ def last_raised(*lines, priorities=(), **place):
 
 
 @pytest.mark.parametrize(
-    ("line", "title"),
+    ("text", "occasion"),
     [
-        ("Ada Lin: Could you please send me the rota by Friday so I can print it?", "Send Ada the rota"),
-        ("Ada Lin: Would you mind reviewing my grant draft?", "Review Ada's grant draft"),
-        ("Ada Lin: The purchase order needs your approval.", "Approve the purchase order"),
-        ("Ada Lin: Can you sign it today?", "Sign: Lease renewal"),
-        ("Ada Lin: If you're happy with it, I'll go ahead.", "Decide on: Lease renewal"),
-        ("Ada Lin: Which floor is the archive on?", "Answer Ada: which floor is the archive on?"),
-        ("Ada Lin: Any update on my laptop order?", "Update Ada on their laptop order"),
-        ("Ada Lin: PLEASE SEND THE INVOICE TODAY", "Send the invoice"),
-        ("Ada Lin: Please pay the levy by 04/05.", "Pay the levy (by 04/05: which date?)"),
-        ("Dr Ada Lin: Please send me the biopsy report.", "Send Dr Lin the biopsy report"),
-        ("me: I'll send you my marking scheme tomorrow.", "Send Noor your marking scheme"),
-        ("me: Please send me your price list.", "Get Noor to send you their price list"),
-        ("me: Let me know whether the crates arrived.", "Hear from Noor whether the crates arrived"),
+        ("Can you join the budget review on Thursday?", date(2027, 3, 4)),
+        ("Are you in today?", date(2027, 3, 2)),
+        ("Are you free for lunch tomorrow?", date(2027, 3, 3)),
+        ("Can you call me at 3?", date(2027, 3, 2)),
+        ("Are you at your desk?", date(2027, 3, 2)),
+        ("The open day is on 20 March. Please RSVP by Friday.", date(2027, 3, 20)),
+        ("Please read the brief before the meeting on Friday.", date(2027, 3, 5)),
+        ("Can you join the steering group?", None),
+        ("Please send me the minutes by Thursday.", None),
+        ("Please pay for Thursday's lunch.", None),
+        ("Can you meet the deadline on Friday?", None),
+        ("Please call the bank by Friday.", None),
     ],
 )
-def test_a_title_is_short_starts_with_a_verb_and_speaks_to_the_owner(line, title):
-    assert last_raised(line, subject="RE: Lease renewal").title == title
-
-
-@pytest.mark.parametrize(
-    ("remark", "reply", "title"),
-    [
-        ("the ward printer is jammed", "I'll fix it", "Fix the ward printer"),
-        ("mileage claims are late again", "I'll chase them", "Chase the mileage claims"),
-        ("the scanner is beside the lift", "I'll move it", "Move it (re: the scanner is beside the lift)"),
-        ("the ward printer is jammed", "I'll ring them", "Ring them (re: the ward printer is jammed)"),
-        ("no linen from the laundry", "I'll chase it", "Chase: no linen from the laundry"),
-        ("new tariff starts soon", "send me the price list", "Get the price list from Ada"),
-    ],
-)
-def test_a_pronoun_is_spelt_out_only_when_there_is_no_doubt_and_else_gets_its_context(remark, reply, title):
-    assert last_raised(f"Ada Lin: {remark}", f"me: {reply}", venue="dm").title == title
+def test_being_somewhere_has_an_occasion_and_work_that_is_merely_due_has_none(text, occasion):
+    assert last_raised(f"Ada Lin: {text}", venue="dm").occasion == occasion
 
 
 @pytest.mark.parametrize(
@@ -106,3 +90,20 @@ def test_a_reopened_item_is_not_closed_again_by_the_same_old_answer():
 def test_a_direct_message_between_two_others_asks_nothing_of_the_owner():
     messages = script("Ada Lin: can you send the rota?", venue="dm", manner="broadcast").messages
     assert judge(messages).verdicts[0].raises == []
+
+
+@pytest.mark.parametrize(
+    ("text", "forwarded", "due"),
+    [
+        ("Could you handle this one?", "The permit must be renewed by 19 March.", date(2027, 3, 19)),
+        ("Can you look after this request?", "Hello,\n\nWe need the signed form by Friday.", date(2027, 3, 5)),
+        ("Can you deal with this by Thursday?", "Please renew the permit by 19 March.", date(2027, 3, 4)),
+        ("Can you deal with this?", "Please renew the permit by tomorrow.", None),
+        ("Can you deal with this?", "We met on 19 March.", None),
+        ("Can you book the van?", "Please renew the permit by 19 March.", None),
+    ],
+)
+def test_work_that_is_handed_on_is_due_when_its_forward_says(text, forwarded, due):
+    (message,) = script(f"Ada Lin: {text}").messages
+    (verdict,) = judge([message.model_copy(update={"forwarded": f"From: Ivo Marsh\n\n{forwarded}"})]).verdicts
+    assert [each.due for each in verdict.raises] == [due]

@@ -44,7 +44,8 @@ def parties_of(message: Message) -> list[str]:
 
 def likeness(item: sqlite3.Row, message: Message) -> int:
     """How many words a message shares with an item's quote and subject. Quoting the item outweighs any number."""
-    said = stems(f"{message.subject if message.venue == 'mail' else ''} {message.text[:_READ]}")
+    subject = message.subject if message.venue == "mail" else ""
+    said = stems(" ".join([subject, *message.attachments, message.text])[:_READ])
     shared = len(set(said).intersection(stems(f"{item['subject']} {item['title']} {item['quote']}")))
     return shared + _READ * _quotes(message, item)
 

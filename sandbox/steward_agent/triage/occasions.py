@@ -1,0 +1,49 @@
+"""The day after which an item is moot, because it is about being somewhere or being free at a given time."""
+
+from datetime import date, datetime, timedelta
+
+from steward_agent.triage.acts import Act, first_word
+from steward_agent.triage.conversation import Turn
+from steward_agent.triage.deadlines import deadline_in
+from steward_agent.triage.vocabulary import attending
+from steward_agent.triage.vocabulary.verbs import PLAIN_VERBS, SENDING_VERBS
+from steward_protocol.language.dates import find_dates
+
+FURTHEST = timedelta(days=366)
+_WORK_VERBS = (PLAIN_VERBS | SENDING_VERBS | {"check", "draft", "file", "review", "update"}) - attending.VERBS
+
+
+def occasion_of(act: Act, turn: Turn) -> date | None:
+    """Work that is merely due on a day has none: it can still be done late."""
+    at, sentence = turn.message.at, act.sentence.text
+    is_work = act.form != "question" and first_word(act.words) in _WORK_VERBS
+    is_presence = attending.ANSWERS_AN_INVITATION.search(act.words) or (
+        not is_work and attending.PRESENCE.search(attending.NOT_PRESENCE.sub("", act.words))
+    )
+    is_a_call = not is_work and attending.CALL.search(act.words) and attending.AT_THE_CLOCK.search(sentence)
+    if not is_work and attending.RIGHT_NOW.search(act.words):
+        return _last_day([sentence], at) or _today(at)
+    if not (is_presence or is_a_call or attending.BEFORE_AN_EVENT.search(sentence)):
+        return None
+    if day := _last_day([sentence], at):
+        return day
+    around = [turn.message.subject[:300], *(each.text for each in turn.sentences[:12])]
+    return _last_day(around, at) or (_today(at) if attending.AT_THE_CLOCK.search(sentence) and turn.roll.chat else None)
+
+
+def _last_day(texts: list[str], at: datetime) -> date | None:
+    """The latest coming day that the texts name, but for a day by which a reply is wanted."""
+    days = []
+    for text in texts:
+        deadline = deadline_in(text, at)
+        for mention in find_dates(text, at):
+            is_a_limit = deadline and deadline.firm and mention.text in deadline.words
+            day = max(mention.last, mention.alternative or mention.last)
+            if not is_a_limit and timedelta() <= day - at.date() <= FURTHEST and _today(at):
+                days.append(day)
+    return max(days, default=None)
+
+
+def _today(at: datetime) -> date | None:
+    """None for a message whose own date is not to be believed."""
+    return at.date() if 1970 <= at.year < 2198 else None

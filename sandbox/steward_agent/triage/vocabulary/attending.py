@@ -1,0 +1,35 @@
+"""How people speak of being somewhere, or being free."""
+
+import re
+
+from steward_agent.triage.vocabulary.phrases import either, phrases
+from steward_protocol.language.words import word_set
+
+_EVENT = either("meeting; call; session; interview; training; workshop; class; visit; demo; stand-?up; 1:1; event")
+
+VERBS = word_set("attend bring join make rsvp take")
+PRESENCE = phrases(
+    r"""
+    attend(?:ing)?; join(?:ing)?; participate; dial in; sit in; meet; get together; (?:stop|drop|swing|pop) (?:by|in)
+    come (?:to|along|by|in|over|for|with); coming(?! from| up| out); be (?:there|here|in|at|around); make it; bring
+    make (?:the \w+|\w+day); lunch; dinner; breakfast; coffee; drinks?; a beer; cover (?:for \w+|(?:\w+ ){1,2}shift)
+    (?:you|yourself|anyone)(?:'re| are| be| still| all)* (?:available|free|around|in|out|going(?! to \w+ )|working)
+    \w+day(?: \w+){0,3} (?:works?|suits?|ok|okay); (?:chat|talk|speak|catch up) (?:today|tomorrow|tonight|on \w+day)
+    """
+)
+NOT_PRESENCE = phrases(r"meet (?:the|our|a|this|that) (?:deadline|target|date); bring (?:\w+ ){0,3}(?:up|forward)")
+ANSWERS_AN_INVITATION = phrases(
+    r"""
+    rsvp; your (?:availability|attendance)
+    (?:if|whether) you(?:'re| are| can| will| plan to)(?: be)?(?: able to)? (?:attend|join|come|coming|available|free)
+    """
+)
+CALL = phrases("call; phone; ring; chat; talk; speak; huddle; sync")
+AT_THE_CLOCK = re.compile(r"(?i)\bat (?:noon|(?:[01]?\d|2[0-3])(?:[:.][0-5]\d)?(?: ?[ap]\.?m)?)(?![\w%/-]|[.,]\d)")
+RIGHT_NOW = phrases(
+    r"""
+    (?:got|have) (?:a|a few|five|ten|\d\d?) (?:secs?|seconds?|mins?|minutes?|moment)(?=\W*$| now| today| to talk)
+    you (?:there|around|in|free|at your desk)(?: now| right now)?(?=\W*$)
+    """
+)
+BEFORE_AN_EVENT = phrases(rf"(?:before|prior to|ahead of) (?:the|our|\w+'s) (?:\w+ )?{_EVENT}")

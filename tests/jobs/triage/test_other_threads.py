@@ -1,0 +1,109 @@
+"""Items end and are joined across conversations, with the built-in judge and the real store."""
+
+import itertools
+import random
+
+import pytest
+
+from steward.evidence.owner.identity import declare_owner
+from steward.ledger.listing import list_items
+from steward.store.home import Home
+from steward_agent.triage.builtin import propose
+from tests.judging import judge
+from tests.world import ME, MY_NAME, store
+
+BEN, CARA = "ben@firm.example", "cara@firm.example"
+ASK = {"text": "Could you send me the roof survey report?", "subject": "Elm Wharf", "hours_ago": 50}
+MINE = {"sender": ME, "to": [BEN]}
+
+
+def triage(home):
+    assert set(judge(home, lambda batch: propose(batch).model_dump(mode="json"))) <= {None}
+
+
+def outcome(home, *mails):
+    """Each item's state, oldest first, once the mails are stored and judged."""
+    for mail in mails:
+        store(home, **mail)
+    triage(home)
+    items = sorted(list_items(home, everything=True), key=lambda item: int(item.id))
+    return ["suggested" if item.closure_suggested else item.status for item in items]
+
+
+@pytest.mark.parametrize(
+    ("later", "state"),
+    [
+        (MINE | {"subject": "Survey", "text": "Here is the roof survey report."}, "done"),
+        (MINE | {"subject": "For you", "text": "", "attachments": ("roof_survey.pdf",)}, "done"),
+        (MINE | {"subject": "Scan", "text": "Survey attached."}, "suggested"),
+        (MINE | {"subject": "Roof survey", "text": "The slates are sound, and the gutters are not."}, "suggested"),
+        ({"subject": "Roof survey", "text": "Thanks Ada, that is very thorough."}, "suggested"),
+        (MINE | {"subject": "Roof survey", "text": "Still working on the roof survey report."}, "open"),
+        (MINE | {"subject": "Roof survey", "text": "", "attachments": ("image001.png",)}, "open"),
+        (MINE | {"subject": "Roof survey", "text": "Here is the roof survey report.", "automatic": True}, "open"),
+        (MINE | {"subject": "Party", "text": "Here is the guest list."}, "open"),
+        ({"sender": ME, "to": [CARA], "subject": "Survey", "text": "Here is the roof survey report."}, "open"),
+        (MINE | {"subject": "Survey", "text": "Here is the roof survey report.", "hours_ago": 60}, "open"),
+    ],
+)
+def test_a_message_under_a_new_subject_closes_only_what_it_names_and_delivers(home, later, state):
+    assert outcome(home, ASK, later) == [state]
+
+
+def test_a_reply_that_quotes_the_question_answers_it_whatever_its_subject(home):
+    question = "Which floor will the auditors be working on?"
+    reply = {"text": "The third, by the lifts.", "rest": f"> {question}"}
+    assert outcome(home, MINE | {"text": question, "hours_ago": 5}, reply) == ["done"]
+
+
+@pytest.mark.parametrize(("files", "state"), [(("scan0042.pdf",), "done"), (("image001.png", "Ben.vcf"), "open")])
+def test_a_file_alone_closes_a_request_in_its_thread(home, files, state):
+    thread = {"conversation": "t", "subject": "Elm Wharf"}
+    assert outcome(home, ASK | MINE | thread, thread | {"text": "", "attachments": files}) == [state]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "items"),
+    [
+        ({}, {}, 1),
+        ({}, {"subject": "Second reminder: Elm Wharf"}, 1),
+        ({}, {"subject": "Roof survey", "text": "Any update on the roof survey report?"}, 1),
+        ({}, {"sender": CARA}, 2),
+        ({}, {"subject": "Birch Quay"}, 2),
+        ({}, {"text": "Could you send me the drainage plan?"}, 2),
+        ({"subject": "Plot 14"}, {"subject": "Plot 15"}, 2),
+        ({"text": "Can you join the site walk today?"}, {"text": "Can you join the site walk today?"}, 2),
+    ],
+)
+def test_a_reminder_or_a_second_copy_joins_the_item_and_other_work_does_not(home, first, later, items):
+    assert outcome(home, ASK | first, ASK | {"hours_ago": 2} | later) == ["open"] * items
+
+
+MAILS = [
+    ASK | {"conversation": "a", "hours_ago": 100},
+    MINE | {"conversation": "b", "subject": "Boiler", "text": "Please send me the boiler warranty.", "hours_ago": 90},
+    ASK | {"conversation": "c", "subject": "Reminder: Elm Wharf", "hours_ago": 80},
+    MINE | {"conversation": "b", "subject": "Boiler", "text": "Here is the roof survey report.", "hours_ago": 70},
+    {"conversation": "a", "subject": "Elm Wharf", "text": "The boiler warranty is attached.", "hours_ago": 60},
+    {"conversation": "d", "sender": CARA, "subject": "Keys", "text": "Please return the van keys.", "hours_ago": 50},
+]
+
+
+def live_and_done(home):
+    """A reminder that is closed before its original arrives stays a second finished item, so those are not counted."""
+    items = list_items(home, everything=True)
+    done = {item.title for item in items if item.status == "done"}
+    return sorted(item.title for item in items if item.status == "open"), done
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_list_is_the_same_however_the_mail_arrives(home, tmp_path, seed):
+    """Seed 0 brings one mail at a time, oldest first; the others bring any few at a time, in any order."""
+    assert sorted(outcome(home, *MAILS)) == ["done", "done", "open"]
+    other, chance = Home.create(tmp_path / "other"), random.Random(seed)
+    declare_owner(other, MY_NAME, [ME])
+    arriving = iter(chance.sample(MAILS, len(MAILS)) if seed else MAILS)
+    while few := list(itertools.islice(arriving, chance.randint(1, 3) if seed else 1)):
+        outcome(other, *few)
+    assert live_and_done(other) == live_and_done(home)
+    other.close()
