@@ -53,6 +53,8 @@ class BatchMessage(Closed):
 
     When the forward's header names the author, it begins with "From: NAME" and an empty line.
     """
+    quoted: str = ""
+    """For a model, when the mail that it answers is not in the batch: that mail as it quotes it, like `forwarded`."""
     attachments: list[str] = []
     """File names, as the sender gave them."""
     acquaintance: Acquaintance = Acquaintance()

@@ -106,7 +106,7 @@ def test_the_schema_offers_only_what_is_there_and_holds_no_text(home, model, ste
     items, follow_ups = schema["properties"].values()
     raising = items["items"]["anyOf"][1]["properties"]
     assert (raising["message"]["enum"], raising["sentence"]["enum"]) == (["m1"], [0, 1, 2])
-    assert (items["minItems"], items["maxItems"], follow_ups["maxItems"]) == (1, 1, 0)
+    assert (items["minItems"], items["maxItems"], follow_ups["maxItems"]) == (1, 2, 0)
     assert "priority" not in raising and "lease" not in json.dumps(schema)
 
 

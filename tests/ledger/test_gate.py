@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from steward.ledger import rows
@@ -134,10 +136,10 @@ def test_an_item_that_comes_back_meets_the_priorities_stated_meanwhile(home, ste
     if way_back == "chase":
         rows.lapse(home, int(item_id), "quiet")
     else:
-        steward("done", item_id)
+        done = json.loads(steward("done", item_id, "--json").output)
     steward("priority", "add", "Office lease renewal")
     if way_back == "chase":
         reply(home, "chase", message, "It is still unsigned.", hours_ago=0.1)
     else:
-        steward(way_back, "1")  # The item's id, and the number of its first correction.
+        steward(way_back, item_id if way_back == "reopen" else str(done[0]["correction"]))
     assert get_item(home, item_id).tier == "high"

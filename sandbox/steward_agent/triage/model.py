@@ -6,6 +6,7 @@ from steward_agent.inference import TooLong, complete
 from steward_agent.triage.model_answer import Findings
 from steward_agent.triage.model_format import Answer, schema_for
 from steward_agent.triage.model_view import View
+from steward_agent.triage.screening import is_surely_nothing
 from steward_protocol.messages import BatchMessage
 from steward_protocol.triage import TriageBatch, TriageProposal
 
@@ -14,7 +15,8 @@ _INSTRUCTIONS = files(__package__).joinpath("model_prompt.txt").read_text(encodi
 
 def propose(batch: TriageBatch) -> TriageProposal:
     findings = Findings(batch)
-    _judge(findings, [message for message in batch.messages if message.pending], spare=False)
+    if not is_surely_nothing(batch):
+        _judge(findings, [message for message in batch.messages if message.pending], spare=False)
     return findings.proposal()
 
 

@@ -7,7 +7,7 @@ from steward_agent.triage.model_format import Answer, Item, Sequel
 from steward_agent.triage.model_view import View
 from steward_protocol.base import Citation
 from steward_protocol.messages import BatchMessage
-from steward_protocol.standing import may_follow_up
+from steward_protocol.standing import may_follow_up, may_follow_up_elsewhere
 from steward_protocol.triage import (
     MAX_TITLE,
     Anchor,
@@ -80,23 +80,33 @@ class Findings:
             due=_plausible(item.due, message),
             counterparty=named,
             priority=item.priority if item.priority in view.priorities else None,
+            maybe=bool(item.unsure),
+            occasion=_plausible(item.occasion, message),
         )
         self._counterparties[anchor] = named or next((each.id for each in message.addressees), None)
 
     def _take_sequel(self, view: View, sequel: Sequel) -> None:
-        raiser, later = view.messages.get(sequel.raised_by), view.messages.get(sequel.message)
-        if raiser is None or later is None or not (raiser.pending or later.pending):
-            return
-        kind, quote = _kind(sequel.kind, raiser), view.quote(later, sequel.sentence)
-        if kind is None or quote is None or (anchor := Anchor(ref=raiser.ref, kind=kind)) not in self._counterparties:
-            return
-        if may_follow_up(sequel.action, later, raiser, self._counterparties[anchor]):
+        later = view.messages.get(sequel.message)
+        if later and (anchor := self._followed(view, sequel, later)) and (quote := view.quote(later, sequel.sentence)):
             self._follow_ups[anchor, later.ref] = FollowUp(
                 item=anchor,
                 action=sequel.action,
                 citation=Citation(ref=later.ref, quote=quote),
                 due=_plausible(sequel.due, later) if sequel.action == "chase" else None,
+                sure=not sequel.unsure,
             )
+
+    def _followed(self, view: View, sequel: Sequel, later: BatchMessage) -> Anchor | None:
+        """The item that the follow-up means, if `later` has the standing to chase or close it."""
+        if item := view.elsewhere.get(sequel.raised_by):
+            return item.anchor if may_follow_up_elsewhere(later, item) else None
+        raiser = view.messages.get(sequel.raised_by)
+        if raiser is None or not (raiser.pending or later.pending):
+            return None
+        kind = _kind(sequel.kind, raiser)
+        if kind is None or (anchor := Anchor(ref=raiser.ref, kind=kind)) not in self._counterparties:
+            return None
+        return anchor if may_follow_up(sequel.action, later, raiser, self._counterparties[anchor]) else None
 
 
 def _kind(label: str, message: BatchMessage) -> Kind | None:

@@ -43,6 +43,8 @@ class Item(_Shape):
     due: Annotated[date | None, _OPTIONAL] = None
     to: Annotated[str | None, _OPTIONAL] = None
     priority: Annotated[int | None, _OPTIONAL] = None
+    occasion: Annotated[date | None, _OPTIONAL] = None
+    unsure: Annotated[bool | None, _OPTIONAL] = None
 
 
 class Sequel(_Shape):
@@ -52,6 +54,7 @@ class Sequel(_Shape):
     action: Literal["chase", "close"]
     sentence: int
     due: Annotated[date | None, _OPTIONAL] = None
+    unsure: Annotated[bool | None, _OPTIONAL] = None
 
 
 class Answer(_Shape):
@@ -66,7 +69,7 @@ def schema_for(view: View) -> dict[str, Any]:
     own = [alias for alias in new if view.messages[alias].sender.is_owner]
     most_sentences = max(len(view.sentences(message)) for message in view.messages.values())
     sentence = {"type": "integer", "enum": list(range(most_sentences + 1))}
-    due = {"due": {"type": "string", "format": "date"}}
+    day, unsure = {"type": "string", "format": "date"}, {"type": "boolean"}
     to = {"to": _one_of(*view.parties)} if own and view.parties else {}
     priority = {"priority": {"type": "integer", "enum": list(view.priorities)}} if view.priorities else {}
     message, binding, shown = _one_of(*new), _one_of(*get_args(Binding)), _one_of(*view.messages)
@@ -74,16 +77,25 @@ def schema_for(view: View) -> dict[str, Any]:
 
     item = [
         _object({"message": message, "kind": _one_of(*get_args(Idle))}),
-        _object({"message": message, "kind": binding, "sentence": sentence, "title": title}, **due, **to, **priority),
+        _object(
+            {"message": message, "kind": binding, "sentence": sentence, "title": title},
+            due=day,
+            occasion=day,
+            **to,
+            **priority,
+            unsure=unsure,
+        ),
     ]
-    action = _one_of("chase", "close")
+    action, raiser = _one_of("chase", "close"), _one_of(*view.messages, *view.elsewhere)
     sequel = _object(
-        {"raised_by": shown, "kind": binding, "message": shown, "action": action, "sentence": sentence}, **due
+        {"raised_by": raiser, "kind": binding, "message": shown, "action": action, "sentence": sentence},
+        due=day,
+        unsure=unsure,
     )
-    most_sequels = min(_MOST_LISTED, len(view.messages) * (len(view.messages) - 1))
+    most_sequels = min(_MOST_LISTED, len(view.messages) * (len(view.messages) - 1) + len(new) * len(view.elsewhere))
     return _object(
         {
-            "items": {"type": "array", "items": {"anyOf": item}, "minItems": len(new), "maxItems": len(new + own)},
+            "items": {"type": "array", "items": {"anyOf": item}, "minItems": len(new), "maxItems": 2 * len(new)},
             "follow_ups": {"type": "array", "items": sequel, "maxItems": most_sequels},
         }
     )

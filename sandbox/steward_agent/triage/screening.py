@@ -16,7 +16,7 @@ _ONLY_ENGLISH = (STOP_WORDS | word_set("cheers fyi good great nice noted")) - _S
 
 def is_surely_nothing(batch: TriageBatch) -> bool:
     """Never true when the batch has an open item, which any reply might settle, or text that may not be English."""
-    if batch.open_items:
+    if batch.open_items or batch.items_elsewhere:
         return False
     conversation = Conversation(batch)
     return all(_is_nothing(turn, conversation) for turn in conversation.turns if turn.message.pending)

@@ -87,12 +87,24 @@ def forwarded_text(subject: str, rest: str, limit: int) -> str:
     answers = is_reply(subject) or (found[0].attribution and not is_forward(subject))
     if answers and not found[0].forward:
         return ""
+    return _first_mail(lines, found)[:limit]
+
+
+def quoted_text(rest: str, limit: int) -> str:
+    """The start of the first earlier mail in a mail's history, in the same form. Lines marked ">" need no heading."""
+    history = rest[: 20 * limit]
+    lines = _QUOTE_MARKS.sub("", history).split("\n")
+    marked = (line for line, written in zip(lines, history.split("\n"), strict=True) if line != written)
+    return (_first_mail(lines, found) if (found := list(headings(trimmed(lines)))) else "\n".join(marked))[:limit]
+
+
+def _first_mail(lines: list[str], found: list[Heading]) -> str:
     # One who only passed it on wrote nothing, and then the next mail down is what was forwarded.
     for heading, end in zip(found, [*(each.start for each in found[1:]), len(lines)], strict=True):
         if text := "\n".join(line.rstrip() for line in lines[heading.end : end]).strip():
             address = _ADDRESS.search(heading.author)
             author = given_name(heading.author.replace("[mailto:", "<")) or (address[0] if address else "")
-            return (f"From: {author}\n\n{text}" if author else text)[:limit]
+            return f"From: {author}\n\n{text}" if author else text
     return ""
 
 

@@ -7,13 +7,14 @@ from datetime import date
 from steward.boundary.proposals.batches import owner_party, triage_message
 from steward.boundary.proposals.routing import Routing
 from steward.evidence import messages
+from steward.evidence.mail.history import quoted_text
 from steward.evidence.message import StoredMessage
 from steward.evidence.owner import priorities
 from steward.evidence.owner.identity import load_owner
 from steward.jobs.triage.elsewhere import items_elsewhere
 from steward.memory.background import background_for
 from steward.store.home import Home
-from steward_protocol.messages import Party
+from steward_protocol.messages import MAX_FORWARDED, BatchMessage, Party
 from steward_protocol.proposals import Judge
 from steward_protocol.triage import Anchor, OpenItem, StatedPriority, TriageBatch
 
@@ -57,12 +58,15 @@ def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing:
     owner = load_owner(home)
     # A forward may hold the words of someone who is withheld from the model, and need not name them.
     forwards = judge == "builtin" or not routing.withheld.names
+    shown = [
+        triage_message(home, message, owner, pending=message.id in pending, forwards=forwards)
+        for message in stored.values()
+    ]
+    if judge == "model" and forwards:
+        shown = [_with_what_it_answers(message, stored) for message in shown]
     batch = TriageBatch(
         owner=owner_party(owner),
-        messages=[
-            triage_message(home, message, owner, pending=message.id in pending, forwards=forwards)
-            for message in stored.values()
-        ],
+        messages=shown,
         open_items=[
             OpenItem(
                 anchor=Anchor(ref=item["ref"], kind=item["kind"]),
@@ -80,6 +84,12 @@ def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing:
     )
     behind = sorted([*ordered, *(raiser for _, raiser in elsewhere)], key=lambda message: (message.at, message.id))
     return Held(batch, {message.ref: message for message in behind}, tuple(line.message for line in remembered))
+
+
+def _with_what_it_answers(message: BatchMessage, stored: dict[str, StoredMessage]) -> BatchMessage:
+    if not message.pending or message.forwarded or message.parent in stored:
+        return message
+    return message.model_copy(update={"quoted": quoted_text(stored[message.ref].rest, MAX_FORWARDED)})
 
 
 def _judged_since(home: Home, first: StoredMessage, limit: int) -> list[StoredMessage]:
