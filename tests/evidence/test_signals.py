@@ -139,6 +139,34 @@ def test_programs_and_lists_are_told_apart_and_keep_their_text(home, body, heade
     assert (message.bulk, message.automatic, message.text) == (*marks, body)
 
 
+@pytest.mark.parametrize(
+    ("body", "headers", "calls"),
+    [
+        ("Cy Dale assigned SITE-4 to you.", {}, True),
+        ("Cy Dale assigned an issue to Ada Byrne", {}, True),
+        ("@Ada Byrne is the load safe?", {}, True),
+        ("Open the drawing.", {"Subject": "Drawing 12 is awaiting your approval"}, True),
+        ("Open it.", {"From": "app@tool.example", "List_Unsubscribe": "<x>", "Subject": "Cy mentioned you"}, True),
+        ("@abyrne is this right?", {"X_GitHub_Reason": "mention", "Subject": "Re: Loads"}, True),
+        ("Merged.\n\nYou get this because you were mentioned.", {"X_GitHub_Reason": "mention"}, False),
+        ("Cy Dale assigned an issue to Di Fox\nReporter: Ada Byrne", {}, False),
+        ("Closed.", {"Subject": "Re: Cy mentioned you"}, False),
+        (f"Our spring prices, sent to {ME}", {}, False),
+        ("Cy mentioned you.", {"X_Spam_Flag": "YES"}, False),
+        ("Cy mentioned you.", {"Auto_Submitted": "auto-replied"}, False),
+    ],
+)
+def test_a_notification_that_calls_on_the_owner_is_addressed_to_them(home, body, headers, calls):
+    one(home, mail(body, **{"From": "no-reply@tool.example", "To": "site@tool.example", **headers}))
+    message = shown(home, "mail:1@x")
+    assert (message.automatic, message.bulk, message.addressing == "direct") == (True, not calls, calls)
+
+
+def test_a_slack_app_that_calls_on_nobody_is_bulk(home):
+    bring(home, export(post("Build 12 needs your review", user=None, bot_id="B1")))
+    assert stored(home)[0].bulk
+
+
 def test_the_comment_that_a_tool_reports_is_text(home):
     message = one(home, mail("Cy mentioned you:\n> Ada, is this load safe?", From="no-reply@tool.example"))
     assert message.text == "Cy mentioned you:\nAda, is this load safe?"
@@ -150,7 +178,7 @@ def test_a_slack_app_is_read_from_its_blocks_and_attachments(home):
     bring(home, export(post("Request", user=None, bot_id="B1", blocks=blocks, attachments=attachments)))
     (message,) = stored(home)
     assert message.text == "New leave request\n@Ada Byrne please approve it"
-    assert (message.automatic, message.addressing) == (True, "mentioned")
+    assert (message.automatic, message.bulk, message.addressing) == (True, False, "mentioned")
 
 
 def test_a_mail_that_an_older_reader_stored_is_read_again_and_not_added_again(home):

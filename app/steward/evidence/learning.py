@@ -52,7 +52,7 @@ def reread_later(home: Home, message: Message, conversation: str) -> None:
 
 def drop_boilerplate(home: Home, message: Message, message_id: int) -> None:
     """Note a stored mail's margins. Those that prove to be boilerplate leave its text, and that of the mails before."""
-    if message.bulk or message.dmarc_failed:
+    if message.bulk or message.automatic or message.dmarc_failed:
         return
     found, content = margins.margins(message.text, message.sender, message.sender_name)
     this = Sighting(message.sender, topic_of(message.subject), content)

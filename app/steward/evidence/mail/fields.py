@@ -51,11 +51,13 @@ def mail_message(
     in_to, in_cc = (any(each.id in identities for each in people) for people in (to, cc))
     name = given_name(sender.name) or display_name(decode_words(headers.first("x-from")), sender.id)
     is_reply = mail.automatic or programs.is_an_automatic_reply(headers, sender.id, subject)
-    is_notice = not is_reply and programs.is_from_a_tool(headers, sender.id)
+    is_notice = not is_reply and programs.is_from_a_tool(headers, sender.id, subject)
     body = mail.body[: 2 * MAX_BODY]
     # A tool sets off the comment that it reports as a quotation.
     text, rest = split_body(_QUOTE_MARK.sub("", body) if is_notice and not ancestors else body, name)
     automatic = is_reply or is_notice or programs.is_an_away_note(subject, text, has_parent=bool(ancestors))
+    is_called_on = is_notice and programs.is_a_call_on_the_owner(headers, subject, text, (owner_name, *identities))
+    is_direct = own or is_called_on or (in_to and len(to) <= SHORT_TO_LIST)
     return Message(
         ref=ref,
         venue="mail",
@@ -67,15 +69,15 @@ def mail_message(
         sender_name=name,
         own=own,
         folder=mail.folder,
-        addressing="direct" if own or (in_to and len(to) <= SHORT_TO_LIST) else "mentioned" if in_cc else "broadcast",
+        addressing="direct" if is_direct else "mentioned" if in_cc else "broadcast",
         addressees=_named(headers, [*to, *cc, *_recipients(headers, "bcc", identities, owner_name)]) if own else (),
         recipients=len({each.id or each.name for each in (*to, *cc)}),
-        copied=in_cc and not (in_to or own),
+        copied=in_cc and not (in_to or is_direct),
         attachments=mail.attachments,
         subject=subject,
         text=text or "\n".join(f"[file: {each}]" for each in mail.attachments),
         rest=rest,
-        bulk=automatic or programs.is_to_a_list(headers, sender.id),
+        bulk=not is_called_on and (automatic or programs.is_to_a_list(headers, sender.id)),
         automatic=automatic,
         dmarc_failed=(dmarc_failed or claims_owner) and not own,
         origin=origin,

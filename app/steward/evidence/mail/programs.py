@@ -1,13 +1,17 @@
 """Telling mail that a program wrote, or that went to a list, from mail that a person wrote to the owner."""
 
 import re
+from collections.abc import Iterable
 
 from steward.evidence.mail.headers import Headers
+from steward.evidence.notifications import calls_on_the_owner
 from steward.evidence.threads import is_reply
 
 _LIST_HEADERS = ("list-id", "list-unsubscribe", "x-campaign", "x-campaignid")
 _REPLY_HEADERS = ("x-autoreply", "x-autorespond")
 _TOOL_HEADERS = ("x-github-reason", "x-gitlab-project", "x-jira-fingerprint")
+_PERSONAL_REASONS = ("assign", "mention", "review_requested", "approval_requested", "directly_addressed")
+_HANDLE = re.compile(r"(?<!\w)@\w")
 _NEWSLETTER = re.compile(r"(?:^|[-_.+])newsletters?(?:$|[-_.+])")
 _BOUNCER = re.compile(r"(?:^|[-_.+])(?:mailer-daemon|postmaster|bounces?)(?:$|[-_.+])")
 _TOOL = re.compile(
@@ -47,12 +51,24 @@ def is_to_a_list(headers: Headers, sender: str) -> bool:
     )
 
 
-def is_from_a_tool(headers: Headers, sender: str) -> bool:
+def is_from_a_tool(headers: Headers, sender: str, subject: str) -> bool:
     return bool(
         any(name in headers for name in _TOOL_HEADERS)
+        or ("list-unsubscribe" in headers and "list-post" not in headers and calls_on_the_owner(subject))
         or headers.first("auto-submitted").lower().startswith("auto")
         or _TOOL.search(sender.partition("@")[0])
     )
+
+
+def is_a_call_on_the_owner(headers: Headers, subject: str, text: str, names: Iterable[str]) -> bool:
+    """For mail from a tool. Later mails of a thread repeat its subject and its reason, so those alone say nothing."""
+    if headers.first("x-spam-flag").lower() == "yes":
+        return False
+    reason = headers.first("x-github-reason") or headers.first("x-gitlab-notificationreason")
+    # The owner's handle there is unknown, but the reason says that it is among those written.
+    if reason.startswith(_PERSONAL_REASONS) and _HANDLE.search(text):
+        return True
+    return calls_on_the_owner(text if is_reply(subject) else f"{subject}\n{text}", names)
 
 
 def is_an_automatic_reply(headers: Headers, sender: str, subject: str) -> bool:

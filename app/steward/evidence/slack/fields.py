@@ -7,6 +7,7 @@ from typing import Any
 
 from steward.evidence.bounds import Unreadable
 from steward.evidence.message import Addressee, Addressing, Message
+from steward.evidence.notifications import calls_on_the_owner
 from steward.evidence.slack.markup import words_of
 from steward.evidence.slack.workspace import Channel, User, Workspace, object_in, read_user, text_in
 
@@ -40,6 +41,11 @@ def slack_message(
         return None
     addressed = [*(channel.members if channel.venue == "dm" else ()), *words.mentions] if own else []
     edited = text_in(object_in(raw, "edited"), "ts")
+    addressing = _addressing(channel, words.mentions, workspace)
+    is_called_on = addressing == "mentioned" or (
+        addressing == "direct"
+        and (not workspace.identities.isdisjoint(words.mentions) or calls_on_the_owner(words.text))
+    )
     return Message(
         ref=slack_ref(channel.id, ts),
         venue=channel.venue,
@@ -51,7 +57,7 @@ def slack_message(
         sender_name=sender.name,
         sender_email=sender.email,
         own=own,
-        addressing=_addressing(channel, words.mentions, workspace),
+        addressing=addressing,
         addressees=tuple(
             Addressee(each, workspace.name_of(each))
             for each in dict.fromkeys(addressed)
@@ -61,7 +67,7 @@ def slack_message(
         text=words.text,
         rest=words.rest,
         attachments=words.files,
-        bulk=automatic,
+        bulk=automatic and not is_called_on,
         automatic=automatic,
         origin=origin,
         collected=collected,
