@@ -140,3 +140,12 @@ def test_an_erased_mail_teaches_nothing(home, state):
     texts(home, first)
     intake.erase(home, [messages.get(home, "mail:0@x").id], state)
     assert FOOTER in texts(home, second)[1]
+
+
+def test_copies_of_a_mail_under_other_ids_share_its_thread_and_a_second_mail_does_not(home):
+    mine = {"From": ME, "To": "ben@firm.example"}
+    copies = [mail(key=each, **mine) for each in "abc"]
+    others = [mail(key="d", From=ME, To="cy@firm.example"), mail(key="e", Date="1 Mar 2027 08:00 +0000", **mine)]
+    texts(home, *copies, *others)
+    threads = [each.conversation for each in sorted(stored(home), key=lambda each: each.ref)]
+    assert [threads.count(each) for each in threads] == [3, 3, 3, 1, 1]

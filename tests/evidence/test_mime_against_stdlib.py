@@ -31,7 +31,7 @@ def texts(draw):
 def files(draw):
     part = EmailMessage()
     kind = draw(st.sampled_from(["application/pdf", "text/plain", "text/calendar", "image/png"]))
-    part.set_content(draw(st.binary(max_size=20)), *kind.split("/"), filename=draw(phrases))
+    part.set_content(draw(st.binary(max_size=20)), *kind.split("/"), filename=f"{draw(phrases)}.x")
     return part
 
 

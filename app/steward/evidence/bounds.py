@@ -1,7 +1,6 @@
 """The stated limits on what is read, and on every field that is stored."""
 
 import hashlib
-import re
 
 from steward.base.errors import BadInput
 
@@ -25,8 +24,6 @@ MAX_ADDRESSEES = 100
 MAX_ATTACHMENTS = 20
 _MAX_REF = 900  # Leaves room, within the protocol's 1000, for the hash that tells two messages apart.
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-
 
 class Unreadable(BadInput):
     """One message or file cannot be read. It costs no other."""
@@ -35,7 +32,7 @@ class Unreadable(BadInput):
 def storable(text: str, limit: int) -> str:
     """At most `limit` characters, with no NUL or lone surrogate."""
     text = text[:limit]
-    return text.replace("\0", "") if text.isascii() else _UNSTORABLE.sub("", text)
+    return (text if text.isascii() else text.encode(errors="ignore").decode()).replace("\0", "")
 
 
 def one_line(text: str, limit: int = MAX_LINE) -> str:

@@ -1,7 +1,8 @@
 """Which mails make one thread.
 
 Two mails are linked when they share a Message-ID, as their own or an ancestor's. A reply with no such headers is
-linked to the mails of the month before that have its subject and its correspondent. A thread is whatever these links
+linked to the mails of the month before that have its subject and its correspondent. Copies of one mail, which some
+exports give an id for each folder, are linked by their people, subject and second. A thread is whatever these links
 connect, and has the key of its oldest mail, so the order of arrival changes nothing.
 """
 
@@ -55,6 +56,8 @@ class Links:
         trusted = topic and not (message.dmarc_failed or message.bulk)
         # Each key has a twin, its complement, that only replies without headers hold.
         self._topics = {key_of(topic, person) for person in people if person and trusted}
+        if not message.dmarc_failed:
+            self._ids.add(key_of(message.sender, subject, str(self._at), *sorted(people)))
 
     def join(self, db: sqlite3.Connection) -> str:
         """Merge the threads that this mail connects, and give the key of the result."""

@@ -19,9 +19,10 @@ _SHORTEST_QUOTE = 40
 _LONGEST_HEADING = 8
 _WORD = re.compile(r"\w+")
 # What a mail program adds when it quotes: link targets, and the names of pictures and files.
-_ADDED = re.compile(
-    r"<<[^<>]*+>>|<[^<>\s]*+>|\[(?:cid|image|mailto|file)\b[^\]]*+\]|\(See attached[^)]*+\)|\S*://\S+", re.I
-)
+_ADDED = re.compile(r"<<[^<>]*+>>|<[^<>\s]*+>|\[(?:cid|image|mailto|file)\b[^\]]*+\]|\(see attached[^)]*+\)")
+_LINK = re.compile(r"(?:http|ftp|file)s?://\S+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_PUNCTUATION_TO_SPACE = bytes(each if each > 127 or each == 10 or chr(each).isalnum() else 32 for each in range(256))
 _SENTENCE = re.compile(r".+?(?:[.?!:]\s+|\s(?=\[)|$)")
 _ANNOUNCES_ANSWERS = re.compile(r"\b(?:in-?line|below|in (?:red|blue|green|bold|caps))\b", re.IGNORECASE)
 
@@ -38,13 +39,14 @@ class Earlier:
         self.sender, self._name = sender, sender_name
         self._rest = rest[:MOST_COMPARED]
         self.written = _words(text[:MOST_COMPARED])
+        self._padded = f" {self.written} "
 
     @cached_property
     def _whole(self) -> str:
         return f" {self.written} {_words(self._rest)} "
 
     def wrote(self, words: str) -> bool:
-        return f" {words} " in f" {self.written} "
+        return f" {words} " in self._padded
 
     def holds(self, words: str) -> bool:
         return self.wrote(words) or f" {words} " in self._whole
@@ -71,15 +73,25 @@ def compared(split: Split, sender: str, earlier: Sequence[Earlier]) -> Split:
 
 
 def _words(text: str) -> str:
-    if "<" in text or "[" in text or "://" in text or "(See" in text:
-        text = _ADDED.sub(" ", text)
-    return " ".join(_WORD.findall(text.casefold()))
+    return " ".join(_without_punctuation(text).split())
+
+
+def _without_punctuation(text: str) -> str:
+    """In lower case, and with the same lines. Translating bytes is many times faster than matching words."""
+    text = text.casefold()
+    if "<" in text or "[" in text or "(see" in text:
+        text = _ADDED.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
+    if "://" in text:
+        text = _LINK.sub(" ", text)
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda found: found[0] if found[0].isalnum() else " ", text)
+    return text.encode().translate(_PUNCTUATION_TO_SPACE).decode()
 
 
 @lru_cache(maxsize=8)
 def _lines_of(text: str) -> tuple[list[str], list[str]]:
     """Its lines, and the words of each of the first."""
-    return text.split("\n"), [_words(line) for line in text[:MOST_COMPARED].split("\n")]
+    return text.split("\n"), [" ".join(line.split()) for line in _without_punctuation(text[:MOST_COMPARED]).split("\n")]
 
 
 def _without_quotes(split: Split, mail: Earlier, *, by_its_author: bool) -> Split:
@@ -90,6 +102,10 @@ def _without_quotes(split: Split, mail: Earlier, *, by_its_author: bool) -> Spli
     for start, first in enumerate(words):
         if start < end or not first or not mail.wrote(first):
             continue
+        opening = " ".join(filter(None, words[start : start + _SHORTEST_QUOTE]))
+        goes_on = mail.wrote(opening[:_SHORTEST_QUOTE].rpartition(" ")[0])
+        if not (goes_on or opening.startswith(mail.written)):
+            continue
         end = next((n for n in range(start, len(words)) if words[n] and not mail.holds(words[n])), len(words))
         run = " ".join(filter(None, words[start:end]))
         is_its_start = f"{run} ".startswith(f"{mail.written[:_SHORTEST_QUOTE]}")
@@ -97,12 +113,7 @@ def _without_quotes(split: Split, mail: Earlier, *, by_its_author: bool) -> Spli
             quoted.update(heading, (n for n in range(start, len(words)) if mail.holds(words[n]) or not words[n]))
             break
         is_an_answer = sum(map(len, words[:start] + words[end:])) >= _SHORTEST_QUOTE / 2
-        if (
-            is_an_answer
-            and not by_its_author
-            and len(run) >= _SHORTEST_QUOTE
-            and mail.wrote(run[:_SHORTEST_QUOTE].rpartition(" ")[0])
-        ):
+        if is_an_answer and goes_on and not by_its_author and len(run) >= _SHORTEST_QUOTE:
             quoted.update(range(start, end))
     if not quoted:
         return split

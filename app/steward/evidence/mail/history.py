@@ -9,6 +9,7 @@ from steward.evidence.threads import is_forward, is_reply
 
 _LONGEST_LINE = 400
 _LONGEST_HEADING = 60
+_LONGEST_DATE = 32
 _FORWARD = (
     r"forwarded (?:message|by)|weitergeleitete nachricht|message transféré|mensaje reenviado|messaggio inoltrato"
     r"|doorgestuurd bericht|mensagem encaminhada"
@@ -110,12 +111,11 @@ def _first_mail(lines: list[str], found: list[Heading]) -> str:
 
 def _heading_at(lines: list[str], number: int) -> Heading | None:
     line = lines[number]
+    if line[0] == ">":
+        groupwise = _GROUPWISE.match(line)
+        return Heading(number, number + 1, groupwise[1]) if groupwise else None
     if (forward := bool(_FORWARD_BANNER.match(line))) or _REPLY_BANNER.match(line):
         return _under_banner(lines, number)._replace(start=number, forward=forward)
-    if groupwise := _GROUPWISE.match(line):
-        return Heading(number, number + 1, groupwise[1])
-    if line[0] == ">":
-        return None
     return _fields(lines, number) or _notes(lines, number) or _columns(lines, number) or _attribution(lines, number)
 
 
@@ -151,7 +151,7 @@ def _fields(lines: list[str], number: int) -> Heading | None:
 
 def _notes(lines: list[str], number: int) -> Heading | None:
     """Lotus Notes: the author and the date without labels, then To, cc and Subject."""
-    if not (date := _NOTES_DATE.search(lines[number])):
+    if not (date := _NOTES_DATE.search(lines[number], len(lines[number]) - _LONGEST_DATE)):
         return None
     below = [each for each in lines[number + 1 : number + _LONGEST_HEADING] if each]
     if not (any(map(_TO.match, below[:4])) and any(map(_SUBJECT.match, below))):

@@ -13,7 +13,7 @@ _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)[^<>]*+>")
 _NOT_TEXT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*+>|\Z)", re.IGNORECASE | re.DOTALL)
 # XHTML may close these at once. An HTML parser would take the rest of the mail for their content.
 _SELF_CLOSED = re.compile(r"<(?:title|style|script|textarea|iframe)\b[^<>]*+(?<=/)>", re.IGNORECASE)
-_HIDDEN = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)\b", re.IGNORECASE)
+_HIDDEN = re.compile(r"(?:^|;)\s*+(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)\b")
 _NO_BORDER = re.compile(r"border\s*+:\s*+none(?!.*border-left)", re.IGNORECASE)
 _LONG_NUMBER = re.compile(r"&#\d{8,}+;?")
 _INVISIBLE = re.compile("[\u00ad\u034f\u200b\ufeff]")
@@ -91,7 +91,10 @@ class _Page:
     def _write(self, text: str) -> None:
         if self._struck and text.strip():
             text = f" [struck out: {' '.join(text.split())}] "
-        first, *others = text.split("\n") if self._preformatted else [text]
+        if not self._preformatted:
+            self._line.append(text)
+            return
+        first, *others = text.split("\n")
         self._line.append(first)
         for line in others:
             self._end_line(even_if_empty=True)
@@ -133,23 +136,26 @@ class _Page:
             self._end_line()
             if tag in _PARAGRAPHS:
                 self._end_line(even_if_empty=True)
-            if tag == "pre" or "white-space:pre" in style.replace(" ", ""):
+            if tag == "pre" or ("white-space" in style and "white-space:pre" in style.replace(" ", "")):
                 self._preformatted += step
             # Editors indent the sender's own text with a blockquote that has no border.
             if tag == "blockquote" and (attributes.get("type") == "cite" or not _NO_BORDER.search(style)):
                 self._quoted += step
 
     def _end_line(self, *, even_if_empty: bool = False) -> None:
-        line = "\t".join(filter(None, (" ".join(cell.split()) for cell in "".join(self._line).split(_CELL))))
+        line = "".join(self._line).strip(f"{_CELL} \n")
         self._line.clear()
-        if line:
-            line, self._bullet = self._bullet + line, ""
+        if line and (cells := [" ".join(words) for cell in line.split(_CELL) if (words := cell.split())]):
+            line, self._bullet = self._bullet + "\t".join(cells), ""
+        else:
+            line = ""
         if line or (even_if_empty and self._lines and self._lines[-1] not in ("", ">")):
             self._lines.append(f"> {line}".rstrip() if self._quoted else line)
 
 
 def _is_hidden(attributes: Mapping[str, str | None]) -> bool:
-    return bool(attributes) and ("hidden" in attributes or bool(_HIDDEN.search(attributes.get("style") or "")))
+    style = (attributes.get("style") or "").lower()
+    return "hidden" in attributes or (("none" in style or "hidden" in style) and bool(_HIDDEN.search(style)))
 
 
 def _is_a_signature(attributes: Mapping[str, str | None]) -> bool:
