@@ -1,6 +1,7 @@
 """What other mails show to be quotation or boilerplate, in every order of import."""
 
 from itertools import permutations
+from random import Random
 
 import pytest
 
@@ -102,6 +103,19 @@ def test_a_footer_under_the_name_is_known_from_the_second_mail_of_a_domain(home)
     found = texts(home, *unrelated(bodies, lambda number: f"clerk{number}@yard.example"))
     assert found == [f"{news}\n\nThanks," for news in NEWS[:2]]
     assert [each.rest for each in stored(home)] == [FOOTER, FOOTER]
+
+
+def test_a_signature_that_is_one_paragraph_is_learned_whole(home):
+    signature = "Ben Ito\nYard foreman, north gate\n0100 200 300"
+    assert texts(home, *unrelated([f"{news}\n\n{signature}" for news in NEWS[:2]])) == NEWS[:2]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_footers_are_learned_the_same_in_any_order(home, seed):
+    bodies = [f"{news}\n\nThanks,\n\n{FOOTER}" for news in NEWS]
+    mails = [*unrelated(bodies), mail(bodies[0], "4", From="cy@else.example")]
+    Random(seed).shuffle(mails)
+    assert texts(home, *mails) == [*(f"{news}\n\nThanks," for news in NEWS), bodies[0]]
 
 
 def test_a_footer_with_nothing_to_set_it_off_needs_more_mails(home):

@@ -2,8 +2,8 @@
 
 Two mails are linked when they share a Message-ID, as their own or an ancestor's. A reply with no such headers is
 linked to the mails of the month before that have its subject and its correspondent. Copies of one mail, which some
-exports give an id for each folder, are linked by their people, subject and second. A thread is whatever these links
-connect, and has the key of its oldest mail, so the order of arrival changes nothing.
+exports give an id for each folder, are linked by their people, subject, time and opening. A thread is whatever these
+links connect, and has the key of its oldest mail, so the order of arrival changes nothing.
 """
 
 import re
@@ -15,6 +15,7 @@ from steward.evidence.message import Message
 from steward.evidence.phrases import key_of
 
 REPLY_WINDOW = 30 * DAY
+_OPENING = 200
 _REPLY = "re|aw|sv|vs|antw|odp|res|rif|r|ynt|回复|答复|回覆|ответ"
 _FORWARD = "fwd?|wg|tr|rv|enc|vb|转发"
 _PREFIXES = re.compile(rf"(?:(?:{_REPLY}|{_FORWARD}) ?(?:\[\d+\])? ?[:：] ?|\[(?:ext|external)\]:? ?)*")
@@ -57,7 +58,8 @@ class Links:
         # Each key has a twin, its complement, that only replies without headers hold.
         self._topics = {key_of(topic, person) for person in people if person and trusted}
         if not message.dmarc_failed:
-            self._ids.add(key_of(message.sender, subject, str(self._at), *sorted(people)))
+            same = (message.sender, subject, str(self._at), message.parent or "", message.text[:_OPENING])
+            self._ids.add(key_of(*same, *sorted(people)))
 
     def join(self, db: sqlite3.Connection) -> str:
         """Merge the threads that this mail connects, and give the key of the result."""

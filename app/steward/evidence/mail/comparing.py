@@ -23,6 +23,7 @@ _ADDED = re.compile(r"<<[^<>]*+>>|<[^<>\s]*+>|\[(?:cid|image|mailto|file)\b[^\]]
 _LINK = re.compile(r"(?:http|ftp|file)s?://\S+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PUNCTUATION_TO_SPACE = bytes(each if each > 127 or each == 10 or chr(each).isalnum() else 32 for each in range(256))
+_MARKED_FROM_THE_START = re.compile(r"(?:[^:\n]*+\n){0,20}+[^\n]*+(?<=:)\n++>")
 _SENTENCE = re.compile(r".+?(?:[.?!:]\s+|\s(?=\[)|$)")
 _ANNOUNCES_ANSWERS = re.compile(r"\b(?:in-?line|below|in (?:red|blue|green|bold|caps))\b", re.IGNORECASE)
 
@@ -142,6 +143,8 @@ def _heading_above(lines: list[str], start: int, mail: Earlier) -> range:
 
 
 def _with_inline_replies(split: Split, earlier: Sequence[Earlier]) -> Split:
+    if _MARKED_FROM_THE_START.match(split.rest):  # What stood between its marked lines is new text already.
+        return split
     lines = split.rest[:MOST_COMPARED].split("\n")
     found = list(islice(headings(trimmed(lines)), 2))
     if not found:

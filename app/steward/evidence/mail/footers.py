@@ -3,7 +3,7 @@
 import re
 
 _DEVICE = re.compile(
-    r"(?:sent (?:from|with|via) (?:my |mail for |outlook|yahoo|proton|gmail)[\w ]{0,25}\.?(?: \(www\.\S+\))?"
+    r"(?:sent (?:from|with|via) (?:my |mail for |outlook|yahoo|proton|gmail)[\w ]{0,30}\.?(?: \(www\.\S+\))?"
     r"|get outlook for \w+(?: ?[<(]\S+[>)])?|von meinem \w+ gesendet|envoyé de mon \w+|enviado desde mi \w+)$",
     re.IGNORECASE,
 )
@@ -58,7 +58,8 @@ def boilerplate_lines(lines: list[str], sender_name: str) -> set[int]:
     """The numbers of the lines that the sender did not write for this mail. Quoted lines must be given as empty."""
     marks = [line.strip() for line in lines]
     found = {number for number, mark in enumerate(marks) if _DEVICE.match(mark)}
-    found |= _warnings(marks) | _disclaimers(marks) | _joining_instructions(marks)
+    whole = "\n".join(marks).lower()
+    found |= _warnings(marks) | _disclaimers(marks, whole) | _joining_instructions(marks, whole)
     written = [number for number, mark in enumerate(marks) if mark and number not in found]
     found.update(written[_signature([lines[number] for number in written])])
     return found | _under_signature(["" if number in found else mark for number, mark in enumerate(marks)], sender_name)
@@ -93,9 +94,8 @@ def _warnings(marks: list[str]) -> set[int]:
     return lines
 
 
-def _disclaimers(marks: list[str]) -> set[int]:
+def _disclaimers(marks: list[str], whole: str) -> set[int]:
     """Paragraphs about "this message" that have three different legal phrases, from the first line with either."""
-    whole = "\n".join(marks).lower()
     if "confidential" not in whole and "privileged" not in whole:
         return set()
     lines: set[int] = set()
@@ -110,9 +110,8 @@ def _disclaimers(marks: list[str]) -> set[int]:
     return lines
 
 
-def _joining_instructions(marks: list[str]) -> set[int]:
+def _joining_instructions(marks: list[str], whole: str) -> set[int]:
     """What Teams, Zoom and Meet add to an invitation, with the rule above it."""
-    whole = "\n".join(marks).lower()
     if "://" not in whole or not any(name in whole for name in ("teams", "zoom", "google meet")):
         return set()
     start = next((number for number, mark in enumerate(marks) if _JOINING.match(mark)), len(marks))

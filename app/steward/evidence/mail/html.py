@@ -143,6 +143,8 @@ class _Page:
                 self._quoted += step
 
     def _end_line(self, *, even_if_empty: bool = False) -> None:
+        if not (self._line or even_if_empty):
+            return
         line = "".join(self._line).strip(f"{_CELL} \n")
         self._line.clear()
         if line and (cells := [" ".join(words) for cell in line.split(_CELL) if (words := cell.split())]):

@@ -50,7 +50,10 @@ def margins(text: str, sender: str, sender_name: str) -> tuple[list[Margin], int
         n for n in range(lowest, len(paragraphs))
         if any(closes_the_mail(line, sender_name) for line in paragraphs[n].split("\n")[: 3 if n > first else None])
     ]  # fmt: skip
-    for number in range((closings[0] if closings else lowest) + 1, len(paragraphs)):
+    last_kept = closings[0] if closings else lowest
+    if closings and last_kept > first and closes_the_mail(paragraphs[last_kept].partition("\n")[0], sender_name):
+        last_kept -= 1  # It is a signature as a whole.
+    for number in range(last_kept + 1, len(paragraphs)):
         is_set_off = closings or _RULE.match(paragraphs[number])
         found.append(("under_name" if is_set_off else "bottom", paragraphs[number]))
     domain = sender.rpartition("@")[2]

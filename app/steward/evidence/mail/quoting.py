@@ -11,7 +11,7 @@ _NOT_A_QUOTE = re.compile(r">(?:From |[=$£€]?\d++(?![.)]\s))")
 
 def split_body(body: str, sender_name: str = "") -> tuple[str, str]:
     """The new text and the rest. Every line lands in one or the other, and answers between quotes are new text."""
-    lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = _lines(body.replace("\r\n", "\n").replace("\r", "\n") if "\r" in body else body)
     marked, history = _history(lines)
     written = ["" if number in marked else line for number, line in enumerate(lines[:history])]
     return split_lines(lines, {*marked, *boilerplate_lines(written, sender_name), *range(history, len(lines))})
@@ -29,6 +29,15 @@ def split_lines(lines: list[str], taken: Collection[int]) -> tuple[str, str]:
         else:
             kept.append(line.rstrip())
     return "\n".join(kept).strip(), "\n".join(others).strip()
+
+
+def _lines(body: str) -> list[str]:
+    """Most of a reply is often one marked quotation at its end. All but its first line are left in one piece."""
+    body = body.rstrip("\n")
+    end = body.find("\n", start + 1) if (start := body.find("\n> ")) >= 0 else -1
+    if end >= 0 and body.startswith(("\n> ", "\n>\n"), end) and body.count("\n", end) == body.count("\n>", end):
+        return [*body[:end].split("\n"), body[end + 1 :]]
+    return body.split("\n")
 
 
 def _history(lines: list[str]) -> tuple[set[int], int]:
