@@ -18,7 +18,7 @@ def threads(home, *mails):
 
 
 def test_a_late_mail_joins_the_two_halves_of_its_thread(home):
-    mails = mail(key="3", In_Reply_To="<2@x>"), mail(key="1"), mail(key="4"), mail(key="2", In_Reply_To="<1@x>")
+    mails = mail(key="3", In_Reply_To="<2@x>"), mail(key="1"), mail("Hi", "4"), mail(key="2", In_Reply_To="<1@x>")
     assert threads(home, *mails) == [0, 0, 1, 0]
     assert stored(home)[0].parent == "mail:2@x"
 
