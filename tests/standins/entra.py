@@ -12,6 +12,7 @@ CLIENT = "11111111-1111-4111-8111-111111111111"
 TENANT = "22222222-2222-4222-8222-222222222222"
 USER = "33333333-3333-4333-8333-333333333333"
 PERSONAL = "9188040d-6c67-4c5b-b112-36a304b66dad"  # The tenant of every personal account.
+EXCHANGE = "https://outlook.office365.com"
 SOMEONE_ELSE = "99999999-9999-4999-8999-999999999999"
 
 
@@ -24,6 +25,7 @@ class Entra(Loopback):
         super().__init__()
         self.client, self.tenant, self.user = CLIENT, TENANT, USER
         self.consented = ["Mail.Read", "User.Read", "openid", "profile", "email"]
+        self.exchange_consented = []  # A Graph token never shows these, and the same refresh token serves them.
         self.spell = " ".join  # Turns the scopes into the response's `scope`. None leaves the field out.
         self.gives_id_token = True
         self.lifetime = 3600
@@ -68,6 +70,11 @@ class Entra(Loopback):
             claims["nonce"] = asked["nonce"]
         elif form["grant_type"] == "refresh_token" and form["refresh_token"] not in self.refresh_tokens:
             return _error("invalid_grant", "AADSTS50173: The provided grant has expired due to it being revoked.")
+        scopes = self.consented
+        if f"{EXCHANGE}/" in form.get("scope", ""):
+            if not self.exchange_consented:
+                return _error("invalid_grant", "AADSTS65001: The user or administrator has not consented.")
+            scopes = [f"{EXCHANGE}/{each}" for each in (*self.exchange_consented, ".default")]
         claims |= {"preferred_username": "ada@firm.example", "exp": int(time.time()) + 3600, "iss": self.url}
         self.access_tokens[access := f"opaque-access-{secrets.token_hex(12)}"] = self.user
         self.refresh_tokens.append(refresh := f"opaque-refresh-{secrets.token_hex(12)}")
@@ -81,7 +88,7 @@ class Entra(Loopback):
         if self.gives_id_token:
             response["id_token"] = f"{_encoded(b'{}')}.{_encoded(json.dumps(claims).encode())}."
         if self.spell:
-            response["scope"] = self.spell(self.consented)
+            response["scope"] = self.spell(scopes)
         return Reply(response)
 
 

@@ -1,5 +1,7 @@
 """Graph's mail reads, with the habits that catch collectors out."""
 
+import base64
+import html
 import itertools
 import re
 from datetime import timedelta
@@ -8,7 +10,8 @@ from urllib.parse import quote, urlencode
 from tests.standins.loopback import Loopback, Reply
 from tests.world import ME, NOW, name_of
 
-WELL_KNOWN = ("inbox", "archive", "sentitems", "drafts", "junkemail", "deleteditems", "recoverableitemsdeletions")
+ROOT = "msgfolderroot"
+WELL_KNOWN = ("inbox", "archive", "sentitems", "drafts", "outbox", "junkemail", "deleteditems", "syncissues")
 _ROUTE = re.compile(
     r"/v1\.0/(?:me|users\('[^']+'\))(?:/(mailfolders|messages)(?:/([^/]+)|\('([^']+)'\))(?:/(.+))?)?", re.IGNORECASE
 )
@@ -28,7 +31,11 @@ class Graph(Loopback):
     def __init__(self, entra):
         super().__init__()
         self.entra = entra
-        self.folders = {f"{name}-Id=": {"name": name, "parent": None} for name in WELL_KNOWN}
+        self.folders = {f"{name}-Id=": {"name": name, "parent": None} for name in (ROOT, "recoverableitemsdeletions")}
+        for name in WELL_KNOWN:
+            self.add_folder(name, ROOT)
+        self.has_mailbox = True  # A guest or an unlicensed account has a profile and no mailbox.
+        self.proxy_addresses = [f"SMTP:{ME}"]
         self.messages = {}
         self.largest_page = 1000
         self.filtered_limit = 5000
@@ -45,13 +52,17 @@ class Graph(Loopback):
     def add_folder(self, name, parent="inbox"):
         self.folders[f"{name}-Id="] = {"name": name, "parent": self.folder(parent)}
 
-    def deliver(self, text, *, folder="inbox", sender="ben@firm.example", to=(ME,), days_ago=1, **fields):
+    def deliver(self, text, *, folder="inbox", sender="ben@firm.example", to=(ME,), days_ago=1, answers=None, **fields):
+        """`answers` is the mail that this one replies to. As in Exchange, its index is then that one's and 5 bytes."""
         number = next(self._numbers)
+        index = base64.b64decode(answers["conversationIndex"]) + number.to_bytes(5) if answers else number.to_bytes(22)
         at = (NOW - timedelta(days=days_ago, seconds=-number)).strftime("%Y-%m-%dT%H:%M:%SZ")
         message = {
             "id": f"AAkALg{number}_x-+Y=",
             "internetMessageId": f"<{number}@graph.example>",
             "parentFolderId": self.folder(folder),
+            "conversationId": answers["conversationId"] if answers else f"AAQkAD{number}=",
+            "conversationIndex": base64.b64encode(index).decode(),
             "subject": f"Matter {number}",
             "body": {"contentType": "text", "content": text},
             "from": _party(sender),
@@ -98,7 +109,10 @@ class Graph(Loopback):
             return error(400, "BadRequest")
         collection, name, rest = (route[1] or "").lower(), route[2] or route[3], route[4]
         if not collection:
-            return Reply({"id": self.entra.access_tokens[call.token], "mail": ME, "userPrincipalName": ME})
+            me = {"id": self.entra.access_tokens[call.token], "mail": ME, "proxyAddresses": self.proxy_addresses}
+            return Reply(_selected(me, call.arguments.get("$select", "mail")))
+        if not self.has_mailbox:
+            return Reply(b"", 401)
         if 'IdType="ImmutableId"' not in call.headers.get("Prefer", ""):
             return error(400, "ErrorInvalidIdMalformed")
         if collection == "messages":
@@ -130,7 +144,7 @@ class Graph(Loopback):
         soft_deleted = message and message["parentFolderId"] == self.folder("recoverableitemsdeletions")
         if not message or (soft_deleted and not self.shows_soft_deleted):
             return error(404, "ErrorItemNotFound")
-        return Reply(_selected(message, call.arguments["$select"]))
+        return Reply(self._rendered(_selected(message, call.arguments["$select"]), call))
 
     def _delta(self, folder, call):
         token = call.arguments.get("$skiptoken") or call.arguments.get("$deltatoken")
@@ -145,7 +159,21 @@ class Graph(Loopback):
         token = f"{next(self._numbers)}{_OPAQUE}"
         self._tokens[token] = (query, seen, entries[size:] if more else None, max(0, empties - 1))
         link = ("@odata.nextLink", "$skiptoken") if more else ("@odata.deltaLink", "$deltatoken")
-        return Reply({"value": entries[:size], link[0]: f"{self.link(folder)}?{link[1]}={token}"})
+        page = [self._rendered(each, call) for each in entries[:size]]
+        return Reply({"value": page, link[0]: f"{self.link(folder)}?{link[1]}={token}"})
+
+    def _rendered(self, entry, call):
+        """Sent mail has no headers. A body comes as HTML unless text is asked for, which keeps what was hidden."""
+        if self.messages.get(entry.get("id"), {}).get("parentFolderId") == self.folder("sentitems"):
+            entry = {name: value for name, value in entry.items() if name != "internetMessageHeaders"}
+        wanted = "text" if 'body-content-type="text"' in call.headers["Prefer"] else "html"
+        if not (body := entry.get("body")) or body["contentType"] == wanted:
+            return entry
+        if wanted == "text":
+            content = html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"</(p|div)>|<br>", "\r\n", body["content"])))
+        else:
+            content = "<html><body>" + "<br>".join(html.escape(body["content"]).splitlines()) + "</body></html>"
+        return entry | {"body": {"contentType": wanted, "content": content}}
 
     def _everything(self, folder, query):
         found = [each for each in self.messages.values() if each["parentFolderId"] == folder]

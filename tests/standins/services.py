@@ -18,14 +18,14 @@ from tests.standins.slack import CLIENT_SECRET, Slack
 
 
 class Services:
-    def __init__(self, home, folder, *, unsandboxed=True):
+    def __init__(self, home, folder, *, unsandboxed=True, policy="egress.toml"):
         self.home = home
         self.entra, self.slack = Entra(), Slack()
         self.graph = Graph(self.entra)
         self.profiles = {"outlook": folder / "outlook.toml", "slack": folder / "slack.toml"}
         self.profiles["outlook"].write_text(self._pointed_here("providers/outlook-global.toml"))
         self.profiles["slack"].write_text(self._pointed_here("providers/slack.toml"))
-        egress = re.sub(r' *"https://.*microsoft.*\.(us|cn)",\n', "", self._pointed_here("egress.toml"))
+        egress = re.sub(r' *"https://.*microsoft.*\.(us|cn)",\n', "", self._pointed_here(policy))
         egress = egress.replace("allow_unsandboxed = false", f"allow_unsandboxed = {str(unsandboxed).lower()}")
         (home.path / "egress.toml").write_text(egress)
 

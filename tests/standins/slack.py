@@ -99,7 +99,8 @@ class Slack(Loopback):
             raise LookupError("invalid_cursor")
         start = int(asked.get("cursor", "at=0")[3:])
         end = start + min(int(asked.get("limit", 100)), self.largest_page)
-        return {name: entries[start:end], "response_metadata": {"next_cursor": f"at={end}" if entries[end:] else ""}}
+        cursor = f"at={end}" if entries[end:] else ""
+        return {name: entries[start:end], "has_more": bool(cursor), "response_metadata": {"next_cursor": cursor}}
 
     def _within(self, asked):
         if asked["channel"] not in self.messages:
@@ -139,7 +140,10 @@ class Slack(Loopback):
             for each in reversed(self._within(asked))
             if each.get("thread_ts", each["ts"]) == each["ts"] or each.get("subtype") == "thread_broadcast"
         ]
-        return self._page("messages", shown, asked)
+        if "oldest" not in asked or "latest" in asked:
+            return self._page("messages", shown, asked)
+        page = self._page("messages", shown[::-1], asked)  # With `oldest` alone, pages begin at the old end.
+        return page | {"messages": page["messages"][::-1]}
 
     def _read_conversations_replies(self, asked):
         replies = [each for each in self._within(asked) if each.get("thread_ts") == asked["ts"] != each["ts"]]
