@@ -72,6 +72,8 @@ class Verdict(Closed):
     actual: Identity | None = None
     refused: Reason | None = None
     problem: str | None = None
+    addresses: list[str] = []
+    """Those that deliver to the mailbox, aliases included."""
 
 
 class Check(Closed):

@@ -157,6 +157,9 @@ def _report(pin: "Pin", as_json: bool) -> None:
     def render(_: object) -> None:
         say(f"Connected {pin.source.title()} as {pin.identity.name}.")
         say(f"Pinned to that account and to these scopes: {', '.join(pin.identity.scopes)}.")
+        if pin.source == "outlook":
+            say("Those are its Graph scopes. The stored sign-in would also serve any other API granted to this app.")
+            say("Entra gave it no wider token for Exchange. Other APIs are not checked: use the app for Steward alone.")
         if pin.source == "slack":
             channels = ", ".join(f"#{name}" for name in sorted(pin.channels.values()))
             say(f"Steward will read your direct messages and {channels or 'no channel'}.")

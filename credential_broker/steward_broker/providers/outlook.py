@@ -10,7 +10,7 @@ from steward_broker.providers.session import Permit, ProviderResponse, own_limit
 from steward_broker.providers.targets import graph_urls
 from steward_broker.state import State
 from steward_broker.upstream import fetch
-from steward_protocol.pins import Identity
+from steward_protocol.pins import Identity, Verdict
 from steward_protocol.policy import Limits
 from steward_protocol.reads import Read
 
@@ -21,6 +21,7 @@ _RENEW_BEFORE_SECONDS = 300
 class _Verified:
     pin: str
     identity: Identity
+    addresses: list[str]
     renew_at: float
     token: str = field(repr=False)
 
@@ -32,8 +33,9 @@ class OutlookSession:
         self._state = state
         self._verified: _Verified | None = None
 
-    def verify(self, pinned: Pinned) -> Identity:
-        return self._refresh(pinned).identity
+    def verify(self, pinned: Pinned) -> Verdict:
+        verified = self._refresh(pinned)
+        return Verdict(actual=verified.identity, addresses=verified.addresses)
 
     def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> ProviderResponse:
         url, as_listed = graph_urls(untrusted_read.target, pinned.profile.api, pinned.pin.identity)
@@ -54,20 +56,23 @@ class OutlookSession:
         limits = own_limits(self._state, profile)
         with entra.explaining_msal():
             app = entra.application(profile, limits, expected.client, expected.tenant, pinned.secret)
-            account = next(iter(app.get_accounts()), None)
-            result = app.acquire_token_silent_with_error(profile.required_scopes, account, force_refresh=True) or {}
-        if "access_token" not in result:
+            result = entra.renew(app, profile.required_scopes)
+        if entra.is_refusal(result):
             raise CredentialRefused("sign_in_needed", f"Microsoft would not renew it ({entra.error_in(result)})")
-        identity = entra.verified_identity(result, profile, limits, expected)
+        if "access_token" not in result:
+            raise entra.outage(result)
+        account = entra.verified_account(result, profile, limits, expected)
         # Stored only now, so a refused token is never kept. The older refresh token stays valid meanwhile.
         store_renewed(self._state, pinned, app.token_cache.serialize())
         renew_at = time.time() + int(result.get("expires_in", 0)) - _RENEW_BEFORE_SECONDS
-        self._verified = _Verified(pinned.pin.digest, identity, renew_at, result["access_token"])
+        self._verified = _Verified(
+            pinned.pin.digest, account.identity, account.addresses, renew_at, result["access_token"]
+        )
         return self._verified
 
 
 def _get(url: str, limits: Limits, verified: _Verified, page_size: int) -> ProviderResponse:
-    prefer = f'odata.maxpagesize={page_size}, IdType="ImmutableId", outlook.body-content-type="text"'
+    prefer = f'odata.maxpagesize={page_size}, IdType="ImmutableId", outlook.body-content-type="html"'
     reply = fetch("GET", url, limits, headers={"Authorization": f"Bearer {verified.token}", "Prefer": prefer})
     return ProviderResponse(
         reply.status, reply.body.decode(errors="replace"), seconds_to_wait(reply.headers), verified.identity

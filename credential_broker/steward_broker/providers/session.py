@@ -8,7 +8,7 @@ from steward_broker.providers.pins import Pinned
 from steward_broker.providers.profiles import Profile
 from steward_broker.refusal import Refusal
 from steward_broker.state import State
-from steward_protocol.pins import Identity
+from steward_protocol.pins import Identity, Verdict
 from steward_protocol.policy import Limits, origin_of
 from steward_protocol.reads import Read
 
@@ -28,7 +28,7 @@ class ProviderResponse:
 class Session(Protocol):
     """A source's verified token, which is held in memory only. Both calls raise CredentialRefused."""
 
-    def verify(self, pinned: Pinned) -> Identity:
+    def verify(self, pinned: Pinned) -> Verdict:
         """Ask the service afresh, whatever was verified before."""
 
     def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> ProviderResponse: ...
@@ -47,3 +47,8 @@ def own_limits(state: State, profile: Profile) -> Limits:
 def seconds_to_wait(headers: Mapping[str, str]) -> int | None:
     text = headers.get("retry-after", "").strip()
     return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def unsupported_library(name: str) -> Refusal:
+    message = f"This version of {name} does not send its requests through the broker, so it is not used."
+    return Refusal("unsupported_library", f"{message} Install the version in requirements/runtime.lock.")

@@ -14,7 +14,7 @@ from steward_broker.providers.slack_api import SlackReply, call
 from steward_broker.providers.targets import DIRECT_TYPES, slack_call
 from steward_broker.refusal import Refusal
 from steward_broker.state import State
-from steward_protocol.pins import Channel, Identity, Pin, SlackSecret
+from steward_protocol.pins import Channel, Identity, Pin, SlackSecret, Verdict
 from steward_protocol.reads import Read
 
 _RENEW_BEFORE_SECONDS = 600
@@ -34,9 +34,9 @@ class SlackSession:
         self._verified: tuple[str, str, Identity] | None = None  # The pin's digest, the token, and who that is.
         self._direct: set[str] = set()
 
-    def verify(self, pinned: Pinned) -> Identity:
+    def verify(self, pinned: Pinned) -> Verdict:
         self._verified = None
-        return self._token(pinned)[1]
+        return Verdict(actual=self._token(pinned)[1])
 
     def read(self, pinned: Pinned, untrusted_read: Read, permit: Permit) -> ProviderResponse:
         method, arguments = slack_call(untrusted_read.target)
@@ -71,6 +71,7 @@ class SlackSession:
             arguments["cursor"] = (reply.data.get("response_metadata") or {}).get("next_cursor", "")
             if not arguments["cursor"]:
                 return
+        raise Refusal("server_error", f"Slack's list of conversations is over {_MOST_LIST_PAGES} pages long.", 502)
 
     def _call(
         self, pinned: Pinned, permit: Permit, method: str, arguments: dict[str, str]

@@ -7,12 +7,14 @@ from typing import Any
 from urllib.request import Request
 
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
+from slack_sdk.errors import SlackApiError, SlackClientError
 
 from steward_broker.providers.pinning import slack_scopes
-from steward_broker.providers.session import Permit, seconds_to_wait
+from steward_broker.providers.session import Permit, seconds_to_wait, unsupported_library
 from steward_broker.upstream import fetch
 from steward_protocol.policy import SLACK_READS
+
+_NO_ADDRESS = "file:///dev/null/"
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,26 @@ class SlackReply:
 
 
 class _Client(WebClient):
-    """Left alone, the SDK posts its reads, follows redirects and retries unseen."""
+    """Left alone, the SDK posts its reads, follows redirects and retries unseen.
+
+    The method that replaces its transport is private. So the SDK is given neither the token nor an address that it
+    could open, and a version that no longer calls that method can send nothing.
+    """
 
     def __init__(self, api: str, token: str | None, permit: Permit) -> None:
-        super().__init__(token=token, base_url=f"{api}/", retry_handlers=[])
-        self._permit = permit
+        super().__init__(base_url=_NO_ADDRESS, retry_handlers=[])
+        self._api, self._permit = api, permit
+        self._authorization = lambda: {"Authorization": f"Bearer {token}"} if token else {}
+        self.was_checked = False
 
     def _perform_urllib_http_request_internal(self, url: str, req: Request) -> dict[str, Any]:
         method, content = "POST", req.data if isinstance(req.data, bytes) else None
-        if url.removeprefix(self.base_url) in SLACK_READS:
+        name = url.removeprefix(_NO_ADDRESS)
+        url = f"{self._api}/{name}"
+        if name in SLACK_READS:
             method, url, content = "GET", f"{url}?{content.decode()}" if content else url, None
-        reply = fetch(method, url, self._permit(method, url), headers=dict(req.header_items()), content=content)
+        limits, self.was_checked = self._permit(method, url), True
+        reply = fetch(method, url, limits, headers=dict(req.header_items()) | self._authorization(), content=content)
         data = reply.json()
         # These names are in lower case, which matters because the SDK puts them in a plain dict.
         headers = dict(reply.headers.items())
@@ -50,10 +61,15 @@ class _Client(WebClient):
 
 
 def call(api: str, token: str | None, permit: Permit, method: str, arguments: dict[str, str]) -> SlackReply:
+    client, response = _Client(api, token, permit), None
     try:
-        response = _Client(api, token, permit).api_call(method, params=arguments)
+        response = client.api_call(method, params=arguments)
     except SlackApiError as error:
         response = error.response
+    except SlackClientError:
+        pass  # It has tried to open the address itself.
+    if response is None or not client.was_checked:
+        raise unsupported_library("slack-sdk")
     data = response.data if isinstance(response.data, dict) else {}
     scopes = slack_scopes(response.headers.get("x-oauth-scopes"))
     return SlackReply(response.status_code, data, scopes, seconds_to_wait(response.headers))

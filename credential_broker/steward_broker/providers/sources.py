@@ -33,7 +33,7 @@ class Sources:
         try:
             with self._opened(source, check.pin) as pinned:
                 skip_past(self._state, check.last_sequence)
-                return Verdict(actual=self._sessions[source].verify(pinned))
+                return self._sessions[source].verify(pinned)
         except CredentialRefused as refused:
             return refused.verdict(source)
 

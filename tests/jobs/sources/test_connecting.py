@@ -11,6 +11,7 @@ from steward.jobs.sources.freshness import source_states
 from steward_broker.providers.profiles import load_profile
 from steward_broker.state import State
 from tests.standins.entra import CLIENT, PERSONAL, SOMEONE_ELSE, TENANT, USER
+from tests.standins.graph import error
 from tests.standins.loopback import Reply
 from tests.standins.slack import CLIENT_SECRET
 
@@ -50,7 +51,7 @@ def test_the_browser_sign_in_uses_pkce_and_pins_the_account(services, steward, h
 
     assert "policy approve" in steward("run", "collect", code=4).output
     assert "policy approve" in source_states(home)[0].problem
-    assert not services.graph.asked("mailFolders")
+    assert [str(each) for each in services.graph.asked("/me/")] == ["GET /v1.0/me/mailFolders/inbox?$select=id"]
 
 
 def test_each_refresh_uses_the_token_that_the_last_one_stored(services, steward):
@@ -82,9 +83,41 @@ def test_a_failed_sign_in_says_what_to_do(services, steward):
 
 
 def test_a_sign_in_service_that_is_down_is_an_outage_and_not_a_refusal(services, graph, steward):
-    services.entra.when("/token", Reply({}, 503))
-    assert json.loads(steward("verify", "--json", code=1).stdout)["sources"][0]["state"] == "unchecked"
+    for answer in (
+        Reply({}, 503),
+        Reply({"error": "temporarily_unavailable", "error_description": "AADSTS90055: Too many requests."}, 400),
+        Reply({"error": "invalid_grant", "error_description": "AADSTS90033: Try again.", "error_codes": [90033]}, 400),
+        Reply({}, 408),
+        Reply(b"<html>Sign in to the hotel's network</html>"),
+    ):
+        services.entra.when("/token", answer)
+        assert json.loads(steward("verify", "--json", code=1).stdout)["sources"][0]["state"] == "unchecked"
     assert services.audited("credential_refused") == []
+    steward("verify")
+
+
+def test_an_account_with_no_mailbox_is_not_connected(services, steward, home):
+    services.graph.has_mailbox = False
+    assert "no mailbox" in connect_outlook(steward, services, "--tenant", TENANT, "--device-code", code=3).output
+    services.graph.when("/mailFolders", error(404, "MailboxNotEnabledForRESTAPI"))
+    assert "no mailbox" in connect_outlook(steward, services, "--tenant", TENANT, "--device-code", code=3).output
+    services.graph.when("/mailFolders", error(503, "ServiceUnavailable"))
+    assert "Try again" in connect_outlook(steward, services, "--tenant", TENANT, "--device-code", code=1).output
+    assert source_states(home) == []
+
+
+def test_an_app_that_may_send_through_exchange_is_refused_though_its_graph_token_only_reads(services, steward, home):
+    entra = services.entra
+    entra.exchange_consented = ["Mail.Read", "SMTP.Send"]
+    output = connect_outlook(steward, services, "--tenant", TENANT, "--device-code", code=4).output
+    assert "Exchange Online" in output and "smtp.send" in output
+    entra.when("office365", Reply({"error": "temporarily_unavailable"}, 400))
+    connect_outlook(steward, services, "--tenant", TENANT, "--device-code", code=1)
+    assert source_states(home) == []
+
+    entra.exchange_consented = ["Mail.Read"]
+    connect_outlook(steward, services, "--tenant", TENANT, "--device-code")
+    assert list(entra.access_tokens)[-1] not in State(home.path).vault.get("outlook")["secret"]
 
 
 def test_connecting_again_keeps_the_place_unless_it_is_another_account(services, graph):
