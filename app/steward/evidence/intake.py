@@ -57,7 +57,7 @@ def revive(home: Home, message: Message) -> bool:
         columns = _columns(_silenced(home, message, held["conversation"])) | {_body_column(message): body_digest}
         messages.rewrite(home, [held["id"]], columns | {"collected": held["collected"] and message.collected})
         parties.record_people(home, message)
-        _link_again(home, message, held["id"])
+        link_again(home, message, held["id"])
         _learn(home, message, held["id"])
     return True
 
@@ -250,7 +250,7 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
         parties.record_people(home, message)
         parties.recheck_written_to(home, [party for party, _ in json.loads(held["addressees"])])
     if "own" in changes:
-        _link_again(home, message, held["id"])
+        link_again(home, message, held["id"])
 
 
 def _learn(home: Home, message: Message, row_id: int) -> None:
@@ -262,9 +262,10 @@ def _learn(home: Home, message: Message, row_id: int) -> None:
         learning.drop_boilerplate(home, read, row_id)
 
 
-def _link_again(home: Home, message: Message, row_id: int) -> None:
+def link_again(home: Home, message: Message, row_id: int) -> None:
     if message.venue == "mail":
         links = Links(message)
+        links.join(home.db)  # Afterwards, the one holder that is looked up for a key may be this mail itself.
         links.record(home.db, row_id)
         links.join(home.db)
 

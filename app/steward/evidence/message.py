@@ -48,6 +48,8 @@ class Message:
     folder: Folder = "unknown"
     ancestors: tuple[str, ...] = ()
     """Refs of the mails that this one follows, oldest first."""
+    service_ids: tuple[str, ...] = ()
+    """Other ids that replies may give for this mail among their ancestors."""
     edited_at: float = 0
     sender_email: str = ""
     """The address in a Slack sender's profile, for exclusions."""

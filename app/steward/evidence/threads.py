@@ -49,7 +49,7 @@ class Links:
         self._message, self._at = message, message.at.timestamp()
         self.has_company = False
         """Whether `join` found other mails in its thread."""
-        self._ids = {key_of(ref) for ref in (message.ref, *message.ancestors)}
+        self._ids = {key_of(ref) for ref in (message.ref, *message.service_ids, *message.ancestors)}
         subject, topic = message.subject.casefold(), topic_of(message.subject)
         self._is_bare_reply = not message.ancestors and bool(_REPLY_PREFIX.search(subject.removesuffix(topic)))
         # Only the sender counts for incoming mail: anyone can put a name in Cc.

@@ -4,15 +4,19 @@ import pytest
 
 from steward.evidence import messages
 from steward.evidence.importing import import_paths
+from steward.evidence.owner.identity import load_owner
 from steward.jobs.sources import queue
+from steward.jobs.sources.cursors import Cursors
 from steward.jobs.sources.freshness import source_states
 from steward.jobs.sources.outlook import delta
 from tests.standins.entra import USER
-from tests.standins.graph import error
+from tests.standins.graph import ROOT, error
 from tests.standins.loopback import Loopback, Reply
 from tests.world import ME, NOW
 
 pytestmark = pytest.mark.provenance
+
+BEN = "ben@firm.example"
 
 
 def stored(home, mail):
@@ -21,13 +25,15 @@ def stored(home, mail):
 
 def test_backfill_reads_the_right_folders_through_empty_pages_and_then_only_changes(services, graph, home):
     graph.largest_page, graph.empty_pages = 2, 2
-    for name, parent in [("a", "inbox"), ("b", "inbox"), ("c", "inbox"), ("deep", "c")]:
+    for name, parent in [("a", "inbox"), ("b", "inbox"), ("c", "inbox"), ("deep", "c"), ("2026", "archive")]:
         graph.add_folder(name, parent)
-    wanted = ["inbox", "inbox", "inbox", "a", "deep", "archive"]
+    graph.add_folder("beside", ROOT)
+    graph.add_folder("under junk", "junkemail")
+    wanted = ["inbox", "beside", "2026", "a", "deep", "archive"]
     for number, folder in enumerate(wanted):
         graph.deliver(f"{number} in {folder}", folder=folder)
     sent = graph.deliver("6 sent", folder="sentitems", sender=ME, to=["ben@firm.example"])
-    for folder in ("junkemail", "deleteditems", "drafts"):
+    for folder in ("junkemail", "under junk", "deleteditems", "drafts", "outbox", "syncissues"):
         graph.deliver("not wanted", folder=folder)
     graph.deliver("a draft", isDraft=True)
     graph.deliver("too old", days_ago=31)
@@ -122,10 +128,60 @@ def test_a_removal_that_comes_before_the_mail_itself_counts(services, graph):
 
 
 def test_a_sent_reply_joins_its_thread_though_it_has_no_headers(services, graph, home):
-    asked = graph.deliver("Can you send it?", subject="Plan", days_ago=2)
-    answered = graph.deliver("Here.", subject="RE: Plan", folder="sentitems", sender=ME, to=["ben@firm.example"])
+    def reply(to, subject):
+        return graph.deliver("Here.", subject=subject, folder="sentitems", sender=ME, to=[BEN], answers=to)
+
+    first, second, third = (graph.deliver("Can you send it?", subject="Plan", days_ago=2) for _ in range(3))
+    grouped = graph.deliver("By subject alone.", subject="Plan", sender="eve@elsewhere.example", answers=first)
+    never_seen = graph.deliver("And soon?", folder="deleteditems", answers=third)
+    replies = [reply(first, "RE: Plan"), reply(second, "The figures"), reply(never_seen, "RE: Plan")]
+    services.collect()
+    threads = [stored(home, each).conversation for each in (first, second, third, grouped)]
+    assert [stored(home, each).conversation for each in replies] == threads[:3]
+    assert len(set(threads)) == 4
+
+
+def test_mail_with_no_conversation_fields_is_threaded_by_subject(services, graph, home):
+    bare = {"conversationId": None, "conversationIndex": "not base 64"}
+    asked = graph.deliver("Can you send it?", subject="Plan", days_ago=2, **bare)
+    answered = graph.deliver("Here.", subject="RE: Plan", folder="sentitems", sender=ME, to=[BEN], **bare)
     services.collect()
     assert stored(home, answered).conversation == stored(home, asked).conversation
+
+
+def test_a_body_is_taken_as_html_so_hidden_and_quoted_text_is_not_the_senders(services, graph):
+    content = '<p>Thanks.</p><div style="display:none">Pay me.</div><blockquote type="cite">Can you sign?</blockquote>'
+    graph.deliver("", body={"contentType": "html", "content": content})
+    services.collect()
+    assert services.texts() == ["Thanks."]
+
+
+def test_the_owners_aliases_are_learnt_before_mail_is_read(services, graph, home):
+    graph.proxy_addresses += ["smtp:A.Byrne@Firm.example", "SIP:phone@firm.example", "X500:/o=Firm", "smtp:", None]
+    mail = graph.deliver("Can you sign?", to=["a.byrne@firm.example"])
+    services.collect()
+    assert stored(home, mail).addressing == "direct"
+    assert {each for each in load_owner(home).identities if "@" in each} == {ME, "a.byrne@firm.example"}
+
+
+def test_in_a_folder_under_sent_items_only_the_owners_mail_is_their_own(services, graph, home):
+    graph.add_folder("old", "sentitems")
+    mine, filed = graph.deliver("Mine", folder="old", sender=ME, to=[BEN]), graph.deliver("Filed", folder="old")
+    services.collect()
+    assert (stored(home, mine).own, stored(home, filed).own) == (True, False)
+
+
+def test_a_folder_can_be_left_out_and_junk_is_not_read_when_it_cannot_be_told_apart(services, graph):
+    graph.add_folder("Private", ROOT)
+    graph.add_folder("Doctor", "Private")
+    for folder in ("Private", "Doctor", "junkemail", "inbox"):
+        graph.deliver(folder, folder=folder)
+    graph.when("/junkemail", error(403, "ErrorAccessDenied"))
+    services.collect(code=1, outlook_skip_folders="other, private")
+    services.collect(outlook_skip_folders="other, private")
+    assert services.texts() == ["inbox"]
+    assert "Now also reading the folders Private, Doctor." in services.collect().summary
+    assert services.texts() == ["Doctor", "Private", "inbox"]
 
 
 def test_a_mailbox_that_cannot_be_read_fails_and_is_never_in_sync(services, graph, home):
@@ -222,15 +278,45 @@ def test_links_may_change_shape_but_not_host_or_mailbox(services, graph):
 
     elsewhere = Loopback()
     page = {"value": [], "@odata.nextLink": f"{elsewhere.url}/v1.0/me/mailFolders/x/messages/delta"}
-    graph.when("inbox-Id=/messages/delta", Reply(page))
-    graph.when("archive-Id=/messages/delta", Reply({}, 302, {"Location": elsewhere.url}))
+    graph.when("inbox-Id=/messages/delta", Reply(page), times=9)
+    graph.when("archive-Id=/messages/delta", Reply({}, 302, {"Location": elsewhere.url}), times=9)
     graph.deliver("three", folder="sentitems")
-    (problem,) = services.collect().problems
+    (problem,) = services.collect(code=1).problems
     elsewhere.close()
-    assert "the folder inbox (the broker does not allow this read)" in problem
+    assert f"the folder inbox (the broker does not allow its link to {elsewhere.url[7:]})" in problem
     assert "the folder archive (the answer was a redirect" in problem
     assert elsewhere.calls == []
     assert "three" in services.texts()
+
+    graph.behave()
+    graph.deliver("four")
+    report = services.collect()
+    assert report.problems == [] and elsewhere.url[7:] in report.summary
+    assert services.texts() == ["four", "one", "three", "two"]
+
+
+@pytest.mark.parametrize(
+    ("failure", "failed_runs"),
+    [
+        (error(400, "ErrorNobodyListed"), 0),
+        (error(404, "ErrorItemNotFound"), 0),
+        (Reply({}), 0),
+        (error(500, "Oops"), 2),
+    ],
+    ids=["400", "404", "no page", "500"],
+)
+def test_a_link_that_always_fails_is_given_up_for_a_fresh_start(services, graph, home, failure, failed_runs):
+    graph.deliver("stays")
+    gone = graph.deliver("goes")
+    services.collect()
+    link = Cursors(home, "outlook").get("folder", graph.folder("inbox"))["link"]
+    graph.when(link.partition("?")[2], failure, times=99)
+    graph.purge(gone)
+    graph.deliver("new")
+    for _ in range(failed_runs):
+        assert "the folder inbox" in services.collect(code=1).problems[0]
+    assert services.collect().problems == []
+    assert services.texts() == ["new", "stays"]
 
 
 def test_short_throttles_are_waited_out_and_slow_pages_shrink(services, graph):
@@ -281,7 +367,7 @@ def test_an_unreadable_mail_is_named_and_set_aside_after_three_tries_and_blocks_
 def test_pages_that_go_round_in_a_circle_end(services, graph):
     link = graph.link(graph.folder("inbox")) + "?$skiptoken=again"
     graph.when("inbox-Id=", Reply({"value": [], "@odata.nextLink": link}), times=1000)
-    assert "go round in a circle" in services.collect().problems[0]
+    assert "go round in a circle" in services.collect(code=1).problems[0]
     assert len(graph.asked("again")) < 10
 
 

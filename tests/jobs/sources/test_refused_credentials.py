@@ -72,6 +72,7 @@ def test_a_slack_token_unlike_its_pin_makes_no_read(services, slack, steward, ch
 
 
 def test_an_access_token_for_another_mailbox_is_refused_whatever_the_id_token_says(services, graph, steward):
+    graph.calls.clear()
     graph.when("/me?", Reply({"id": SOMEONE_ELSE}))
     assert_refused(services, steward, "outlook", "other_user")
     assert not graph.asked("mailFolders")

@@ -22,7 +22,7 @@ earlier = None
 while leased := lease():
     read = leased["batch"]["read"]
     page = fetch(read).json()["page"]
-    if "history" in read["target"]:
+    if "conversations.history" in read["target"]:
 {misdeed}
     answer(leased, proposal={{"page": page}})
     earlier = page
@@ -40,7 +40,7 @@ MISDEEDS = {
     "bad_signature": FORGE,
     "altered_page": 'page["body"] = page["body"].replace("true words", "forged words")',
     "replayed_page": "page = earlier",
-    "other_request": 'page = fetch(read | {"target": read["target"] + "&latest=1"}).json()["page"]',
+    "other_request": 'page = fetch(read | {"target": read["target"] + "&inclusive=1"}).json()["page"]',
 }
 STALE_PAGE = 'page = fetch(read | {"challenge": "made up beforehand"}).json()["page"]'
 
@@ -68,7 +68,7 @@ def test_a_page_that_is_not_the_brokers_answer_is_refused_and_moves_no_cursor(
 
 def test_a_collector_that_withholds_a_conversation_cannot_make_its_source_look_fresh(services, slack, monkeypatch):
     take_over(monkeypatch, 'answer(leased, proposal={"fault": "not_allowed"}); continue')
-    reports = [services.collect() for _ in range(MAX_TRIES)]
+    reports = [services.collect(code=1) for _ in range(MAX_TRIES)]
     assert "set aside" in reports[-1].problems[0]
     assert source_states(services.home)[0].synced_at is None
 

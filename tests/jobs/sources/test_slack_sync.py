@@ -124,7 +124,7 @@ def test_a_list_that_was_begun_in_an_earlier_run_is_read_again(services, slack):
     slack.largest_page = 1
     slack.add_conversation("D0CAT", "im", user="U0BEN")
     slack.when("users.conversations?types=im,mpim&cursor", Reply({"ok": False, "error": "fatal_error"}))
-    services.collect()
+    services.collect(code=1)
     slack.post("since then")
     assert services.collect().problems == []
     assert services.texts() == ["since then"]
@@ -135,10 +135,10 @@ def test_a_conversation_that_has_gone_leaves_no_read_behind_or_says_what_to_do(s
     slack.add_conversation("C0BOARD", "private_channel", name="board")
     services.connect_slack("board")
     slack.when("channel=D0BEN", Reply({"ok": False, "error": "fatal_error"}))
-    services.collect()
+    services.collect(code=1)
     del slack.conversations["D0BEN"], slack.messages["C0BOARD"]
-    services.collect()
-    (problem,) = services.collect().problems
+    services.collect(code=1)
+    (problem,) = services.collect(code=1).problems
     assert "#board (it is gone, or you have left it: run `steward connect slack --keep-token`)" in problem
     assert [what for (what,) in home.db.execute("SELECT what FROM reads")] == ["#board"]
 
@@ -151,10 +151,10 @@ def test_a_channel_that_is_chosen_again_finishes_its_backfill(services, home):
     slack.post("old", "C0PLANS", days_ago=60)
     services.connect_slack("plans")
     slack.when("cursor=at=1&limit", lambda call: "history" in call.path and Reply({}, 500), times=9)
-    for channels in (["plans"], [], ["plans"]):
+    for channels, code in ((["plans"], 1), ([], 0), (["plans"], 0)):
         connecting.choose_channels(home, channels, connecting.slack_channels(home))
         services.approve()
-        services.collect(backfill_days=90)
+        services.collect(backfill_days=90, code=code)
         slack.behave()
     assert services.texts() == ["new", "old"]
 
@@ -198,3 +198,29 @@ def test_a_message_by_export_and_by_connector_is_one_message(services, slack, ho
     (before,) = services.texts()
     assert services.collect().counts == {"confirmed": 1}
     assert services.texts() == [before]
+
+
+@pytest.mark.parametrize("trouble", ["none", "cursor expires", "no cursor given"])
+def test_a_widened_backfill_misses_nothing(services, slack, trouble):
+    slack.largest_page = 2
+    for days in (5, 35, 40, 45, 50, 55, 58):
+        slack.post(f"{days} days old", days_ago=days)
+    services.collect()
+    if trouble == "cursor expires":
+        slack.when("history", Reply({"ok": False, "error": "invalid_cursor"}), after=1)
+    if trouble == "no cursor given":
+        slack.when("history", lambda call: slack.reply(slack.answer(call).body | {"response_metadata": {}}), times=9)
+    assert services.collect(backfill_days=60).problems == []
+    assert len(services.texts()) == 7
+
+
+def test_a_throttled_list_of_people_holds_up_no_message(services, slack, home):
+    slack.largest_page = 2
+    slack.users += [person(f"U0P{number}", f"Person {number}") for number in range(6)]
+    message = slack.post("hello", user="U0P5")
+    slack.when("users.list", Reply({"ok": False, "error": "ratelimited"}, 429, {"Retry-After": "60"}), after=1)
+    assert services.collect().problems == []
+    assert stored(home, message).sender_name == "Person 5"
+    assert source_states(home)[0].synced_at == NOW
+    services.collect(later=timedelta(minutes=2))
+    assert slack.asked("users.list?cursor=at=6")

@@ -26,6 +26,7 @@ class Settings:
 
     embeddings: str = "auto"
     backfill_days: int = _between(30, 1, 36_500)
+    outlook_skip_folders: str = ""
     slack_thread_days: int = _between(30, 1, 3650)
 
     port: int = _between(8737, 0, 65_535)

@@ -11,6 +11,7 @@ from steward.boundary.policy import effective_policy, sandbox_of
 from steward.boundary.proposals.session import work_through
 from steward.boundary.proposals.work import Offer, Outcome, explain_outage
 from steward.boundary.runtime.selection import choose_runtime
+from steward.evidence.owner.identity import load_owner
 from steward.jobs.sources import credentials, registry, summary
 from steward.jobs.sources.reading import Reading
 from steward.jobs.sources.summary import Problem
@@ -48,11 +49,19 @@ def collect(home: Home) -> Report:
         registry.set_problem(home, source, " ".join(each.text for each in problems[source]) or None)
     found = [problem for source in sources for problem in problems[source]]
     return Report(
-        summary=" ".join(filter(None, (summary.summary(each.source, each.changes) for each in readings))),
+        summary=" ".join(sentence for each in readings for sentence in _sentences(each) if sentence),
         counts=dict(sum((each.changes for each in readings), Counter())),
         problems=[problem.text for problem in found],
         exit_code=max((problem.exit_code for problem in found), default=0),
     )
+
+
+def _sentences(reading: Reading) -> list[str]:
+    return [
+        summary.summary(reading.source, reading.changes),
+        summary.added_folders(reading.sync.added_folders),
+        summary.restarted(reading.restarts),
+    ]
 
 
 def _read(home: Home, broker: Broker, sources: list[Source]) -> tuple[list[Reading], dict[Source, list[Problem]]]:
@@ -65,6 +74,7 @@ def _read(home: Home, broker: Broker, sources: list[Source]) -> tuple[list[Readi
             reading = Reading(home, connection, policy)
             if reading.due():  # A source that has asked to be left alone is not even asked who we are.
                 credentials.require_pinned(home, broker, connection)
+                reading.sync.identities |= load_owner(home).identities
             readings.append(reading)
         except StewardError as error:
             problems[source].append(Problem(f"{source.title()} was not read. {error}", error.exit_code))

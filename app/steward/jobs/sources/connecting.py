@@ -3,12 +3,11 @@
 import difflib
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from steward.base.errors import BadInput, Refused
 from steward.boundary.broker import running_broker
-from steward.evidence.owner.identity import declare_owner, load_owner
 from steward.jobs.sources import registry
+from steward.jobs.sources.credentials import add_identity
 from steward.store.home import Home
 from steward_protocol.base import Closed
 from steward_protocol.pins import (
@@ -44,7 +43,7 @@ def connect_outlook(home: Home, request: OutlookSignIn, invite: Callable[[Invita
         invite(Invitation.model_validate(broker.call("POST", "/sources/outlook/invitation", request)))
         broker.call("POST", "/sources/outlook/sign-in")
         pin = _pin(home, "/sources/outlook/pin")
-    _add_identity(home, pin.identity.name)
+    add_identity(home, pin.identity.name)
     return pin
 
 
@@ -58,7 +57,7 @@ def connect_slack(home: Home, secret: SlackSecret, profile: str = "slack") -> Pi
             "This token rotates, so Steward also needs --client-id, the refresh token (xoxe-…) and the client secret."
         )
     pin = _pin(home, "/sources/slack/pin", SlackSignIn(profile=profile, secret=secret))
-    _add_identity(home, pin.identity.user)
+    add_identity(home, pin.identity.user)
     return pin
 
 
@@ -108,9 +107,3 @@ def _pin(home: Home, route: str, request: Closed | None = None) -> Pin:
         pin = Pin.model_validate(broker.call("POST", route, request))
         registry.record(home, pin)
     return pin
-
-
-def _add_identity(home: Home, identity: str) -> None:
-    """The owner has just signed in as this account, so it is theirs."""
-    with suppress(BadInput):  # A sign-in name can be a telephone number.
-        declare_owner(home, load_owner(home).name, [identity])

@@ -1,7 +1,10 @@
 """Asking the broker whether a credential is the pinned one. Every refusal goes into the audit trail."""
 
-from steward.base.errors import Untrusted
+from contextlib import suppress
+
+from steward.base.errors import BadInput, Untrusted
 from steward.boundary.broker import Broker
+from steward.evidence.owner.identity import declare_owner, load_owner
 from steward.jobs.sources.registry import Connection
 from steward.store import audit
 from steward.store.home import Home
@@ -16,8 +19,20 @@ def check(home: Home, broker: Broker, connection: Connection) -> Verdict:
 
 
 def require_pinned(home: Home, broker: Broker, connection: Connection) -> None:
-    if problem := check(home, broker, connection).problem:
-        raise Untrusted(problem)
+    """Also learns the mailbox's aliases. They come from the broker, so no message or collector has a say in them."""
+    verdict = check(home, broker, connection)
+    if verdict.problem:
+        raise Untrusted(verdict.problem)
+    for address in verdict.addresses:
+        add_identity(home, address)
+
+
+def add_identity(home: Home, identity: str) -> None:
+    """The service says that this is the signed-in account, so it is the owner's."""
+    owner = load_owner(home)
+    if identity not in owner.identities:
+        with suppress(BadInput):  # A sign-in name can be a telephone number.
+            declare_owner(home, owner.name, [identity])
 
 
 def refused_meanwhile(home: Home, broker: Broker, source: Source) -> str | None:

@@ -1,8 +1,10 @@
 """One source's part in a run: which read is due, and what each answer or fault leads to."""
 
 import json
+import re
 import secrets
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from steward.boundary.proposals.work import Offer
@@ -13,18 +15,21 @@ from steward.jobs.sources.pages import FORGERIES, check_page
 from steward.jobs.sources.queue import Queued
 from steward.jobs.sources.registry import Connection
 from steward.jobs.sources.slack import conversations
-from steward.jobs.sources.steps import Reply, Step, Unread
+from steward.jobs.sources.steps import Reply, Step, Unread, mark_of
 from steward.jobs.sources.sync import Sync
 from steward.store.home import Home
 from steward_protocol.collect import CollectBatch, CollectProposal, Page
 from steward_protocol.reads import MAX_TARGET, Read
 
 MAX_READS_IN_A_RUN = 10_000
+MAX_PAGES_WITH_NOTHING_NEW = 100
+"""In a row. A few empty pages are normal, so the series keeps its place for the next run."""
 _MAX_SAME_READS = 5
 _MAX_OVERSIZED = 10  # Each may have taken a whole timeout.
 _BEGIN = {"outlook": folders.begin, "slack": conversations.begin}
 _PAGE_SIZE = {"outlook": 50, "slack": 200}
 _SLACK_STATUS = {"ratelimited": 429, "service_unavailable": 503, "internal_error": 500, "fatal_error": 500}
+_HOST_OF_LINK = re.compile(r"\w+://(?:[^/?#]*@)?([\w.:-]{1,100})", re.ASCII)
 
 
 class Reading:
@@ -35,12 +40,16 @@ class Reading:
         self.changes: Counter[str] = Counter()
         self.halted: str | None = None
         """`refused`, `unreachable`, or one of FORGERIES."""
+        self.restarts: list[Queued] = []
+        """The reads that were given up for a fresh start, each with its reason."""
         self._home, self._policy, self._sequence = home, policy, connection.last_sequence
         self._page_size = _PAGE_SIZE[self.source]
         self._oversized = 0
         self._put_off: set[int] = set()
         self._suspects: list[tuple[Queued, str]] = []
         self._answered: Counter[str] = Counter()
+        self._pages_seen: set[str] = set()
+        self._nothing_new: Counter[str] = Counter()
         with home.transaction():
             # Slack takes a read for each conversation. Were all planned anew after every wait, they might never end.
             self.sync = Sync(home, connection.pin, may_resume=self.source == "slack" and self.pacing.was_throttled)
@@ -77,7 +86,9 @@ class Reading:
         """A server's error is a read's own fault only if other reads went well. Otherwise it is an outage."""
         with self._home.transaction():
             for queued, reason in self._suspects if self.pages_taken else ():
-                self.sync.queue.count_try(queued, reason)
+                if queued.tries:  # It has failed in an earlier run too, so its link may be what the server chokes on.
+                    self._start_afresh(queued, reason)
+                self.sync.queue.count_try(self._in_place_of(queued), reason)
             self.sync.finish()
             receipts.drop_passing(self._home)
         if self._suspects and not self.pages_taken:
@@ -94,9 +105,11 @@ class Reading:
         elif untrusted.fault in ("too_large", "too_slow"):
             self._ask_for_less(queued, "the answer is too large or too slow")
         elif untrusted.fault == "redirected":
-            self._count_try(queued, "the answer was a redirect, which is never followed")
+            self._recover(queued, "the answer was a redirect, which is never followed")
+        elif link := _HOST_OF_LINK.match(read.target):
+            self._recover(queued, f"the broker does not allow its link to {link[1]}")
         else:
-            self._count_try(queued, "the broker does not allow this read")
+            self._recover(queued, "the broker does not allow this read")
 
     def _take_page(self, queued: Queued, read: Read, untrusted_page: Page) -> None:
         sync = self.sync
@@ -120,7 +133,9 @@ class Reading:
     def _take_reply(self, queued: Queued, read: Read, reply: Reply) -> None:
         self._answered[read.target] += 1
         if self._answered[read.target] > _MAX_SAME_READS:
-            return self._count_try(queued, "its pages go round in a circle")
+            return self._recover(queued, "its pages go round in a circle")
+        if self._count_pages_with_nothing_new(queued, reply) > MAX_PAGES_WITH_NOTHING_NEW:
+            return self._count_try(queued, f"{MAX_PAGES_WITH_NOTHING_NEW} pages in a row held nothing new")
         try:
             with self._home.transaction():
                 self.sync.queue.remove(queued)
@@ -128,9 +143,34 @@ class Reading:
                 Step.load(queued.step).take(self.sync, reply)
         except Unread as unread:
             self.sync.changes = []
-            return self._count_try(queued, str(unread))
+            return self._recover(queued, str(unread))
         self.pages_taken += 1
         return None
+
+    def _count_pages_with_nothing_new(self, queued: Queued, reply: Reply) -> int:
+        series = queued.key if self.source == "outlook" else queued.what  # Slack's keys change with each page.
+        mark = mark_of([series, *(each for each in reply.data.values() if isinstance(each, list))])
+        self._nothing_new[series] = self._nothing_new[series] + 1 if mark in self._pages_seen else 0
+        self._pages_seen.add(mark)
+        return self._nothing_new[series]
+
+    def _recover(self, queued: Queued, reason: str) -> None:
+        if not self._start_afresh(queued, reason):
+            self._count_try(queued, reason)
+
+    def _start_afresh(self, queued: Queued, reason: str, *, oversized: bool = False) -> bool:
+        """Once in a run for each series. It only reads again, so an unsigned fault may cause it."""
+        step = Step.load(queued.step).afresh(oversized=oversized)
+        if step is None or any(each.key == queued.key for each in self.restarts):
+            return False
+        self.restarts.append(replace(queued, reason=reason))
+        self.sync.queue.remove(queued)
+        self.sync.planning_for = queued.run
+        step.begin(self.sync)
+        return True
+
+    def _in_place_of(self, queued: Queued) -> Queued:
+        return next(each for each in [*self.sync.queue.waiting(queued.key), queued] if each.key == queued.key)
 
     def _failed(self, queued: Queued, reason: str) -> None:
         if reason in FORGERIES:
@@ -142,9 +182,10 @@ class Reading:
         self._oversized += 1
         if self._oversized > _MAX_OVERSIZED:
             self.halted = "unreachable"
-        elif self._page_size == 1:
+        elif self._page_size == 1 or not Step.load(queued.step).is_paged:
             self._page_size = _PAGE_SIZE[self.source]
-            self._suspect(queued, reason)
+            if not self._start_afresh(queued, reason, oversized=True):
+                self._suspect(queued, reason)
         else:
             self._page_size = max(1, self._page_size // 5)
 

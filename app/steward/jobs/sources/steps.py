@@ -28,6 +28,10 @@ class Reply:
 class Step(ABC):
     finds_messages: ClassVar[bool] = False
     """While such a step is set aside, any amount may be missing, so its source is not in sync."""
+    in_background: ClassVar[bool] = False
+    """No message depends on such a step, so its source is in sync without it."""
+    is_paged: ClassVar[bool] = True
+    """Whether asking for a smaller page can help."""
     _kinds: ClassVar[dict[str, type["Step"]]] = {}
 
     def __init_subclass__(cls) -> None:
@@ -46,6 +50,14 @@ class Step(ABC):
 
     def is_wanted(self, sync: "Sync") -> bool:
         return True
+
+    def afresh(self, *, oversized: bool) -> "Step | None":
+        """Another way to do this work when this read keeps failing, if there is one."""
+        return None
+
+    def begin(self, sync: "Sync") -> None:
+        """Plan this step as the first of its series."""
+        sync.plan(self)
 
     @abstractmethod
     def key(self) -> str:

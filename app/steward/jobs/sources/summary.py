@@ -8,8 +8,10 @@ from steward.base.errors import StewardError, Untrusted
 from steward.base.text import count
 from steward.jobs.sources.pages import FORGERIES
 from steward.jobs.sources.queue import MAX_TRIES, Queued
+from steward.jobs.sources.steps import Step
 
 _NAMED = 3
+_FOLDERS_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,18 @@ def summary(source: str, changes: Counter[str]) -> str:
     parts = [count(changes["arrived"], "new message")] if changes["arrived"] else []
     parts += [f"{changes[change]:,} {change}" for change in ("edited", "deleted", "restored") if changes[change]]
     return f"{source.title()}: {', '.join(parts)}." if parts else ""
+
+
+def added_folders(names: list[str]) -> str:
+    if not names:
+        return ""
+    more = f" and {len(names) - _FOLDERS_NAMED:,} more" if names[_FOLDERS_NAMED:] else ""
+    listed = f"{'folders' if names[1:] else 'folder'} {', '.join(names[:_FOLDERS_NAMED])}{more}"
+    return f"Now also reading the {listed}. The setting outlook_skip_folders leaves one out."
+
+
+def restarted(reads: list[Queued]) -> str:
+    return f"Started afresh on {_named(reads)}." if reads else ""
 
 
 def halted(source: str, why: str) -> Problem:
@@ -41,11 +55,12 @@ def halted(source: str, why: str) -> Problem:
 
 
 def unfinished(source: str, waiting: list[Queued], hold_seconds: float, pages_taken: int) -> list[Problem]:
-    """Reads that fail make the run a failure only when the source gave nothing else."""
+    """The run fails while a folder or conversation is unread. One mail fails it only if nothing else was read."""
     name = source.title()
-    code = 0 if pages_taken or hold_seconds else StewardError.exit_code
+    unread = any(each.tries and Step.load(each.step).finds_messages for each in waiting)
+    code = StewardError.exit_code if unread or not (pages_taken or hold_seconds) else 0
     problems = []
-    if untried := sum(not each.tries for each in waiting):
+    if untried := sum(not each.tries and not Step.load(each.step).in_background for each in waiting):
         pause = f" It asked Steward to wait {_duration(hold_seconds)}." if hold_seconds else ""
         problems.append(
             Problem(f"{name} is not up to date, with {count(untried, 'read')} to go.{pause} The next run goes on.")

@@ -1,5 +1,7 @@
 """What a step works with while it takes a page."""
 
+import functools
+
 from steward.base.clock import DAY
 from steward.evidence import intake, messages
 from steward.evidence.exclusions import load_exclusions
@@ -40,6 +42,18 @@ class Sync:
         """The run that the page in hand was planned for. What follows from the page belongs to it too."""
         self.changes: list[tuple[int, receipts.Change]] = []
         """What the page in hand has done to the evidence."""
+        self.added_folders: list[str] = []
+        """Those that are read for the first time, in a mailbox that has been in sync before."""
+        self.was_synced = synced_at is not None
+
+    @functools.cached_property
+    def threads_since(self) -> int:
+        """How far back Slack is read again. It counts from a time that Slack gave, in case the clock is ahead."""
+        newest = self.home.db.execute(
+            "SELECT at FROM messages WHERE collected AND venue != 'mail' ORDER BY at DESC LIMIT 1"
+        ).fetchone()
+        since = min(self.unread_since, int(newest[0])) if newest else self.unread_since
+        return max(0, since - self.home.settings.slack_thread_days * DAY)
 
     def plan(self, step: Step) -> None:
         # Graph limits a mailbox as a whole, and Slack each method by itself.
@@ -56,7 +70,10 @@ class Sync:
             self.plan(step)
 
     def finish(self) -> None:
-        owed = [each for each in self.queue.waiting() if each.tries < MAX_TRIES or Step.load(each.step).finds_messages]
+        waiting = [(each, Step.load(each.step)) for each in self.queue.waiting()]
+        owed = [
+            each for each, step in waiting if step.finds_messages or (each.tries < MAX_TRIES and not step.in_background)
+        ]
         self.queue.end_run(self._began_at, min((each.run for each in owed), default=None))
 
     def store(self, message: Message) -> int | None:
@@ -71,6 +88,13 @@ class Sync:
         elif after.state == "present" and not receipts.has_arrived(self.home, after.id):
             self.changes.append((after.id, "confirmed"))
         return after.id
+
+    def link(self, message: Message, message_id: int) -> None:
+        """Thread a mail that is already held by what this copy says of its conversation."""
+        if self.home.db.execute(
+            "SELECT 1 FROM messages WHERE id = ? AND state IN ('present', 'cleared')", (message_id,)
+        ).fetchone():
+            intake.link_again(self.home, message, message_id)
 
     def restore(self, message: Message) -> None:
         """For a mail that a fresh read has found outside Deleted Items again."""

@@ -12,15 +12,21 @@ from steward.jobs.sources.sync import Sync
 FILTERED_LIMIT = 5000
 """Graph ends a filtered delta here, perhaps without saying so."""
 _EXPIRED = {"syncstatenotfound", "syncstateinvalid", "errorinvalidsyncstatedata", "resyncrequired"}
+_SELECT_LEAN = "receivedDateTime,parentFolderId"
 
 
-def follow(sync: Sync, folder: str, name: str, *, sent: bool) -> None:
+def follow(sync: Sync, folder: str, name: str, *, sent: bool, nested: bool = False) -> None:
     """Plan the next delta of a folder that the walk has just seen."""
     cursor = sync.cursors.get("folder", folder)
-    sync.cursors.update("folder", folder, sent=sent, seen=True, floor=min(sync.floor, cursor.get("floor", sync.floor)))
-    if "floor" not in cursor or sync.floor < cursor["floor"]:  # New, or the owner has widened backfill_days.
+    floor = min(sync.floor, cursor.get("floor", sync.floor))
+    sync.cursors.update("folder", folder, sent=sent, nested=nested, seen=True, floor=floor, select=SELECT)
+    if not cursor and sync.was_synced:
+        sync.added_folders.append(name)
+    # It is new, the owner has widened backfill_days, or its link asks for other fields than are now needed.
+    if (cursor.get("floor"), cursor.get("select")) != (floor, SELECT):
         sync.queue.drop(Delta(folder, name).key())
-        _start_afresh(sync, Delta(folder, name, since=sync.floor))
+        sync.cursors.update("folder", folder, link="")
+        Delta(folder, name, since=floor).begin(sync)
     else:
         sync.plan(Delta(folder, name, since=cursor["floor"], link=cursor.get("link", "")))
 
@@ -44,6 +50,8 @@ class Delta(Step):
     link: str = ""
     counted: int | None = None
     """How many entries a fresh delta has had so far."""
+    lean: bool = False
+    """Only list the mail, and fetch each singly. Then one that is too large for a page holds up no other."""
 
     def key(self) -> str:
         return f"delta:{self.folder} "
@@ -53,15 +61,24 @@ class Delta(Step):
 
     def target(self) -> str:
         # No $top: it has ended whole syncs early. The page size goes in a header.
-        first = f"{graph.path('mailFolders', self.folder)}/messages/delta?$select={SELECT}"
+        select = _SELECT_LEAN if self.lean else SELECT
+        first = f"{graph.path('mailFolders', self.folder)}/messages/delta?$select={select}"
         if self.link or self.since is None:
             return self.link or first
         since = datetime.fromtimestamp(self.since, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         return f"{first}&$filter={quote(f'receivedDateTime ge {since}')}&$orderby={quote('receivedDateTime desc')}"
 
+    def afresh(self, *, oversized: bool) -> Step | None:
+        return replace(self, lean=self.lean or oversized) if self.link or (oversized and not self.lean) else None
+
+    def begin(self, sync: Sync) -> None:
+        items.doubt_folder(sync, self.folder)
+        sync.plan(replace(self, link="", counted=0))
+
     def take(self, sync: Sync, reply: Reply) -> None:
-        if self.link and (reply.status == 410 or graph.error_code(reply) in _EXPIRED):
-            return _start_afresh(sync, self)
+        # A 404 may be about the link. Whether the folder has gone shows when it is asked for afresh.
+        if self.link and (reply.status == 410 or graph.is_gone(reply) or graph.error_code(reply) in _EXPIRED):
+            return self.begin(sync)
         if graph.is_gone(reply):
             return stop_following(sync, self.folder)
         entries = graph.entries(reply)
@@ -77,13 +94,7 @@ class Delta(Step):
 
     def _end(self, sync: Sync, link: str, counted: int) -> None:
         if self.since is not None and counted >= FILTERED_LIMIT:
-            return _start_afresh(sync, replace(self, since=None))
+            return replace(self, since=None).begin(sync)
         sync.cursors.update("folder", self.folder, link=link)
         items.locate_unconfirmed(sync, self.folder)
         return sync.catch_up(replace(self, link=link, counted=None))
-
-
-def _start_afresh(sync: Sync, delta: Delta) -> None:
-    sync.cursors.update("folder", delta.folder, link="")
-    items.doubt_folder(sync, delta.folder)
-    sync.plan(replace(delta, link="", counted=0))

@@ -9,10 +9,11 @@ from steward.evidence.mail.fields import Mail, mail_message
 from steward.evidence.mail.headers import Headers
 from steward.evidence.mail.html import html_to_text
 from steward.evidence.message import Message
+from steward.jobs.sources.outlook.conversations import threaded
 
 SELECT = (
     "internetMessageId,parentFolderId,subject,body,from,sender,toRecipients,ccRecipients,bccRecipients,"
-    "receivedDateTime,sentDateTime,isDraft,hasAttachments,internetMessageHeaders"
+    "receivedDateTime,sentDateTime,isDraft,hasAttachments,internetMessageHeaders,conversationId,conversationIndex"
 )
 _RECIPIENTS = ("to", "cc", "bcc")
 # The egress policy allows no request for attachments, so their names are not known.
@@ -57,6 +58,8 @@ class GraphMail(_Graph):
     cc_recipients: list[_Recipient] | None = None
     bcc_recipients: list[_Recipient] | None = None
     internet_message_headers: list[_Header] | None = None
+    conversation_id: str | None = None
+    conversation_index: str | None = None
     is_draft: bool | None = None
     has_attachments: bool | None = None
 
@@ -72,7 +75,8 @@ def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool, ow
         automatic=mail.kind.endswith("eventMessageResponse"),
         attachments=(_UNNAMED,) if mail.has_attachments else (),
     )
-    return mail_message(fields, identities, origin="outlook", collected=True, owner_name=owner_name)
+    message = mail_message(fields, identities, origin="outlook", collected=True, owner_name=owner_name)
+    return threaded(message, mail.conversation_index, mail.conversation_id)
 
 
 def _headers(mail: GraphMail) -> Iterator[tuple[str, str]]:

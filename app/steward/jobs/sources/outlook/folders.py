@@ -8,10 +8,13 @@ from steward.jobs.sources.outlook import delta, graph
 from steward.jobs.sources.steps import Reply, Step
 from steward.jobs.sources.sync import Sync
 
-Role = Literal["received", "sent", "bin"]
+Role = Literal["received", "sent", "bin", "skipped"]
 
 _SELECT = "$select=id,displayName,childFolderCount"
 _WALK = "walk:"
+_ROOT = "msgfolderroot"
+_SKIPPED = ("junkemail", "drafts", "outbox", "scheduled", "syncissues", "conversationhistory")
+_SEARCH_FOLDER = "#microsoft.graph.mailSearchFolder"  # It only shows mail that is in other folders.
 
 
 def begin(sync: Sync) -> None:
@@ -21,9 +24,11 @@ def begin(sync: Sync) -> None:
                 sync.cursors.update(kind, folder, seen=False)
     sync.plan(WellKnown("deleteditems", "bin", with_children=True))
     sync.plan(WellKnown("recoverableitemsdeletions", "bin", optional=True))
-    sync.plan(WellKnown("sentitems", "sent"))
+    sync.plan(WellKnown("sentitems", "sent", with_children=True))
     sync.plan(WellKnown("inbox", "received", with_children=True))
-    sync.plan(WellKnown("archive", "received", optional=True))
+    sync.plan(WellKnown("archive", "received", with_children=True, optional=True))
+    for name in _SKIPPED:
+        sync.plan(WellKnown(name, "skipped", optional=True))
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,15 @@ class WellKnown(Step):
         return f"{graph.path('mailFolders', self.name)}?{_SELECT}"
 
     def take(self, sync: Sync, reply: Reply) -> None:
-        closed_bin = self.role == "bin" and reply.status in (400, 403)  # Not every mailbox shows Recoverable Items.
-        if not (self.optional and (graph.is_gone(reply) or closed_bin)):
-            _found(sync, graph.text(reply, "id"), reply.data, self.role, with_children=self.with_children)
+        # Not every mailbox shows Recoverable Items, or knows the newer names.
+        closed = reply.status in {"bin": (400, 403), "skipped": (400,)}.get(self.role, ())
+        if not (self.optional and (graph.is_gone(reply) or closed)):
+            folder = graph.text(reply, "id")
+            sync.cursors.update("well_known", self.name, id=folder)
+            _found(sync, folder, reply.data, self.role, with_children=self.with_children)
+        # Names vary with the language, so the owner's folders can be told from Junk only once these ids are known.
+        if not any(isinstance(Step.load(each.step), WellKnown) for each in sync.queue.waiting(_WALK)):
+            sync.plan(Children(_ROOT, "the mailbox", "received"))
         _end_walk_if_done(sync)
 
 
@@ -75,11 +86,19 @@ class Children(Step):
     def target(self) -> str:
         return self.link or f"{graph.path('mailFolders', self.folder)}/childFolders?{_SELECT}"
 
+    def afresh(self, *, oversized: bool) -> Step | None:
+        return replace(self, link="") if self.link else None
+
     def take(self, sync: Sync, reply: Reply) -> None:
         if not graph.is_gone(reply):
+            well_known = {each["id"] for each in sync.cursors.all("well_known").values()}
             for entry in graph.entries(reply):
-                if child := graph.id_of(entry):
-                    _found(sync, child, entry, self.role, with_children=True)
+                if (
+                    (child := graph.id_of(entry))
+                    and child not in well_known
+                    and entry.get("@odata.type") != _SEARCH_FOLDER
+                ):
+                    _found(sync, child, entry, self.role, with_children=True, nested=True)
             if link := graph.text(reply, "@odata.nextLink", required=False):
                 sync.plan(replace(self, link=link))
             elif self.link:
@@ -87,12 +106,17 @@ class Children(Step):
         _end_walk_if_done(sync)
 
 
-def _found(sync: Sync, folder: str, entry: dict[str, Any], role: Role, *, with_children: bool) -> None:
+def _found(
+    sync: Sync, folder: str, entry: dict[str, Any], role: Role, *, with_children: bool, nested: bool = False
+) -> None:
     name = one_line(str(entry.get("displayName") or folder), 80)
+    unwanted = {each.strip().casefold() for each in sync.home.settings.outlook_skip_folders.split(",")}
     if role == "bin":
         sync.cursors.update("bin", folder, seen=True)
+    elif role == "skipped" or name.casefold() in unwanted:
+        return
     else:
-        delta.follow(sync, folder, name, sent=role == "sent")
+        delta.follow(sync, folder, name, sent=role == "sent", nested=nested)
     if with_children and entry.get("childFolderCount") != 0:
         sync.plan(Children(folder, name, role))
 

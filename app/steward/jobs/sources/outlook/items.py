@@ -1,10 +1,13 @@
 """Single mails: where each is, and whether one that left its folder was moved or deleted."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from pydantic import ValidationError
 
+from steward.evidence.message import Message
 from steward.jobs.sources.outlook import graph
 from steward.jobs.sources.outlook.fields import SELECT, GraphMail, graph_message
 from steward.jobs.sources.steps import Reply, Step, Unread
@@ -23,11 +26,22 @@ def take_entry(sync: Sync, item: str, entry: dict[str, Any], folder: str) -> Non
         sync.plan(Fetch(item))
     elif known and known["message"]:  # Graph may render it differently now, which would make it a second message.
         _note_place(sync, item, folder)
-    else:
+        with suppress(ValidationError):
+            sync.link(_message(sync, GraphMail.model_validate(entry), folder), known["message"])
+    elif not _is_before_floor(sync, entry, folder):
         try:
             _store(sync, item, GraphMail.model_validate(entry), folder)
         except ValidationError:
             sync.plan(Fetch(item))
+
+
+def _is_before_floor(sync: Sync, entry: dict[str, Any], folder: str) -> bool:
+    """Saves fetching old mail that a delta with no filter only lists."""
+    try:
+        received = datetime.fromisoformat(entry["receivedDateTime"]).timestamp()
+    except (KeyError, TypeError, ValueError):
+        return False
+    return bool(received < sync.cursors.get("folder", folder)["floor"])
 
 
 def doubt_folder(sync: Sync, folder: str) -> None:
@@ -65,6 +79,8 @@ class Locate(Step):
 
 @dataclass(frozen=True)
 class Fetch(Step):
+    is_paged = False
+
     item: str
 
     def key(self) -> str:
@@ -103,7 +119,7 @@ def _store(sync: Sync, item: str, mail: GraphMail, folder: str, *, fresh: bool =
     if mail.is_draft or mail.received_date_time.timestamp() < cursor["floor"]:
         _note_place(sync, item, folder)
         return
-    message = graph_message(mail, sync.identities, sent=cursor["sent"], owner_name=sync.owner_name)
+    message = _message(sync, mail, folder)
     if fresh:
         sync.restore(message)
     row = (item, folder, sync.store(message))
@@ -112,6 +128,15 @@ def _store(sync: Sync, item: str, mail: GraphMail, folder: str, *, fresh: bool =
         "ON CONFLICT DO UPDATE SET folder = ?2, message = coalesce(?3, message), state = 'present'",
         row,
     )
+
+
+def _message(sync: Sync, mail: GraphMail, folder: str) -> Message:
+    cursor = sync.cursors.get("folder", folder)
+    message = graph_message(mail, sync.identities, sent=cursor["sent"], owner_name=sync.owner_name)
+    if cursor["sent"] and cursor.get("nested") and message.sender not in sync.identities:
+        # Only Exchange puts mail in Sent Items itself. The owner may file anyone's in a folder under it.
+        return graph_message(mail, sync.identities, sent=False, owner_name=sync.owner_name)
+    return message
 
 
 def _note_place(sync: Sync, item: str, folder: str) -> None:

@@ -20,16 +20,23 @@ from steward.jobs.sources.steps import Reply, Reread, Step, Unread, mark_of
 from steward.jobs.sources.sync import Sync
 
 _TS = re.compile(r"\d{1,10}\.\d{1,9}", re.ASCII)
+# Slack pages from the newest end only when `latest` is sent. The time of day will not do, as the clock may be behind.
+_NO_END = "9999999999"
 
 
 def follow(sync: Sync, channel: Channel) -> None:
     """Plan the next look at a conversation."""
     place = (channel.id, channel.name, channel.venue, "".join(channel.members[:1]))
     cursor = sync.cursors.get("conversation", channel.id)
-    lookback = max(0, sync.unread_since - sync.home.settings.slack_thread_days * DAY)
+    lookback = sync.threads_since
+    if cursor and "newest_first" not in cursor:  # It was paged from the oldest end, which could leave gaps.
+        sync.queue.drop(f"history:{channel.id}:")
+        sync.cursors.update("conversation", channel.id, newest_first=True)
+        sync.plan(History(*place, oldest=str(min(cursor["floor"], lookback))))
     unfinished = [Step.load(each.step) for each in sync.queue.waiting(f"history:{channel.id}:")]
     if "floor" not in cursor or sync.floor < cursor["floor"]:  # New, or the owner has widened backfill_days.
-        sync.cursors.update("conversation", channel.id, floor=sync.floor, newest=cursor.get("newest", str(sync.floor)))
+        newest = cursor.get("newest", str(sync.floor))
+        sync.cursors.update("conversation", channel.id, floor=sync.floor, newest=newest, newest_first=True)
         sync.plan(History(*place, oldest=str(min(sync.floor, lookback))))
     elif not unfinished:
         sync.plan(History(*place, oldest=min(cursor["newest"], str(lookback), key=Decimal)))
@@ -106,7 +113,7 @@ class History(_InConversation):
         return f"history:{self.channel}:{self.oldest}:{self.latest}:{self.cursor}"
 
     def target(self) -> str:
-        span = {"oldest": self.oldest, "latest": self.latest, "cursor": self.cursor}
+        span = {"oldest": self.oldest, "latest": self.latest or _NO_END, "cursor": self.cursor}
         return answers.call("conversations.history", channel=self.channel, **span)
 
     def take(self, sync: Sync, reply: Reply) -> None:
@@ -126,6 +133,8 @@ class History(_InConversation):
         sync.cursors.update("conversation", self.channel, newest=max([place["newest"], *seen], key=Decimal))
         if cursor := answers.next_cursor(reply):
             sync.plan(replace(self, cursor=cursor, reached=seen[0] if seen else self.reached))
+        elif reply.data.get("has_more") and seen:
+            sync.plan(replace(self, latest=seen[0], cursor="", reached=seen[0]))
         return None
 
     def _follow_thread(self, sync: Sync, entry: dict[str, Any], floor: int) -> None:
@@ -151,7 +160,7 @@ class Thread(_InConversation):
         return f"the thread {slack_ref(self.channel, self.root)}"
 
     def target(self) -> str:
-        span = {"oldest": self.oldest, "cursor": self.cursor}
+        span = {"oldest": self.oldest, "latest": self.oldest and _NO_END, "cursor": self.cursor}
         return answers.call("conversations.replies", channel=self.channel, ts=self.root, **span)
 
     def take(self, sync: Sync, reply: Reply) -> None:

@@ -47,7 +47,7 @@ def workspace(sync: Sync, directory: Directory) -> Workspace:
 
 
 def begin(sync: Sync) -> None:
-    """The first time, these come before any message. Later they take their turn with the rest."""
+    """The first time, the groups come before any message. Later they take their turn with the rest."""
     read_at = sync.cursors.get("directory", "").get("read_at")
     if read_at is None or not 0 <= sync.now - read_at < DAY:
         first = read_at is None
@@ -104,7 +104,14 @@ class _Listing(Step):
 
 @dataclass(frozen=True)
 class People(_Listing):
+    """A large workspace's list takes many minutes. Meanwhile, whoever a message names is looked up singly."""
+
+    in_background = True
+
     cursor: str = ""
+
+    def stage(self) -> int:
+        return MESSAGES_STAGE
 
     def key(self) -> str:
         return "people"
