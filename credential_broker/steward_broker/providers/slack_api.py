@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 from urllib.request import Request
@@ -43,7 +44,10 @@ class _Client(WebClient):
     def __init__(self, api: str, token: str | None, permit: Permit) -> None:
         super().__init__(base_url=_NO_ADDRESS, retry_handlers=[])
         self._api, self._permit = api, permit
-        self._authorization = lambda: {"Authorization": f"Bearer {token}"} if token else {}
+        # A function, so that the token is in none of the client's attributes.
+        self._authorization: Callable[[], dict[str, str]] = lambda: (
+            {"Authorization": f"Bearer {token}"} if token else {}
+        )
         self.was_checked = False
 
     def _perform_urllib_http_request_internal(self, url: str, req: Request) -> dict[str, Any]:
