@@ -48,6 +48,10 @@ class PinnedSource(Closed):
     account: str
     identity: dict[str, str]
     scopes: list[str]
+    hosts: dict[str, str] = Field(default_factory=dict)
+    """The addresses `sign_in` and `api` of its profile as pinned. Empty if it was edited before they were recorded."""
+    profile_changes: list[str] = Field(default_factory=list)
+    """How its profile differs from the pinned one. That stops this source alone, and no approval mends it."""
 
 
 class Review(Closed):
@@ -64,6 +68,11 @@ class Review(Closed):
     @property
     def approved(self) -> bool:
         return self.approved_at is not None and not self.changes
+
+    @property
+    def drift(self) -> list[str]:
+        """All that differs from what the owner agreed to, by approving or by connecting."""
+        return [*self.changes, *(line for source in self.sources.values() for line in source.profile_changes)]
 
 
 class ApprovalRequest(Closed):

@@ -1,10 +1,11 @@
-"""Approval. All that it binds is written out as facts, one to a line, so that drift is a plain difference of lines."""
+"""What the owner has approved, and how things differ from that now."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+from steward_broker.facts import difference, facts_of
 from steward_broker.inference.connection import connected_model
 from steward_broker.providers.pins import pinned_sources
 from steward_broker.refusal import Refusal
@@ -24,7 +25,7 @@ def review(state: State, sandbox: Sandbox) -> Review:
         sources=sources,
         fingerprint=hashlib.sha256("\n".join(facts).encode()).hexdigest()[:32],
         approved_at=approval["at"] if approval else None,
-        changes=_changes(approval["facts"], facts) if approval else [],
+        changes=difference(_approved_facts(approval, sources), facts) if approval else [],
     )
 
 
@@ -86,29 +87,15 @@ def _facts(
         "image": sandbox.image_digest or "none",
         "podman_flags": sandbox.flags or None,
         "model": model and model.model_dump(include={"url", "name", "has_key"}),
-        **{name: {**source.identity, "scope": source.scopes} for name, source in sources.items()},
+        **{name: {**source.identity, **source.hosts, "scope": source.scopes} for name, source in sources.items()},
     }
-    return sorted({fact for name, value in bound.items() for fact in _flatten(name, value)})
+    return facts_of(bound)
 
 
-def _flatten(name: str, value: object) -> Iterator[str]:
-    match value:
-        case {"method": method, "path": path, "query": list(query)}:
-            yield f"{name}: {method} {path}{'?' if query else ''}{'&'.join(sorted(query))}"
-        case dict():
-            for key, entry in value.items():
-                yield from _flatten(f"{name}.{key}", entry)
-        case list():
-            for entry in value:
-                yield from _flatten(name, entry)
-        case bool():
-            yield f"{name}: {str(value).lower()}"
-        case str() | int():
-            yield f"{name}: {value}"
-
-
-def _changes(approved: list[str], now: list[str]) -> list[str]:
-    lines = [f"- {fact}" for fact in approved if fact not in now] + [
-        f"+ {fact}" for fact in now if fact not in approved
-    ]
-    return sorted(lines, key=lambda line: line[2:].partition(": ")[0])
+def _approved_facts(approval: dict[str, Any], sources: Mapping[str, PinnedSource]) -> list[str]:
+    """An approval by release 0.1 names no hosts. It names each profile's digest, which covers them."""
+    facts: list[str] = approval["facts"]
+    same = {
+        name: each.hosts for name, each in sources.items() if f"{name}.profile: {each.identity['profile']}" in facts
+    }
+    return sorted({*facts, *facts_of(same)})

@@ -11,7 +11,7 @@ from steward.boundary import policy
 from steward.boundary.broker import running_broker
 from steward.boundary.policy import broker_endpoint
 from steward.jobs.connecting import connect_model
-from steward.store import audit
+from steward.store import audit, keys
 from tests.standins.model import ScriptedModel, approve, edit_policy
 from tests.world import store
 
@@ -114,3 +114,22 @@ def test_disconnecting_deletes_the_key_and_only_its_own_approval(home, model, st
     steward("disconnect", "model", code=2)
     connect_model(home, model.url, key="sk-marmalade")
     assert not policy.review(home).approved
+
+
+def test_the_check_passes_only_while_all_is_as_approved(home, model, steward):
+    steward("policy", "review", "--check")
+    edit_policy(home, ("daily_tokens = 5", "daily_tokens = 9"))
+    steward("policy", "review")
+    assert "+ policy.judge.inference.daily_tokens" in steward("policy", "review", "--check", code=4).output
+    (home.path / "broker/vault/approval").unlink()
+    assert "Not approved" in steward("policy", "review", "--check", code=4).output
+
+
+def test_the_review_lists_working_keys_and_what_they_reach(home, model, steward):
+    keys.create(home, ["read"], name="scripts")
+    keys.create(home, ["read", "export"], name="visitor", owner="guest")
+    keys.revoke(home, keys.create(home, ["export"], name="retired")[0].id)
+    shown = steward("policy", "review", "--check").output
+    assert "scripts: reads all your mail" in shown and "visitor: reads only the notes and board of guest" in shown
+    assert "retired" not in shown and "copy of everything" not in shown
+    assert [key["id"] for key in json.loads(steward("policy", "review", "--json").stdout)["keys"]] == [1, 2]

@@ -1,8 +1,11 @@
 import json
+from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
 from steward.store import audit, keys
+from steward.store.home import Home
 from steward.store.keys import Forbidden, UnknownKey
 
 
@@ -39,3 +42,28 @@ def test_bad_input_makes_no_key(home, steward):
     steward("key", "create", "--scope", "read", "--owner", "me/you", code=2)
     steward("key", "revoke", 10**30, code=2)
     assert keys.list_keys(home) == []
+
+
+def later(home, **span):
+    return Home(home.path, replace(home.settings, now=(home.now() + timedelta(**span)).isoformat()))
+
+
+def test_a_key_stops_at_its_expiry(home, steward):
+    secret = json.loads(steward("key", "create", "--scope", "read", "--expires", "3d", "--json").stdout)["key"]
+    assert keys.authenticate(later(home, days=2), secret) and keys.working(later(home, days=2))
+    with pytest.raises(UnknownKey, match="expired"):
+        keys.authenticate(later(home, days=4), secret)
+    assert keys.working(later(home, days=4)) == []
+    for wrong in ("2001-01-01", "whenever", ""):
+        steward("key", "create", "--scope", "read", "--expires", wrong, code=2)
+
+
+def test_the_last_use_is_noted_while_another_holds_the_write_lock(home, steward):
+    (_, secret), _ = keys.create(home, ["read"]), keys.create(home, ["read"])
+    for hours in (1, 5):
+        reader = later(home, hours=hours)
+        reader.db.execute("PRAGMA busy_timeout = 0")
+        with home.transaction():
+            keys.authenticate(reader, secret)
+        assert [key.last_used_at for key in keys.list_keys(home)] == [reader.now(), None]
+    assert f"last used {reader.now():%Y-%m-%d %H:%M}" in steward("key", "list").output

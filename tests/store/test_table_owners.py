@@ -8,6 +8,7 @@ import steward
 
 OWNERS = {
     "audit": "store",
+    "changes": "store",
     "job_runs": "store",
     "keys": "store",
     "erased_phrases": "evidence",

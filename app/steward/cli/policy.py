@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from steward.base.errors import Refused
+from steward.base.errors import Refused, Untrusted
 from steward.boundary import activity, withheld
 from steward.boundary.disclosures import Disclosure, disclosures
 from steward.cli.output import emit, json_option, one_line, say, warn, yes_option
 from steward.evidence import messages
+from steward.store import keys
 from steward.store.home import Home
 
 if TYPE_CHECKING:
@@ -24,14 +25,17 @@ def policy() -> None:
 
 
 @policy.command()
+@click.option("--check", is_flag=True, help="Exit with 4 unless all is as you approved it.")
 @json_option
-def review(as_json: bool) -> None:
+def review(check: bool, as_json: bool) -> None:
     """Say who can reach what, and what has changed since approval."""
     from steward.boundary import policy as policies
 
     home = Home.open()
     now = policies.review(home)
     emit(_as_json(home, now), as_json, lambda _: _say_review(home, now))
+    if check and (now.drift or not now.approved):
+        sys.exit(Untrusted.exit_code)
 
 
 @policy.command()
@@ -126,15 +130,17 @@ def _as_json(home: Home, now: "Review") -> dict[str, object]:
         "approved": now.approved,
         "policy_digest": now.policy_file.policy.digest,
         **now.model_dump(mode="json"),
+        "changes": now.drift,
         "withheld": withheld.marks(home),
+        "keys": keys.working(home),
     }
 
 
 def _say_review(home: Home, now: "Review", *, approving: bool = False) -> None:
     from steward.boundary.review_text import describe
 
-    sections = describe(now, withheld.marks(home))
-    if approving and now.approved_at is None:
+    sections = describe(now, withheld.marks(home), keys.working(home))
+    if approving and now.approved_at is None and not now.drift:
         del sections["Approval"]
     for heading, lines in sections.items():
         say(heading, bold=True)

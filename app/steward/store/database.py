@@ -1,7 +1,8 @@
 """Opening the database, and explaining its failures."""
 
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from steward.base.errors import Refused, StewardError, Untrusted
@@ -46,6 +47,19 @@ def connect(path: Path) -> sqlite3.Connection:
         raise
     db.row_factory = sqlite3.Row
     return db
+
+
+@contextmanager
+def reading(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    """One consistent view for several queries, for which no writer waits."""
+    if db.in_transaction:
+        yield db
+        return
+    db.execute("BEGIN")
+    try:
+        yield db
+    finally:
+        db.rollback()
 
 
 def explain(error: sqlite3.Error) -> StewardError:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from pydantic import ValidationError
 
+from steward_broker.facts import difference, facts_of
 from steward_broker.providers.profiles import BadProfile, Profile, load_profile
 from steward_broker.providers.refusals import CredentialRefused
 from steward_broker.providers.signing import Signer, load_signer
@@ -29,7 +30,8 @@ class Pinned:
 
 def pinned_sources(state: State) -> dict[str, PinnedSource]:
     """What approval binds. It reads no secret, so one source's bad vault entry does not stop the other."""
-    return {pin.source: _as_approved(pin) for source in typing.get_args(Source) if (pin := _stored(state, source))}
+    pins = [_stored(state, source) for source in typing.get_args(Source)]
+    return {pin.source: _as_approved(state, pin) for pin in pins if pin}
 
 
 def is_pinned(state: State, source: Source, digest: str) -> bool:
@@ -78,6 +80,7 @@ def make_pin(state: State, name: str, profile: Profile, identity: Identity, secr
             at=datetime.now(UTC),
         )
         store_pin(state, signer, pin, secret)
+        _keep_profile(state, profile)
     return pin
 
 
@@ -94,6 +97,7 @@ def store_renewed(state: State, pinned: Pinned, secret: str) -> None:
 def remove_pin(state: State, source: Source) -> bool:
     """Whether there was anything to remove."""
     with state.store.lock(source):
+        state.store.delete(f"pin-{source}-profile")
         return any([state.vault.delete(source), state.store.delete(f"pin-{source}")])
 
 
@@ -110,11 +114,52 @@ def _stored(state: State, source: Source) -> Pin | None:
         return None
 
 
-def _as_approved(pin: Pin) -> PinnedSource:
+def _keep_profile(state: State, profile: Profile) -> None:
+    """A copy, only to show what an edit changed."""
+    state.store.write(f"pin-{profile.source}-profile", profile.model_dump(mode="json", exclude_defaults=True))
+
+
+def _kept_profile(state: State, pin: Pin) -> Profile | None:
+    try:
+        kept = Profile.model_validate(state.store.read(f"pin-{pin.source}-profile"))
+    except (ValidationError, Refusal):
+        return None
+    return kept if kept.digest == pin.profile_digest else None
+
+
+def _compare_profile(state: State, pin: Pin) -> tuple[Profile | None, list[str]]:
+    """The profile as it was pinned, if that is known, and how its file differs now."""
+
+    def facts(profile: Profile | None, digest: str) -> list[str]:
+        parts = (
+            {**profile.hosts, **profile.model_dump(include={"required_scopes", "optional_scopes"})} if profile else {}
+        )
+        return facts_of({pin.source: {**parts, "profile": f"{pin.profile} ({digest[:16]})"}})
+
+    kept = _kept_profile(state, pin)
+    try:
+        now = load_profile(pin.profile, pin.source)
+    except BadProfile as error:
+        return kept, [f"+ {pin.source}.profile: {error}"]
+    if now.digest != pin.profile_digest:
+        return kept, difference(facts(kept, pin.profile_digest), facts(now, now.digest))
+    if kept is None:  # Release 0.1 kept none.
+        _keep_profile(state, now)
+    return now, []
+
+
+def _as_approved(state: State, pin: Pin) -> PinnedSource:
     identity = {
         **pin.identity.model_dump(include={"client", "tenant", "user"}),
         "profile": f"{pin.profile} ({pin.profile_digest[:16]})",
         **{f"channel.{channel}": f"#{name}" for channel, name in pin.channels.items()},
     }
     stated = {part: value for part, value in identity.items() if value}
-    return PinnedSource(account=pin.identity.name, identity=stated, scopes=pin.identity.scopes)
+    profile, changes = _compare_profile(state, pin)
+    return PinnedSource(
+        account=pin.identity.name,
+        identity=stated,
+        scopes=pin.identity.scopes,
+        hosts=profile.hosts if profile else {},
+        profile_changes=changes,
+    )

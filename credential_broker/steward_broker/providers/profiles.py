@@ -55,6 +55,11 @@ class Profile(Closed):
         return [*self.required_scopes, *self.optional_scopes]
 
     @property
+    def hosts(self) -> dict[str, str]:
+        """Where the credential is sent: to sign in or renew it, and to read."""
+        return {"sign_in": self.authority if self.source == "outlook" else self.api, "api": self.api}
+
+    @property
     def digest(self) -> str:
         """Of the meaning, so that a new comment or line ending is not an edit."""
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()

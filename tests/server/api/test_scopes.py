@@ -74,3 +74,12 @@ def test_another_owners_key_finds_no_mail_or_claim(api):
         path = "/v1/messages/" + hit["ref"].replace("?", "%3F").replace("#", "%23")
         assert api.get(path).status_code == 200 and api.get(path, headers=guest).status_code in (403, 404)
     assert fault(api.get("/v1/search?person=ben", headers=guest)) == (403, "forbidden")
+
+
+def test_every_route_refuses_a_parameter_that_it_does_not_take(api, home):
+    before = audit.check_chain(home)
+    for method, path, _, _ in [*data_routes(api), ("GET", "/v1/openapi.json", None, None)]:
+        answer = call(api, method, f"{path}?colour=red", None)
+        assert fault(answer) == (400, "bad_input") and "colour" in answer.text, path
+    assert fault(api.get("/v1/audit?limit=1&limit=2")) == (400, "bad_input")
+    assert audit.check_chain(home) == before

@@ -5,6 +5,7 @@ from steward.boundary import policy
 from steward.boundary.broker import running_broker
 from steward.boundary.policy import broker_endpoint
 from steward.boundary.runtime.selection import choose_runtime
+from steward.store import keys
 from steward_protocol.control import Sandbox
 from tests.standins.model import ScriptedModel, edit_policy, use_model
 from tests.standins.services import Services
@@ -71,3 +72,8 @@ def test_a_connected_source_is_drawn_verified_and_traced(home, visitor, tmp_path
     visitor.open("search", q="survey")
     visitor.follow("", ".hit a")
     assert "is valid" in visitor.follow("How it got here").text()
+
+
+def test_the_page_lists_the_api_keys(visitor, home):
+    keys.create(home, ["read"], name="scripts")
+    assert "scripts: reads all your mail" in visitor.open("operator").text("[aria-labelledby=policy]")

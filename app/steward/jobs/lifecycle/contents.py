@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from steward.memory.notes.seal import version_in
+from steward.store.keys import USES
 
 EXPORTED_TABLES = (
-    *("audit", "owner"),
+    *("audit", "owner", "changes"),
     *("messages", "thread_keys", "sent_to", "margins", "parties", "progress", "erased_phrases", "forgotten_people"),
     *("priorities", "obligations", "follow_ups", "corrections", "undo_log"),
     *("withheld", "disclosures"),
@@ -37,6 +38,7 @@ KEPT_FILES = (CONFIG_FILE, POLICY_FILE, "image.json")
 CREDENTIAL_FILES = (
     *("broker/vault/*", "broker/pin-*.json", "broker/decisions*.jsonl", "broker/.*.lock", "broker/.*.partial"),
     *(f"broker/{name}.json" for name in ("vault-key", "model", "rates", "tokens", "refused", "sequence")),
+    f"{USES}/*.used",
     *("web/path", f"web/*/{'[0-9a-f]' * 64}"),
 )
 WORKING_FILES = ("checkpoint.json", "cache/settings.json", ".*.partial", "memory/**/.*.partial")

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from fastapi import FastAPI, Response
+from fastapi import Depends, FastAPI, Response
 
 from steward import __version__
 from steward.recall.searcher import Searcher
 from steward.server.api.failures import DOCUMENTED, handle_failures
 from steward.server.api.guard import Guard
 from steward.server.api.origins import parse_allowed_hosts
+from steward.server.api.parameters import only_declared
 from steward.server.api.replies import reply
 from steward.server.api.routes import (
     agents,
@@ -32,6 +33,7 @@ def build_app(home: Home) -> FastAPI:
         version=__version__,
         openapi_url=None,  # FastAPI's own pages load scripts from outside.
         redirect_slashes=False,
+        dependencies=[Depends(only_declared)],
         generate_unique_id_function=lambda route: route.name,
         telemetry={"exclude": lambda _: True},  # FastAPI's own spans hold the URL, and so the query.
     )

@@ -37,8 +37,8 @@ class Failure:
 
 
 _STATUSES: dict[type, tuple[int, str]] = {
-    BadInput: (400, "bad_input: a value is wrong."),
-    UnknownKey: (401, "unknown_key: the key is missing, wrong or revoked."),
+    BadInput: (400, "bad_input: a value is wrong, or a parameter is unknown."),
+    UnknownKey: (401, "unknown_key: the key is missing, wrong, expired or revoked."),
     Forbidden: (403, "forbidden: the key lacks the scope. wrong_place: Host or Origin is not allowed."),
     WrongPlace: (403, ""),
     NotFound: (404, "not_found: no such route, item, message or page."),

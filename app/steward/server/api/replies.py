@@ -25,7 +25,7 @@ def reply(result: object, status: int = 200, headers: Mapping[str, str] | None =
     return Response(json.dumps(plain(result)), status, headers, "application/json")
 
 
-def next_link(request: Request, **changed: int) -> dict[str, str]:
+def next_link(request: Request, **changed: int | str) -> dict[str, str]:
     """A relative link, which holds behind a tunnel or proxy too."""
     query = request.url.include_query_params(**changed).query
     return {"Link": f'<{quote(request.scope["path"])}?{query}>; rel="next"'}

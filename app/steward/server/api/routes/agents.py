@@ -11,6 +11,7 @@ from starlette.types import Receive, Scope, Send
 from steward.operations.registry import OPERATIONS, LocalLink, Operation
 from steward.server.api.access import CurrentHome, CurrentSearcher, RankingTurn, Turn, bearer
 from steward.server.api.failures import DOCUMENTED
+from steward.server.api.parameters import refuse_others
 from steward.server.api.replies import reply
 from steward.store.caller import SCOPES_FOR, Caller, Need
 from steward.store.home import Home
@@ -81,6 +82,7 @@ class _Mcp:
         )
 
         request = Request(scope)
+        refuse_others(request, ["user"])
         user = request.query_params.get("user")
         caller = await asyncio.to_thread(_admit, self._home, await bearer(request), user, "read")
         await serve_request(LocalLink(self._home, caller, searcher=request.app.state.searcher), scope, receive, send)

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
+from steward.base.errors import BadInput
+from steward.jobs.lifecycle import feed
 from steward.jobs.lifecycle.exporting import zip_chunks
 from steward.jobs.sources import arrival, verification
 from steward.server.api.access import CurrentHome, Exporter, Reader, Turn
@@ -52,9 +54,21 @@ def verify_message(home: CurrentHome, _: Reader, turn: Turn, ref: str) -> Respon
 _ZIP: dict[str, Any] = {"content": {"application/zip": {"schema": {"type": "string", "format": "binary"}}}}
 
 
-@router.get("/export", response_class=Response, responses={200: _ZIP})
-def export(home: CurrentHome, key: Exporter, turn: Turn) -> Response:
-    """A consistent, signed snapshot that `steward restore` accepts. The audit trail notes which key asked."""
+@router.get("/export", response_model=feed.Feed, responses={200: _ZIP})
+def export(
+    request: Request,
+    home: CurrentHome,
+    key: Exporter,
+    turn: Turn,
+    since: Annotated[str | None, Query(description="0, or the last answer's cursor.")] = None,
+    limit: Annotated[int | None, Query(ge=1, le=10_000, description="With since. The default is 500.")] = None,
+) -> Response:
+    """A signed zip that `steward restore` accepts, or with `since` the changes as JSON. The key is audited."""
+    if since is not None:
+        page = feed.pull(home, since, limit or 500, key=key.id)
+        return reply(page, headers=next_link(request, since=page.cursor) if page.more else None)
+    if limit is not None:
+        raise BadInput("limit pages the feed, and a snapshot is whole. Add since=0, or leave limit out.")
     audit.record(home, "export_requested", key=key.id)
     name = f"steward-{home.now():%Y-%m-%d}.zip"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -9,7 +9,7 @@ from steward.jobs.sources import arrival, verification
 from steward.jobs.sources.freshness import source_states
 from steward.server.web.boundary_diagram import draw
 from steward.server.web.visit import SignedIn, Visit
-from steward.store import audit
+from steward.store import audit, keys
 
 router = APIRouter(prefix="/{base}/operator")
 
@@ -41,7 +41,7 @@ def _show(visit: Visit, verified: verification.Verification | None) -> Response:
         problem=problem,
         review=review,
         drawing=review and draw(review, states),
-        policy=review and describe(review, withheld.marks(home)),
+        policy=review and describe(review, withheld.marks(home), keys.working(home)),
         states={state.name: state for state in states},
         verified=verified,
         chain=audit.check_chain(home),
