@@ -23,7 +23,7 @@ from steward_protocol.files import write_atomically
 
 _MOVED = (contents.MEMORY, *contents.RULE_FILES)
 # Tables that `init` and `run` write even when nothing was imported.
-_BOOKKEEPING = {"audit", "owner", "pages", "page_files", "page_revisions", "memory_marks", "erasures"}
+_BOOKKEEPING = {"audit", "changes", "owner", "pages", "page_files", "page_revisions", "memory_marks", "erasures"}
 _WRONG_ROWS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, StewardError)
 _WRONG_FILES = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
