@@ -10,7 +10,9 @@ from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, VERBS
 from steward_agent.triage.vocabulary.wording import ASIDE, COURTESY, NEW_THOUGHT, PREPOSITIONS, TAKES_A_QUESTION
 from steward_protocol.language.words import STOP_WORDS, word_set
 
-_BREAK = re.compile(r"[;—]|(?<!\bcc): | [–-]{1,2} |--| \(|[?!]|\.\.+|\.$|(?<!\bif)(?<!that) I (?:don't|think)\b")
+_BREAK = re.compile(
+    r"[;—]|(?<!\bcc): | [–-]{1,2} |--| ?\((?!s\))|\[|(?<!\(s)\)|[?!]|\.\.+|\.$|(?<!\bif)(?<!that) I (?:don't|think)\b"
+)
 _ADDRESSED_TOGETHER = re.compile(r"(?i)^(?:(?:two|three|both|all|guys|folks|lot|each|please),? )+(?=\w)")
 _LINK = re.compile(r"<?https?://\S+")
 _OPENS_WHAT_IS_ASKED = {"if", "what", "whether", "which", "when", "once", "as soon as"}
@@ -45,7 +47,7 @@ def gist_of(act: Act, deadline: Deadline | None) -> str:
         text = text[: thought.start()]
     text = re.sub(r"(?i) (?:please|thanks), .*", "", text)
     text = " ".join(COURTESY.sub("", text).split()).replace(" ,", ",").strip(" ,.:")
-    text = re.sub(r"^[Rr]svp", "RSVP", re.sub(r",? (?:or|and|by|until)$", "", text)) or plain(act.words)
+    text = re.sub(r"^[Rr]svp", "RSVP", re.sub(r",? (?:or|and|as|by|until)$| by,.*", "", text)) or plain(act.words)
     if text.isupper() and " " in text:
         return text.lower()
     return text if text[1:2].isupper() or text.startswith("I ") else text[:1].lower() + text[1:]

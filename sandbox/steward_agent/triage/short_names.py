@@ -32,7 +32,9 @@ def short_name(party: Party, text: str = "") -> str:
     if parts[0].lower().rstrip(".") in HONORIFICS | {"the"}:
         return f"{parts[0]} {parts[-1]}"[:LONGEST_NAME]
     first = next((part for part in parts if len(part.rstrip(".")) > 1), parts[0])
-    return (re.split(r"[._-]", first)[0].title() if first.islower() else first)[:LONGEST_NAME]
+    if first.islower() or "_" in first or (first.isupper() and len(first) > 3 and len(parts) > 1):
+        first = re.split(r"[._-]", first)[0].title()
+    return first.rstrip(".")[:LONGEST_NAME]
 
 
 def is_a_role(party: Party) -> bool:

@@ -26,6 +26,13 @@ _POINTER = re.compile(
     r"|is|are|was|something|what|know)\b))(?![\w'-])"
 )
 _OPENS_A_CLAUSE = re.compile(r"(?i)\b(?:if|whether|that|what|which|who|when|where|why|how|sure|know|you|we|they|i)\b")
+_OPENS_A_QUESTION = re.compile(
+    r"(?i)(?:wh(?:at|en|ere|ich|o|om|ose|y)|how|any\w*|am|are|is|was|were|do|does|did|ha(?:s|ve|d)|can|could|may|shall"
+    r"|should|will|won't|would|you)(?:n?'t|'s)?\b"
+)
+_ENDS_BEFORE_A_PERSON = re.compile(
+    r"\b(?:ask|call|contact|email|have|let|message|phone|ping|remind|ring|tell|text|thank|to|with) $"
+)
 _MEANT = "\0"
 """Holds the place of what a pronoun stands for, so that its words are not reworded with the rest."""
 _VERBS_AMONG_STOP_WORDS = {"be", "do", "don't", "get", "have", "let"}
@@ -64,12 +71,18 @@ def _question(kind: Kind, gist: str, turn: Turn, name: str) -> str:
     leans_on_context = _POINTER.search(gist) or {"he", "she", "they"}.intersection(words(gist))
     if not named or (leans_on_context and (subject_of(turn) or len(named) < 2)):
         return ""
+    if subject_of(turn) and not _OPENS_A_QUESTION.match(gist):
+        return ""
     opening = f"{'Answer' if kind == 'ask' else 'Hear from'} {name}" if name else "Find out"
     subject = _missing_subject(gist, turn)
-    if subject and _fits(line := f"{opening} about {subject}: {gist}?"):
-        return line
-    stands_alone = not subject or len(named) > 2
-    return line if stands_alone and _fits(line := f"{opening}: {gist}?") else ""
+    about = f"{opening} about {subject}" if subject else opening
+    lines = [f"{about}: {gist}?"]
+    if len(named) > 2:
+        lines.append(f"{opening}: {gist}?")
+    shortened = cut_to(gist, MOST_WORDS - len(about.split()), least_words=6)
+    if not shortened.endswith("…") and len(things(shortened) - turn.roll.known) >= 2 - bool(subject):
+        lines.append(f"{about}: {shortened}…?")
+    return next(filter(_fits, lines), "")
 
 
 def _task(kind: Kind, gist: str, act: Act, turn: Turn, name: str, *, credit: str) -> str:
@@ -93,7 +106,10 @@ def _task(kind: Kind, gist: str, act: Act, turn: Turn, name: str, *, credit: str
     if subject and len(things(line)) <= 3 and not _fits(f"{line} on {subject}"):
         shortened = cut_to(line, MOST_WORDS - len(subject.split()) - 1, least_words=5 if kind == "waiting" else 3)
         line = line if shortened.endswith("…") else shortened
-    return _with_context(cut_to(line, MOST_WORDS, least_words=6), subject, credit)
+    line = cut_to(line, MOST_WORDS, least_words=6)
+    if line.endswith("…") and subject_of(turn) and not things(subject_of(turn)) & things(line):
+        return ""
+    return _with_context(line, subject, credit)
 
 
 def _without_pointers(gist: str, act: Act, turn: Turn) -> tuple[str, str]:
@@ -110,7 +126,7 @@ def _without_pointers(gist: str, act: Act, turn: Turn) -> tuple[str, str]:
     if pronoun in {"him", "her"}:
         person = person_meant(act, turn)
         return (f"{before}{person}{after}" if person else ""), ""
-    if pronoun == "them" and first_word(gist) in CONTACT_VERBS - {"chase", "check"}:
+    if (pronoun == "them" and _ENDS_BEFORE_A_PERSON.search(before)) or gist.startswith("make it"):
         meant = ""
     else:
         meant = thing_meant(pronoun, act, turn) or _quoted(subject_of(turn))
@@ -134,7 +150,8 @@ def _with_context(line: str, subject: str, credit: str) -> str:
     elif len(said) <= 6 and {"call", "meet", "talk", "ring", "phone"}.intersection(said):
         choices = [f"{line} about {subject}"]
     else:
-        choices = [f"{line}{for_whom}: {subject}", f"{line}: {subject}"]
+        brief = cut_to(subject, max(MOST_WORDS - len(line.split()), 3), least_words=2)
+        choices = [f"{line}{for_whom}: {subject}", f"{line}: {subject}", f"{line}: {brief}"]
     return next(filter(_fits, choices), line)
 
 

@@ -9,6 +9,8 @@ from steward_protocol.language.words import words
 from steward_protocol.triage import Kind
 
 _ASKING_WORDS = {"if", "what", "whether", "which"}
+_FOLLOW_A_SUBJECT = FINITE_VERBS | MODALS | {"need", "want", "think", "asked", "sent", "prefer", "requested"}
+_BEFORE_A_SUBJECT = re.compile(r"(?i)\b(?:what|whatever|that|if|whether|when|where|how|why|sure|anything) $")
 _PRONOUN = re.compile(r"(?<![\w'-])(?:i|me|my|myself|you|your|us)(?:'\w+)?(?![\w-])(?=(?: ([\w']+))?)", re.IGNORECASE)
 
 
@@ -56,5 +58,7 @@ def _swapped(found: re.Match[str], swaps: dict[str, str], name: str = "them") ->
     if contraction:
         return f"{swaps[pronoun]}'{'re' if contraction == 'm' else contraction}"
     following = (found[1] or "").lower()
-    is_subject = following in FINITE_VERBS | MODALS | {"need", "want", "think", "asked", "sent", "prefer", "requested"}
+    is_subject = following in _FOLLOW_A_SUBJECT or (
+        following and _BEFORE_A_SUBJECT.search(found.string[: found.start()])
+    )
     return name if pronoun == "you" and not is_subject else swaps[pronoun]

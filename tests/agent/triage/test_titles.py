@@ -53,6 +53,8 @@ def test_a_title_is_short_starts_with_a_verb_and_speaks_to_the_owner(line, title
         ("Ada Lin: Please sign the lease renewal.", "Sign the lease renewal for Ada"),
         ("Ada Lin: Is that what you had in mind?", "Answer Ada about “Lease renewal”"),
         ("Ada Lin: Which clause?", "Answer Ada about Lease renewal: which clause?"),
+        ("Ada Lin: Please have them sign.", "Reply to Ada about “Lease renewal”"),
+        ("me: Let me know what you decide.", "Hear from Noor what they decide: Lease renewal"),
         ("me: Could you confirm that it is right?", "Hear from Noor about “Lease renewal”"),
     ],
 )
@@ -86,6 +88,8 @@ def test_a_pronoun_is_spelt_out_when_there_is_no_doubt_and_else_gives_way_to_its
         ("s.lee@firm.example", "s.lee@firm.example", "", "Lee"),
         ("slee@firm.example", "", "Please sign.\n\nSincerely,\nSam", "Sam"),
         ("no-reply@mail.inkwell.co.uk", "", "", "Inkwell"),
+        ("s@firm.example", "SAMIRA LEE", "", "Samira"),
+        ("s@firm.example", "Sam_Lee", "", "Sam"),
         ("U04ABCDEF", "U04ABCDEF", "", ""),
     ],
 )
