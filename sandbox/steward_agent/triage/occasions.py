@@ -1,4 +1,4 @@
-"""The day after which an item is moot, because it is about being somewhere or being free at a given time."""
+"""The day after which an item is moot: its event is over, or it is of a kind that does not keep."""
 
 from datetime import date, datetime, timedelta
 
@@ -10,7 +10,32 @@ from steward_agent.triage.vocabulary.verbs import PLAIN_VERBS, SENDING_VERBS
 from steward_protocol.language.dates import find_dates
 
 FURTHEST = timedelta(days=366)
+ERRAND_KEEPS = timedelta(days=7)
+GRACE = timedelta(days=3)
 _WORK_VERBS = (PLAIN_VERBS | SENDING_VERBS | {"check", "draft", "file", "review", "update"}) - attending.VERBS
+
+
+def last_useful_day(act: Act, turn: Turn, due: date | None) -> date | None:
+    """Printing and ringing back leave no trace in mail, and comments on a draft are of no use once it has gone out."""
+    if day := occasion_of(act, turn):
+        return day
+    today = _today(turn.message.at)
+    if not today or not (_is_an_errand(act) or _invites_comments(act, due)):
+        return None
+    return due + GRACE if due else (_last_day([act.words], turn.message.at) or today) + ERRAND_KEEPS
+
+
+def _is_an_errand(act: Act) -> bool:
+    """Not when it is a step of more work, as in "print, sign and return it" or "ring me once you have read it"."""
+    is_small = attending.CLERICAL.match(act.words) or attending.GETTING_IN_TOUCH.match(act.words)
+    return bool(is_small) and not attending.MORE_WORK.search(act.sentence.text)
+
+
+def _invites_comments(act: Act, due: date | None) -> bool:
+    """Without a date, only "send me any changes" does: saying nothing answers it."""
+    if due:
+        return act.form != "promise" and bool(attending.COMMENTS.search(act.words))
+    return act.form == "request" and first_word(act.words) in SENDING_VERBS and bool(attending.IF_ANY.search(act.words))
 
 
 def occasion_of(act: Act, turn: Turn) -> date | None:

@@ -36,6 +36,23 @@ def test_being_somewhere_has_an_occasion_and_work_that_is_merely_due_has_none(te
 
 
 @pytest.mark.parametrize(
+    ("text", "last_day"),
+    [
+        ("Could you print the seating plan?", date(2027, 3, 9)),
+        ("Please give me a ring about the lease.", date(2027, 3, 9)),
+        ("Please send me any changes to the rota.", date(2027, 3, 9)),
+        ("Please send me your comments on the draft by Thursday.", date(2027, 3, 7)),
+        ("Please print, sign and return the lease.", None),
+        ("Please call me once you have read the lease.", None),
+        ("Please send me your comments on the draft.", None),
+        ("Can you make the new rates start on 1 April?", None),
+    ],
+)
+def test_an_errand_or_a_call_for_comments_keeps_only_a_few_days(text, last_day):
+    assert last_raised(f"Ada Lin: {text}").occasion == last_day
+
+
+@pytest.mark.parametrize(
     ("question", "counterparty"),
     [
         ("can you share the logs?", "owen@example.com"),

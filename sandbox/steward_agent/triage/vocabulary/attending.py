@@ -1,4 +1,4 @@
-"""How people speak of being somewhere, or being free."""
+"""How people speak of being somewhere, of being free, and of other things that do not keep."""
 
 import re
 
@@ -9,19 +9,22 @@ _EVENT = either("meeting; call; session; interview; training; workshop; class; v
 
 VERBS = word_set("attend bring join make rsvp take")
 PRESENCE = phrases(
-    r"""
+    rf"""
     attend(?:ing)?; join(?:ing)?; participate; dial in; sit in; meet; get together; (?:stop|drop|swing|pop) (?:by|in)
     come (?:to|along|by|in|over|for|with); coming(?! from| up| out); be (?:there|here|in|at|around); make it; bring
-    make (?:the \w+|\w+day); lunch; dinner; breakfast; coffee; drinks?; a beer; cover (?:for \w+|(?:\w+ ){1,2}shift)
+    make (?:the (?:\w+ )?{_EVENT}|\w+day); lunch; dinner; breakfast; coffee; drinks?; a beer
+    (?:cover|fill in|stand in) (?:for \w+|(?:\w+ ){{1,2}}(?:shift|{_EVENT}))
+    (?:be|going) (?:at|to) the (?:\w+ )?{_EVENT}
     (?:you|yourself|anyone)(?:'re| are| be| still| all)* (?:available|free|around|in|out|going(?! to \w+ )|working)
-    \w+day(?: \w+){0,3} (?:works?|suits?|ok|okay); (?:chat|talk|speak|catch up) (?:today|tomorrow|tonight|on \w+day)
+    \w+day(?: \w+){{0,3}} (?:works?|suits?|ok|okay); (?:chat|talk|speak|catch up) (?:today|tomorrow|tonight|on \w+day)
     """
 )
 NOT_PRESENCE = phrases(r"meet (?:the|our|a|this|that) (?:deadline|target|date); bring (?:\w+ ){0,3}(?:up|forward)")
 ANSWERS_AN_INVITATION = phrases(
     r"""
     rsvp; your (?:availability|attendance)
-    (?:if|whether) you(?:'re| are| can| will| plan to)(?: be)?(?: able to)? (?:attend|join|come|coming|available|free)
+    (?:if|whether) you(?:'re| are| can| will| plan to)(?: be)?(?: able to)? (?:attend|join|come|coming|free)
+    (?:if|whether) you(?:'re| are| will be) (?:attending|joining|available)
     """
 )
 CALL = phrases("call; phone; ring; chat; talk; speak; huddle; sync")
@@ -33,3 +36,19 @@ RIGHT_NOW = phrases(
     """
 )
 BEFORE_AN_EVENT = phrases(rf"(?:before|prior to|ahead of) (?:the|our|\w+'s) (?:\w+ )?{_EVENT}")
+CLERICAL = phrases(
+    r"""
+    print; circulate; distribute; (?:mark|hold|save) (?:your|the) (?:calendars?|diary|diaries|date)
+    (?:put|get|add) (?:\w+ ){0,4}(?:on|in|to) (?:my|your|the) (?:calendar|diary|schedule)
+    """
+)
+GETTING_IN_TOUCH = phrases(
+    r"""
+    (?:call|phone|ring)(?: (?:me|us|you)| back|(?=\W*$| and| to discuss))
+    give (?:me|us|you) a (?:\w+ )?(?:call|ring|buzz)
+    (?:come (?:and )?see|grab) (?:me|you); (?:stop|drop|swing|pop) by
+    """
+)
+COMMENTS = phrases("comments?; feedback; objections?; suggestions; (?:any|your) (?:changes|additions|edits|thoughts)")
+IF_ANY = phrases(r"any (?:comments|feedback|objections|suggestions|changes|additions|edits|thoughts)")
+MORE_WORK = phrases(r"sign; fill; complete; return; review; (?:once|when|after) (?:you|i|we)(?! can| get a| have a)")
