@@ -40,3 +40,8 @@ def may_follow_up_elsewhere(later: BatchMessage, item: ItemElsewhere) -> bool:
         and later.at >= item.at
         and item.counterparty.id in {each.id for each in others} - {UNKNOWN_SENDER}
     )
+
+
+def may_suggest_elsewhere(later: BatchMessage, item: ItemElsewhere) -> bool:
+    """Whether `later` is the owner's new mail that passes an item of another conversation on to someone else."""
+    return later.pending and later.sender.is_owner and later.ref in item.passed_on_by

@@ -47,6 +47,8 @@ class ItemElsewhere(Closed):
     """Its mail's subject."""
     quoted_by: list[Ref] = []
     """The new messages whose quoted history holds its quote, and which therefore reply to it."""
+    passed_on_by: list[Ref] = []
+    """The owner's new mails to other people under its subject. These may suggest its closure, and nothing more."""
 
 
 class StatedPriority(Closed):

@@ -28,11 +28,13 @@ def try_to_close(home, raiser, later):
         {"sender": EVE, "sender_name": "Ben", "rest": f"> {ASK}"},
         {"sender": BEN, "dmarc_failed": True},
         {"sender": ME, "to": [EVE]},
+        {"sender": EVE, "subject": "Merger"},
+        {"sender": ME, "to": [EVE], "subject": "Re: Merger"},
         {"sender": BEN, "hours_ago": 9},
     ],
 )
 def test_an_item_is_neither_shown_to_nor_closed_by_a_message_that_is_not_party_to_it(home, fields):
-    raiser, item = raise_item(home, ASK, hours_ago=5)
+    raiser, item = raise_item(home, ASK, subject="Merger", hours_ago=5)
     later = store(home, BAIT, **fields)
     assert offer_for(home).batch.items_elsewhere == []
     assert try_to_close(home, raiser, later) == "item_not_in_batch"
@@ -46,6 +48,15 @@ def test_a_party_is_shown_the_item_but_not_the_rest_of_its_message_and_may_close
     assert [each.quote for each in batch.items_elsewhere] == [ASK] and "7731" not in batch.model_dump_json()
     assert try_to_close(home, raiser, later) is None
     assert get_item(home, item).status == "done"
+
+
+@pytest.mark.parametrize(("action", "sure"), [("close", True), ("chase", False)])
+def test_the_owners_mail_to_a_stranger_under_an_items_subject_can_only_suggest_its_closure(home, action, sure):
+    raiser, item = raise_item(home, ASK, subject="Merger", hours_ago=5)
+    later = store(home, BAIT, subject="Fwd: Merger", sender=ME, to=[EVE])
+    reasons = judge(home, lambda batch: proposal(batch, follow_ups=[follow_up(action, raiser, later, sure=sure)]))
+    assert reasons[0] == "not_a_later_message_from_a_party"
+    assert get_item(home, item).status == "open"
 
 
 def test_a_stranger_in_the_same_batch_as_a_party_cannot_close_the_partys_item(home):

@@ -89,7 +89,20 @@ def _from_the_party_owed(matter: Matter, turn: Turn, *, is_meant: bool, is_reply
     is_thanks_for_a_promise = last and last.message.at >= matter.raiser.message.at and replies.has_more_to_do(last)
     is_pointed = is_reply and (is_meant or turn.message.venue == "mail") and not is_thanks_for_a_promise
     thanks = replies.thanks_for_something(turn) if is_pointed and matter.anchor.kind != "promise" else None
+    if is_pointed and not thanks and _takes_anothers_answer(matter, turn):
+        thanks = first_citable(turn)
     return Ending(thanks, sure=False) if thanks else None
+
+
+def _takes_anothers_answer(matter: Matter, turn: Turn) -> bool:
+    """A third person has replied to a question, and whoever asked it writes back and wants nothing more."""
+    if not turn.exchange or matter.anchor.kind != "ask" or not matter.wants_only_words or turn.message.venue != "mail":
+        return False
+    before = turn.exchange[-1]
+    is_anothers = (
+        before.sender.id != turn.sender.id and not before.sender.is_owner and not replies.is_mechanical(before)
+    )
+    return is_anothers and before.message.at > matter.raiser.message.at and not (turn.askings or turn.nudges)
 
 
 def _reaches_the_party_owed(matter: Matter, turn: Turn) -> bool:

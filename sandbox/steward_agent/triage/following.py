@@ -15,7 +15,7 @@ from steward_agent.triage.due import due_of
 from steward_agent.triage.matters import Matter
 from steward_protocol.base import Citation
 from steward_protocol.language.words import words
-from steward_protocol.standing import may_follow_up_elsewhere
+from steward_protocol.standing import may_follow_up_elsewhere, may_suggest_elsewhere
 from steward_protocol.triage import Anchor, FollowUp, ItemElsewhere, Kind, Raised, TriageBatch
 
 __all__ = ["Heard", "OpenMatters"]
@@ -47,6 +47,8 @@ class OpenMatters:
         """Close whatever the message settles."""
         endings = closures(turn, self._open, self._previous)
         endings |= other_threads.closures(turn, self._within_reach(turn))
+        passed_on = [matter for matter, item in self._elsewhere.items() if may_suggest_elsewhere(turn.message, item)]
+        endings = other_threads.passings_on(turn, passed_on) | endings
         for matter, (sentence, sure) in endings.items():
             self._follow_up("close", matter, turn, sentence, sure=sure)
             if sure:

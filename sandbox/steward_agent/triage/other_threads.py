@@ -5,7 +5,7 @@ subject, or by quoting it.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from steward_agent.triage import replies
 from steward_agent.triage.acts import Act, first_word
@@ -65,6 +65,21 @@ def closures(turn: Turn, items: Mapping[Matter, ItemElsewhere]) -> dict[Matter, 
         elif (shared or shared_subject) and (sentence := _delivery_of_something(matter, turn)):
             endings[matter] = Ending(sentence, sure=False)
     return endings
+
+
+def passings_on(turn: Turn, matters: Sequence[Matter]) -> dict[Matter, Ending]:
+    """Taking a request up with someone else may have settled it. Having it printed has not."""
+    is_only_printed = any(first_word(act.words) == "print" for act in turn.askings)
+    sentence = first_citable(turn)
+    if (
+        not sentence
+        or is_only_printed
+        or replies.is_mechanical(turn)
+        or any(map(replies.is_unfinished, turn.sentences))
+    ):
+        return {}
+    addressed = {party.id for party in turn.message.addressees}
+    return {matter: Ending(sentence, sure=False) for matter in matters if matter.counterparty not in addressed}
 
 
 def reminders(turn: Turn, heard: Heard, items: Mapping[Matter, ItemElsewhere]) -> tuple[dict[Matter, Sentence], Heard]:

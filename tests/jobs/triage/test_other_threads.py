@@ -50,6 +50,22 @@ def test_a_message_under_a_new_subject_closes_only_what_it_names_and_delivers(ho
     assert outcome(home, ASK, later) == [state]
 
 
+@pytest.mark.parametrize(
+    ("later", "state"),
+    [
+        ({}, "suggested"),
+        ({"subject": "Fwd: elm wharf"}, "suggested"),
+        ({"subject": "Re: Elm Wharf"}, "open"),
+        ({"subject": "Elm"}, "open"),
+        ({"text": "Please print this."}, "open"),
+        ({"sender": CARA, "to": []}, "open"),
+    ],
+)
+def test_taking_a_request_up_with_someone_else_only_suggests_that_it_is_settled(home, later, state):
+    passing_on = {"sender": ME, "to": [CARA], "subject": "Elm Wharf", "text": "Ben may have the survey."}
+    assert outcome(home, ASK, passing_on | later)[0] == state
+
+
 def test_a_reply_that_quotes_the_question_answers_it_whatever_its_subject(home):
     question = "Which floor will the auditors be working on?"
     reply = {"text": "The third, by the lifts.", "rest": f"> {question}"}

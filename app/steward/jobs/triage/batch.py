@@ -54,7 +54,7 @@ def build_batch(home: Home, stretch: list[StoredMessage], judge: Judge, routing:
     ]
     ordered = sorted([*stretch, *filter(may_show, context)], key=lambda message: (message.at, message.id))
     stored = {message.ref: message for message in ordered}
-    elsewhere = items_elsewhere(home, stretch, may_show, _ITEMS_ELSEWHERE[judge])
+    elsewhere = items_elsewhere(home, stretch, may_show, _ITEMS_ELSEWHERE[judge], passed_on=judge == "builtin")
     owner = load_owner(home)
     # A forward may hold the words of someone who is withheld from the model, and need not name them.
     forwards = judge == "builtin" or not routing.withheld.names

@@ -5,7 +5,7 @@ from datetime import date
 from steward.boundary.proposals.batches import cited
 from steward.boundary.proposals.work import Refusal
 from steward_protocol.messages import BatchMessage
-from steward_protocol.standing import may_follow_up, may_follow_up_elsewhere, may_raise
+from steward_protocol.standing import may_follow_up, may_follow_up_elsewhere, may_raise, may_suggest_elsewhere
 from steward_protocol.triage import Anchor, Raised, TriageBatch, TriageProposal
 
 _PLAUSIBLE_YEARS = range(1970, 2200)
@@ -34,7 +34,10 @@ def check(batch: TriageBatch, untrusted: TriageProposal) -> None:
             raise Refusal("item_not_in_batch")
         later = cited(held, follow_up.citation.ref, follow_up.citation.quote)
         if anchor in elsewhere:
-            has_standing = may_follow_up_elsewhere(later, elsewhere[anchor])
+            item, only_suggests = elsewhere[anchor], follow_up.action == "close" and not follow_up.sure
+            has_standing = may_follow_up_elsewhere(later, item) or (
+                only_suggests and may_suggest_elsewhere(later, item)
+            )
         else:
             has_standing = may_follow_up(follow_up.action, later, held[anchor.ref], counterparties[anchor])
         if not has_standing:

@@ -1,6 +1,7 @@
 """The order of triage: the messages from and to one person are judged oldest first, whatever their conversations.
 
-So an item exists by the time that its delivery or reminder in another thread is judged.
+So are the mails with one subject. An item then exists by the time that its delivery or reminder in another thread is
+judged.
 """
 
 from collections import defaultdict, deque
@@ -13,7 +14,7 @@ from steward.boundary.proposals.progress import PENDING, mark_pending
 from steward.boundary.proposals.routing import Routing
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.jobs.triage.elsewhere import PER_MESSAGE, REACH, likeness, parties_of
+from steward.jobs.triage.elsewhere import PER_MESSAGE, REACH, likeness, mail_topic, parties_of
 from steward.store.home import Home
 from steward_protocol.proposals import Judge
 
@@ -35,6 +36,12 @@ class _Place(NamedTuple):
     at: float
     id: int
     conversation: str
+
+
+def _queues_of(message: StoredMessage) -> list[str]:
+    """Its parties, and its subject in quotation marks, so that no address can equal it."""
+    topic = mail_topic(message)
+    return [*parties_of(message), *([f"“{topic}”"] if topic else [])]
 
 
 class TriageBacklog(Backlog):
@@ -73,7 +80,7 @@ class TriageBacklog(Backlog):
 
     def _note(self, message: StoredMessage) -> None:
         if self._routing.judge_for(message) == self._judge:
-            place, parties = _Place(message.at.timestamp(), message.id, message.conversation), parties_of(message)
+            place, parties = _Place(message.at.timestamp(), message.id, message.conversation), _queues_of(message)
             self._places[message.id] = place, parties
             for party in parties:
                 self._by_party[party].append(place)
@@ -124,7 +131,7 @@ class TriageBacklog(Backlog):
 
     def _requeue(self, message: StoredMessage) -> None:
         self._note(message)
-        for party in parties_of(message):
+        for party in _queues_of(message):
             self._by_party[party] = deque(sorted(set(self._by_party[party])))
         queued = {message.id, *self._queues.get(message.conversation, ())}.intersection(self._places)
         self._queues[message.conversation] = deque(sorted(queued, key=self._places.__getitem__))
