@@ -80,7 +80,7 @@ def test_a_sentence_is_whole_however_it_was_wrapped(home, shown, text):
 def test_a_room_and_a_copy_are_shown_and_explained(home, model, shown):
     store(home, "Everyone, please file your expenses by Friday.", addressing="broadcast", recipients=40)
     assert shown()[-1]["to"] == "room (40 recipients)"
-    store(home, "Could you sign the lease?", copied=True, recipients=2)
+    store(home, "Could you sign the lease?", addressing="mentioned", recipients=2)
     assert shown()[-1]["to"] == "cc (2 recipients)"
     assert all(word in model.prompts[0].instructions for word in ('"room"', '"cc"', "binds everyone in a room"))
 

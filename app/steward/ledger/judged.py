@@ -13,6 +13,7 @@ from steward.store import audit
 from steward.store.home import Home
 
 _OPENING = 300
+_NOT_RAISED = json.dumps([("the judge no longer reads it as a request or promise", -1.0)])
 _ACCEPTS = re.compile(
     r"\b(?:will do|(?:i'm|am) on it|leave (?:it|this|that) with me|consider it done|i(?:'ll| will| shall)(?! not\b)"
     r"(?! be (?:out|away|off)\b)(?! (?:have to )?pass\b))\b|^\W*(?:on it|can do)\b",
@@ -76,7 +77,10 @@ def record_verdict(home: Home, message: StoredMessage, findings: list[Finding]) 
         if row["id"] in found or row["status"] != "open":
             continue
         if row["unscored"] or row["rescored_at"]:
-            home.db.execute("UPDATE obligations SET maybe = 1 WHERE id = ?", (row["id"],))
+            home.db.execute(
+                "UPDATE obligations SET maybe = 1, confidence = NULL, signals = ? WHERE id = ?",
+                (_NOT_RAISED, row["id"]),
+            )
         elif not (row["kept"] or row["merged_into"] or rows.merged_into(home, row["id"])):
             rows.lapse(home, row["id"], "no_longer_raised")
     for item_id in unscored:

@@ -87,7 +87,7 @@ class View:
         sender, addressee = (other, "owner") if item.anchor.kind == "ask" else ("owner", other)
         quoting = [self._aliases[ref] for ref in item.quoted_by if ref in self._aliases]
         line = {"date": f"{item.at:%a %Y-%m-%d}", "from": sender, "to": addressee, "subject": _clip(item.subject)}
-        return _filled(line | {"replies": quoting})
+        return _filled(line | {"quoted_by": quoting})
 
     def _message_line(self, alias: str, message: BatchMessage) -> dict[str, object]:
         line: dict[str, object] = {"id": alias, "date": f"{message.at:%a %Y-%m-%d}", "from": self._name(message.sender)}
@@ -125,8 +125,8 @@ def _filled(fields: Mapping[str, object]) -> dict[str, object]:
 def _reach(message: BatchMessage) -> str:
     """How someone else's message came to the owner."""
     crowd = f" ({message.recipients} recipients)" if message.recipients > 1 else ""
-    how = {"direct": "owner", "mentioned": "names owner", "broadcast": "room"}[message.addressing]
-    return ("cc" if message.copied and message.addressing != "mentioned" else how) + crowd
+    mentioned = "cc" if message.venue == "mail" else "names owner"
+    return {"direct": "owner", "mentioned": mentioned, "broadcast": "room"}[message.addressing] + crowd
 
 
 def _answered(messages: list[BatchMessage], new: list[BatchMessage]) -> set[str | None]:
