@@ -72,6 +72,8 @@ def proposer(kind: str, agent: str) -> Callable[..., BaseModel]:
             from steward_agent.answer.builtin import propose
         case "answer", "model":
             from steward_agent.answer.model import propose
+        case "draft", "model":
+            from steward_agent.draft.model import propose
         case "collect", "collector":
             from steward_agent.collect.collector import propose
         case _:

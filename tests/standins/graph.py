@@ -72,6 +72,7 @@ class Graph(Loopback):
             "receivedDateTime": at,
             "sentDateTime": at,
             "isDraft": False,
+            "webLink": f"https://outlook.office365.com/owa/?ItemID=AAkALg{number}%3D&viewmodel=ReadMessageItem",
             **fields,
         }
         self.messages[message["id"]] = message

@@ -23,6 +23,7 @@ SECTIONS = {
         "today": "today",
         "obligations": "list show",
         "maybe": "maybe",
+        "draft": "draft",
         "corrections": "done ignore snooze pin unpin reopen edit merge unmerge add undo",
         "priority": "priority prefs",
     },

@@ -97,6 +97,8 @@ def _print_detail(item: ItemWithHistory) -> None:
     for name, value in facts.items():
         if value:
             say(f"  {name:10}{one_line(value, 400)}")
+    if item.original:
+        say(f"  {'Original':10}{item.original}")
     say("\nHistory", bold=True)
     for each in item.history:
         number = f" (correction {each.correction})" if each.correction else ""

@@ -1,6 +1,7 @@
 """Printing. Everything goes through here, because a message may hold terminal escapes."""
 
 import json
+import os
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -36,6 +37,10 @@ def say(text: str = "", **style: Any) -> None:
 
 def warn(text: str) -> None:
     click.echo(styled(text), err=True)
+
+
+def has_display() -> bool:
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
 def emit(result: T, as_json: bool, render: Callable[[T], object]) -> None:

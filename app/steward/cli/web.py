@@ -1,6 +1,5 @@
 """`steward web`."""
 
-import os
 import threading
 import webbrowser
 
@@ -8,7 +7,7 @@ import click
 
 from steward.base.errors import Refused
 from steward.base.text import count
-from steward.cli.output import emit, json_option, say
+from steward.cli.output import emit, has_display, json_option, say
 from steward.server.web import sign_in
 from steward.store.home import Home
 
@@ -39,7 +38,7 @@ def offer(home: Home, port: int, *, open_it: bool = True, as_json: bool = False)
         f"Sign in with this link. It works once, within {count(sign_in.LINK_SECONDS // 60, 'minute')}.\n\n  {link}\n"
     )
     emit({"link": link, "expires_in": sign_in.LINK_SECONDS}, as_json, lambda _: say(words))
-    if open_it and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    if open_it and has_display():
         # A browser named in BROWSER is waited for, which must not hold up `serve`.
         opener = threading.Thread(target=webbrowser.open, args=[link], daemon=True)
         opener.start()

@@ -15,6 +15,7 @@ from steward.base.errors import BadInput
 from steward.memory import board, capabilities, scratch
 from steward.memory.notes import files, listing, questions, saving
 from steward.operations import recall
+from steward.operations.drafts.drafting import draft_for_agent
 from steward.recall.searcher import Searcher
 from steward.store.caller import Caller, Need
 from steward.store.database import explain
@@ -84,6 +85,7 @@ OPERATIONS = {
         Operation("recall/search", "read", recall.search),
         Operation("recall/get", "read", recall.get),
         Operation("recall/ask", "mail", recall.ask),
+        Operation("recall/draft", "mail", draft_for_agent),
         Operation("remember", "write", saving.remember),
         Operation("notes/list", "read", listing.list_notes),
         Operation("notes/show", "read", listing.show),

@@ -39,7 +39,7 @@ class Home:
         self.stopping = threading.Event()
         """Set it from any thread to end this home's running work cleanly."""
         self._thread = _PerThread()
-        self._check_fileted = False
+        self._is_checked = False
         try:
             self._fixed_now = parse_instant(self.settings.now) if self.settings.now else None
         except BadInput as error:
@@ -71,7 +71,7 @@ class Home:
     @property
     def db(self) -> sqlite3.Connection:
         if self._thread.db is None:
-            if not self._check_fileted:
+            if not self._is_checked:
                 self.check_store(whatever_its_size=False)
             self._thread.db = connect(self.database)
         return self._thread.db
@@ -79,7 +79,7 @@ class Home:
     def check_store(self, *, whatever_its_size: bool = True) -> None:
         """Refuse a damaged or newer store. Call it before heavy writes: opening skips the check of a large one."""
         check_file(self.database, was_used=self._has_pages(), whatever_its_size=whatever_its_size)
-        self._check_fileted = True
+        self._is_checked = True
 
     def _refuse_pages_alone(self) -> None:
         """Refuse a home with pages but no database: a new one would read every line as the owner's edit."""

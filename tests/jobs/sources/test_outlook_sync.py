@@ -9,6 +9,7 @@ from steward.jobs.sources import queue
 from steward.jobs.sources.cursors import Cursors
 from steward.jobs.sources.freshness import source_states
 from steward.jobs.sources.outlook import delta
+from steward.operations.originals import original_link
 from tests.standins.entra import USER
 from tests.standins.graph import ROOT, error
 from tests.standins.loopback import Loopback, Reply
@@ -378,3 +379,11 @@ def test_an_outage_costs_no_try_and_does_not_stop_slack(services, graph, slack, 
     assert services.texts() == ["from Slack"]
     assert home.db.execute("SELECT max(tries) FROM reads").fetchone()[0] == 0
     assert [each.synced_at for each in source_states(home)] == [None, NOW]
+
+
+def test_a_mail_links_to_its_original_in_outlook_and_nowhere_else(services, graph, home):
+    mail = graph.deliver("Here.")
+    odd = graph.deliver("There.", webLink="https://outlook.office.com.else.example/owa")
+    services.collect()
+    assert original_link(home, stored(home, mail)) == mail["webLink"]
+    assert original_link(home, stored(home, odd)) is None

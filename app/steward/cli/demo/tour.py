@@ -52,6 +52,9 @@ class Tour:
             "A stranger told the assistant to rank him high, add a priority and close the rest. None of it happened.",
         )
 
+        self._stage.heading("Steward drafts her answer to Tom, and leaves the sending to her")
+        self._run("draft", quiet.id, "--no-open")
+
     def _corrections(self) -> None:
         self._stage.heading("She ignores Sam's three requests. Then Sam writes twice more, and she answers Raj")
         ignored = [item.id for item in self._asks_from("social")]

@@ -1,5 +1,6 @@
 """From Graph's form of a mail to a message, by way of the headers that a file would have had."""
 
+import re
 from collections.abc import Iterator
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
@@ -13,8 +14,10 @@ from steward.jobs.sources.outlook.conversations import threaded
 
 SELECT = (
     "internetMessageId,parentFolderId,subject,body,from,sender,toRecipients,ccRecipients,bccRecipients,"
-    "receivedDateTime,sentDateTime,isDraft,hasAttachments,internetMessageHeaders,conversationId,conversationIndex"
+    "receivedDateTime,sentDateTime,isDraft,hasAttachments,internetMessageHeaders,conversationId,conversationIndex,"
+    "webLink"
 )
+_OUTLOOK_LINK = re.compile(r"https://outlook\.(?:office365\.(?:com|us)|office\.com|live\.com)/[!-~]{1,1000}")
 _RECIPIENTS = ("to", "cc", "bcc")
 # The egress policy allows no request for attachments, so their names are not known.
 _UNNAMED = "attachment"
@@ -62,6 +65,12 @@ class GraphMail(_Graph):
     conversation_index: str | None = None
     is_draft: bool | None = None
     has_attachments: bool | None = None
+    web_link: str | None = None
+
+    @property
+    def link(self) -> str | None:
+        """Where it opens in Outlook on the web. An address anywhere else is not kept."""
+        return self.web_link if _OUTLOOK_LINK.fullmatch(self.web_link or "") else None
 
 
 def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool, owner_name: str = "") -> Message:

@@ -19,7 +19,7 @@ def take_entry(sync: Sync, item: str, entry: dict[str, Any], folder: str) -> Non
     known = sync.home.db.execute("SELECT message, state FROM mail_items WHERE id = ?", (item,)).fetchone()
     if "@removed" in entry:
         if not known:  # The entry that added it may be yet to come.
-            sync.home.db.execute("INSERT INTO mail_items VALUES (?, ?, NULL, 'deleted')", (item, folder))
+            sync.home.db.execute("INSERT INTO mail_items VALUES (?, ?, NULL, 'deleted', NULL)", (item, folder))
         elif known["state"] != "deleted":
             sync.plan(Locate(item))
     elif known and known["state"] == "deleted":
@@ -122,10 +122,10 @@ def _store(sync: Sync, item: str, mail: GraphMail, folder: str, *, fresh: bool =
     message = _message(sync, mail, folder)
     if fresh:
         sync.restore(message)
-    row = (item, folder, sync.store(message))
+    row = (item, folder, sync.store(message), mail.link)
     sync.home.db.execute(
-        "INSERT INTO mail_items VALUES (?1, ?2, ?3, 'present') "
-        "ON CONFLICT DO UPDATE SET folder = ?2, message = coalesce(?3, message), state = 'present'",
+        "INSERT INTO mail_items VALUES (?1, ?2, ?3, 'present', ?4) "
+        "ON CONFLICT DO UPDATE SET folder = ?2, message = coalesce(?3, message), state = 'present', link = ?4",
         row,
     )
 

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Query, Response
 
 from steward.ledger.listing import Item, list_items, undecided
 from steward.operations.brief.today import Brief, today
+from steward.operations.drafts.drafting import Draft, draft
 from steward.operations.obligations import ItemWithHistory, show_item
-from steward.server.api.access import CurrentHome, RankingTurn, Reader
+from steward.server.api.access import CurrentHome, RankingTurn, Reader, Turn
 from steward.server.api.replies import PAGED, Paging, reply
 
 router = APIRouter(tags=["obligations"])
@@ -43,3 +44,9 @@ def list_undecided(home: CurrentHome, _: Reader, turn: RankingTurn, paging: Pagi
 def show_obligation(home: CurrentHome, _: Reader, turn: RankingTurn, id: str) -> Response:
     """One item, with all that has happened to it."""
     return reply(show_item(home, id))
+
+
+@router.post("/obligations/{id}/draft", response_model=Draft)
+def draft_for_obligation(home: CurrentHome, _: Reader, turn: Turn, id: str, template: bool = False) -> Response:
+    """The reply or the chaser for an item. Nothing is sent or stored. With `template`, no model is asked."""
+    return reply(draft(home, id, template=template))

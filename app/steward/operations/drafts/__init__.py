@@ -1,0 +1,1 @@
+"""Drafts of replies and chasers. Steward never sends one."""

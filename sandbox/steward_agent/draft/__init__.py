@@ -1,0 +1,1 @@
+"""Wording a reply or a chaser for the owner to send."""
