@@ -153,11 +153,15 @@ def test_a_newer_format_asks_for_an_upgrade(snapshot, steward, field):
 def test_an_older_format_is_migrated(snapshot, steward, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db", isolation_level=None)) as db:
         migrations.migrate(db, 9)
-        known = tables.exported(db)
+        known = {name: {row[1] for row in db.execute(f"PRAGMA table_info({name})")} for name in tables.exported(db)}
+
+    def with_only(columns):
+        return lambda rows: [{name: value for name, value in row.items() if name in columns} for row in rows]
+
     forge(
         snapshot,
         lambda described: described.update(store_format=9, rows={name: described["rows"][name] for name in known}),
-        claims=lambda rows: [{name: value for name, value in row.items() if name != "wall"} for row in rows],
+        **{name: with_only(columns) for name, columns in known.items()},
     )
     steward("restore", snapshot)
     with closing(Home.open()) as home:
