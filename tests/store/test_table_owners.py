@@ -20,6 +20,7 @@ OWNERS = {
     "priorities": "evidence",
     "sent_to": "evidence",
     "thread_keys": "evidence",
+    "margins": "evidence",
     "disclosures": "boundary",
     "progress": "boundary",
     "withheld": "boundary",
