@@ -14,11 +14,13 @@ _BREAK = re.compile(
     r"[;—]|(?<!\bcc): | [–-]{1,2} |--| ?\((?!s\))|\[|(?<!\(s)\)|[?!]|\.\.+|\.$|(?<!\bif)(?<!that) I (?:don't|think)\b"
 )
 _ADDRESSED_TOGETHER = re.compile(r"(?i)^(?:(?:two|three|both|all|guys|folks|lot|each|please),? )+(?=\w)")
+_IN_BRACKETS = re.compile(r" \([^()]{1,80}\)(?= [a-z])")
 _LINK = re.compile(r"<?https?://\S+")
 _OPENS_WHAT_IS_ASKED = {"if", "what", "whether", "which", "when", "once", "as soon as"}
 _JOINS_CLAUSES = word_set("- after as before but prior so when where which who")
 _LEAVES_A_CLAUSE_OPEN = re.compile(r"(?i) (?:if|whether|what|which|who|where|how|we|they|i) ")
 _CANNOT_END = (STOP_WORDS | PREPOSITIONS | FINITE_VERBS | {"-", "&", "+"}) - {"up", "out", "off", "over", "down"}
+_CANNOT_END |= {"based", "either", "given", "scheduled"}
 
 
 def plain(text: str) -> str:
@@ -28,7 +30,7 @@ def plain(text: str) -> str:
 
 def gist_of(act: Act, deadline: Deadline | None) -> str:
     """The act's own words, without its date, its courtesies, or the reasons that follow it."""
-    text = _ADDRESSED_TOGETHER.sub("", plain(act.words))
+    text = _IN_BRACKETS.sub("", _ADDRESSED_TOGETHER.sub("", plain(act.words)))
     text = re.sub(r"(?i)^revert\b(?= by| to (?:me|us|you)|\W*$)", "reply", _BREAK.split(text)[0] or text)
     if act.form != "question":
         text = re.sub(r"(?i)^have (?!a )(?=.*\b(?:ready|over|to you)\b)", "get ", base_of_gerund(text))

@@ -7,6 +7,7 @@ from steward_agent.triage.conversation import Turn
 from steward_agent.triage.deadlines import deadline_in
 from steward_agent.triage.vocabulary import attending
 from steward_agent.triage.vocabulary.verbs import PLAIN_VERBS, SENDING_VERBS
+from steward_agent.triage.vocabulary.wording import REPLY_PREFIX
 from steward_protocol.language.dates import find_dates
 
 FURTHEST = timedelta(days=366)
@@ -16,11 +17,13 @@ _WORK_VERBS = (PLAIN_VERBS | SENDING_VERBS | {"check", "draft", "file", "review"
 
 
 def last_useful_day(act: Act, turn: Turn, due: date | None) -> date | None:
-    """Printing and ringing back leave no trace in mail, and comments on a draft are of no use once it has gone out."""
+    """Printing, ringing back and fixing a time leave no trace in mail. Comments are no use once a draft is out."""
     if day := occasion_of(act, turn):
         return day
     today = _today(turn.message.at)
-    if not today or not (_is_an_errand(act) or _invites_comments(act, due)):
+    if not today or not (
+        _is_an_errand(act) or _invites_comments(act, due) or attending.FINDING_A_TIME.search(act.words)
+    ):
         return None
     return due + GRACE if due else (_last_day([act.words], turn.message.at) or today) + ERRAND_KEEPS
 
@@ -49,11 +52,25 @@ def occasion_of(act: Act, turn: Turn) -> date | None:
     if not is_work and attending.RIGHT_NOW.search(act.words):
         return _last_day([sentence], at) or _today(at)
     if not (is_presence or is_a_call or attending.BEFORE_AN_EVENT.search(sentence)):
-        return None
+        return None if is_work or act.form == "promise" else _day_of_its_meeting(turn)
     if day := _last_day([sentence], at):
         return day
     around = [turn.message.subject[:300], *(each.text for each in turn.sentences[:12])]
     return _last_day(around, at) or (_today(at) if attending.AT_THE_CLOCK.search(sentence) and turn.roll.chat else None)
+
+
+def _day_of_its_meeting(turn: Turn) -> date | None:
+    """A mail that is an invitation, or has a meeting and its day for a subject, is about that meeting."""
+    message = turn.message
+    if message.venue != "mail":
+        return None
+    texts, subject = attending.WHEN_LINE.findall(message.text[:500]), message.subject[:300]
+    # A reply keeps its subject's "tomorrow" when the day has changed, and "today's meeting" may be over already.
+    is_new = not (turn.exchange or message.parent or REPLY_PREFIX.match(subject))
+    is_to_come = not attending.LOOKS_BACK.search(subject) and _last_day([subject], message.at) != message.at.date()
+    if is_new and is_to_come and attending.EVENT.search(subject):
+        texts.append(subject)
+    return _last_day(texts, message.at)
 
 
 def _last_day(texts: list[str], at: datetime) -> date | None:

@@ -100,7 +100,8 @@ def _task(kind: Kind, gist: str, act: Act, turn: Turn, name: str, *, credit: str
     names_nothing = not things(gist.partition(" ")[2].replace(_MEANT, meant)) - turn.roll.known
     subject = _missing_subject(line, turn) or (_quoted(remark_near(act, turn)) if names_nothing else "")
     if subject and len(gist.split()) == 1 and first_word(gist) not in CONTACT_VERBS:
-        line, subject = f"{line} {_quoted(subject)}", ""
+        joint = " with" if first_word(gist) in {"assist", "help", "proceed"} else ""
+        line, subject = f"{line}{joint} {_quoted(subject)}", ""
     elif names_nothing and not subject and len(gist.split()) == 1 and name:
         line = f"{line} {name}'s message" if kind == "ask" else f"{line} your message"
     if subject and len(things(line)) <= 3 and not _fits(f"{line} on {subject}"):
@@ -174,7 +175,8 @@ def _by_subject(kind: Kind, gist: str, act: Act, turn: Turn, name: str) -> str:
     own = gist if act.form == "question" else plain(act.sentence.point).rstrip(".?!") or gist
     if about := subject or (remark_near(act, turn) if len(things(own)) < 2 else ""):
         return f"{opening} {_quoted(about)}"
-    return f"{opening.removesuffix(' about')}: {cut_to(own, MOST_WORDS - len(opening.split()), least_words=8)}"
+    own = cut_to(own, MOST_WORDS - len(opening.split()), least_words=8) + ("?" if act.form == "question" else "")
+    return f"{opening.removesuffix(' about')}: {own}"
 
 
 def _missing_subject(line: str, turn: Turn) -> str:

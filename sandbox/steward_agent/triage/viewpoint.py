@@ -34,7 +34,7 @@ def as_a_task(gist: str, kind: Kind, other: str) -> str:
     name, whose = (other, f"{other}'s") if other else ("them", "their")
     if kind == "ask":
         if told := LET_ME_KNOW.match(gist):
-            rest = gist[told.end() :]
+            rest = re.sub(r"^ (?:on|as to|of|regarding)\b", " about", gist[told.end() :])
             gist = f"tell me{rest}" if len(words(rest)) > 2 or first_word(rest.strip()) == "your" else "reply to me"
         gist = re.sub(r"^provide (?=\S)", "send me ", re.sub(r"^(provide.*) to (?:me|us)\b", r"\1", gist))
         swaps = {"me": name, "us": name, "my": whose, "i": "they", "myself": "themselves"}

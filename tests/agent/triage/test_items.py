@@ -42,6 +42,7 @@ def test_being_somewhere_has_an_occasion_and_work_that_is_merely_due_has_none(te
         ("Please give me a ring about the lease.", date(2027, 3, 9)),
         ("Please send me any changes to the rota.", date(2027, 3, 9)),
         ("Please send me your comments on the draft by Thursday.", date(2027, 3, 7)),
+        ("Please let me know your availability.", date(2027, 3, 9)),
         ("Please print, sign and return the lease.", None),
         ("Please call me once you have read the lease.", None),
         ("Please send me your comments on the draft.", None),
@@ -124,3 +125,17 @@ def test_work_that_is_handed_on_is_due_when_its_forward_says(text, forwarded, du
     (message,) = script(f"Ada Lin: {text}").messages
     (verdict,) = judge([message.model_copy(update={"forwarded": f"From: Ivo Marsh\n\n{forwarded}"})]).verdicts
     assert [each.due for each in verdict.raises] == [due]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "occasion"),
+    [
+        ("Board meeting on 12 March", "Which room have we got?", date(2027, 3, 12)),
+        ("Budget", "When: Friday, 12 March 2027 10:00¶¶Which room have we got?", date(2027, 3, 12)),
+        ("Actions from Friday's meeting", "Which room have we got?", None),
+        ("Today's meeting", "Which supplier did we pick?", None),
+        ("Board meeting on 12 March", "Please send me the audit letter.", None),
+    ],
+)
+def test_a_question_about_a_coming_meeting_ends_with_it(subject, text, occasion):
+    assert last_raised(f"Ada Lin: {text}", subject=subject).occasion == occasion

@@ -52,3 +52,12 @@ GETTING_IN_TOUCH = phrases(
 COMMENTS = phrases("comments?; feedback; objections?; suggestions; (?:any|your) (?:changes|additions|edits|thoughts)")
 IF_ANY = phrases(r"any (?:comments|feedback|objections|suggestions|changes|additions|edits|thoughts)")
 MORE_WORK = phrases(r"sign; fill; complete; return; review; (?:once|when|after) (?:you|i|we)(?! can| get a| have a)")
+FINDING_A_TIME = phrases(
+    r"""
+    your availability; (?:are you|you(?:'re| are| will be| would be))(?: all| both)? (?:available|free)
+    (?:what time|when)(?: \w+)? (?:works?|suits?|is (?:good|best|convenient))(?= for| you|\W*$)
+    """
+)
+EVENT = phrases(_EVENT)
+LOOKS_BACK = phrases("minutes; notes; actions?; recap; summary; follow.?up; from; after; last")
+WHEN_LINE = re.compile(r"(?m)^When: ?(.{1,80})")
