@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from steward.evidence.message import Message
+from steward.evidence.parts import Part
 from steward.evidence.slack.workspace import Workspace
 
 
@@ -17,4 +18,20 @@ class Skipped:
     """Spam, trash, a draft, or a notice that nobody wrote."""
 
 
-Finding = Message | Failure | Skipped | Workspace
+@dataclass(frozen=True)
+class WithParts:
+    """A mail with attachments or invitations."""
+
+    message: Message
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """iCalendar text from the owner's own calendar, such as an appointment in a .pst file. No mail carried it."""
+
+    where: str
+    part: Part
+
+
+Finding = Message | WithParts | Calendar | Failure | Skipped | Workspace

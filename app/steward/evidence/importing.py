@@ -11,15 +11,22 @@ from steward.base.errors import BadInput
 from steward.evidence import intake, parties
 from steward.evidence.discovery import FORMATS, Discovery
 from steward.evidence.exclusions import load_exclusions
-from steward.evidence.findings import Failure, Finding, Skipped
+from steward.evidence.findings import Calendar, Failure, Finding, Skipped, WithParts
 from steward.evidence.message import Message
 from steward.evidence.owner.identity import Owner, load_owner
+from steward.evidence.parts import Part
 from steward.store import audit
 from steward.store.home import Home
 
 _BATCH_MESSAGES = 500
 _BATCH_CHARACTERS = 2_000_000
+_BATCH_PART_BYTES = 32_000_000
 _MOST_FAILURES_NAMED = 1000
+
+PartTaker = Callable[[Home, str, Message, Sequence[Part]], object]
+PART_TAKERS: list[PartTaker] = []
+"""Each is given the ref, message and parts of every mail that has parts and is not excluded, in the transaction that
+stores it. The mail may be one that was already held, and may since have been erased."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +70,8 @@ class _Run:
         self._home, self._owner, self._progress = home, owner, progress
         self._disowned = 0
         self._exclusions = load_exclusions(home)
-        self._batch: list[Message] = []
-        self._characters = 0
+        self._batch: list[tuple[Message, tuple[Part, ...]]] = []
+        self._characters = self._part_bytes = 0
         self._newest = 0.0
         self._has_own: dict[str, bool] = {}
         self.counts: Counter[str] = Counter()
@@ -73,11 +80,10 @@ class _Run:
 
     def take(self, finding: Finding) -> None:
         if isinstance(finding, Message):
-            self._batch.append(finding)
-            self._characters += len(finding.text) + len(finding.rest)
-            if len(self._batch) >= _BATCH_MESSAGES or self._characters >= _BATCH_CHARACTERS:
-                self.store()
-        elif isinstance(finding, Skipped):
+            self._queue(finding, ())
+        elif isinstance(finding, WithParts):
+            self._queue(finding.message, finding.parts)
+        elif isinstance(finding, Skipped | Calendar):
             self.counts["skipped"] += 1
         elif isinstance(finding, Failure):
             self.failures += 1
@@ -86,10 +92,21 @@ class _Run:
         else:
             parties.record_slack_users(self._home, finding)
 
+    def _queue(self, message: Message, parts: tuple[Part, ...]) -> None:
+        self._batch.append((message, parts))
+        self._characters += len(message.text) + len(message.rest)
+        self._part_bytes += sum(part.held_bytes for part in parts)
+        if (
+            len(self._batch) >= _BATCH_MESSAGES
+            or self._characters >= _BATCH_CHARACTERS
+            or self._part_bytes >= _BATCH_PART_BYTES
+        ):
+            self.store()
+
     def store(self) -> None:
         """The write lock is held only here, and is free while the next batch is parsed."""
         with self._home.transaction():
-            for message in self._batch:
+            for message, parts in self._batch:
                 outcome = intake.add(self._home, message, self._exclusions)
                 self.counts[outcome] += 1
                 if outcome != "excluded":
@@ -97,7 +114,10 @@ class _Run:
                     self._disowned += message.sender in self._owner.identities and not message.own
                     service = "mail" if message.venue == "mail" else "slack"
                     self._has_own[service] = message.own or self._has_own.get(service, False)
-        self._batch, self._characters = [], 0
+                    if parts and (ref := intake.ref_of(self._home, message)):
+                        for take_parts in PART_TAKERS:
+                            take_parts(self._home, ref, message, parts)
+        self._batch, self._characters, self._part_bytes = [], 0, 0
         self._progress(self.counts.total())
 
     def hints(self) -> list[str]:

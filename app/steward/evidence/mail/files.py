@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from steward.evidence.bounds import MAX_MAIL_BYTES, MIB, Unreadable
-from steward.evidence.findings import Failure, Finding, Skipped
+from steward.evidence.findings import Failure, Finding, Skipped, WithParts
 from steward.evidence.mail import mbox
 from steward.evidence.mail.fields import Mail, mail_message
 from steward.evidence.mail.folders import Place, flagged_away, place_of_folder, place_of_mail
@@ -69,7 +69,8 @@ def _read(raw: bytes, file: File, folder: Place, arrived: datetime, owner: Owner
         automatic=body.answers_meeting,
         attachments=tuple(body.files),
     )
-    return mail_message(mail, owner.identities, origin=file.where, owner_name=owner.name)
+    message = mail_message(mail, owner.identities, origin=file.where, owner_name=owner.name)
+    return WithParts(message, tuple(body.parts)) if body.parts else message
 
 
 def _with_lf(raw: bytes) -> bytes:

@@ -7,6 +7,7 @@ their boundaries, and decodes only those that hold text.
 import binascii
 import re
 from collections.abc import Iterator
+from functools import partial
 from urllib.parse import unquote_to_bytes
 
 from steward.evidence.bounds import (
@@ -21,6 +22,7 @@ from steward.evidence.bounds import (
 from steward.evidence.mail.charsets import decode, decode_words, from_base64
 from steward.evidence.mail.headers import Headers, unescaped
 from steward.evidence.mail.html import html_to_text
+from steward.evidence.parts import CALENDAR, Part
 
 _MAX_TEXT_BYTES = 20 * MAX_BODY
 _FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
@@ -41,6 +43,7 @@ _STUB = re.compile(
     re.IGNORECASE,
 )
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
+_TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
 _FORWARDED = "---------- Forwarded message ----------"
 
 
@@ -72,9 +75,10 @@ class Body:
 
     def __init__(self, headers: Headers, body: bytes) -> None:
         self.answers_meeting = False
-        self._parts = self._bytes = 0
+        self._parts = self._bytes = self._forward_depth = 0
         self._forwards: list[str] = []
         self.files: list[str] = []
+        self.parts: list[Part] = []
         written = self._read(headers, body, 1).strip()
         self.text = "\n\n".join([written, *self._forwards])
 
@@ -89,23 +93,30 @@ class Body:
             raise Unreadable(f"It has more than {MAX_PARTS} parts.")
         kind, parameters = _parse(headers.first("content-type"))
         disposition, details = _parse(headers.first("content-disposition"))
+        name = decode_words(details.get("filename") or parameters.get("name", ""))
         if kind.startswith("multipart/"):
             return self._multipart(kind, parameters.get("boundary", ""), body, depth)
         if kind in ("message/rfc822", "message/global"):
             self._forward(_transfer_decoded(headers, body).replace(b"\r\n", b"\n"), depth)
         elif kind == "message/delivery-status":
             return decode(body[:_MAX_TEXT_BYTES])
-        elif kind == "text/calendar" and ("method" in parameters or disposition != "attachment"):
+        elif kind == CALENDAR and ("method" in parameters or disposition != "attachment" or not name):
             self.answers_meeting |= parameters.get("method", "").lower() == "reply"
+            self._keep(name, kind, parameters, headers, body)
         elif disposition != "attachment" and (kind in ("text/plain", "text/html") or "/" not in kind):
             return _text(_transfer_decoded(headers, body[:_MAX_TEXT_BYTES]), kind, parameters)
-        elif name := details.get("filename") or parameters.get("name"):
+        elif name := name or ("winmail.dat" if kind in _TNEF else ""):
             if kind in _SIGNATURES or (
                 kind.startswith("image/") and disposition != "attachment" and "content-id" in headers
             ):
                 return ""  # A logo in the text, or a digital signature, is not a file that was sent.
-            self.files.append(decode_words(name))
+            self.files.append(name)
+            self._keep(name, kind, parameters, headers, body)
         return ""
+
+    def _keep(self, name: str, kind: str, parameters: dict[str, str], headers: Headers, body: bytes) -> None:
+        read = partial(_transfer_decoded, headers, body)
+        self.parts.append(Part(name, kind, len(body), read, parameters.get("charset", ""), self._forward_depth > 0))
 
     def _multipart(self, kind: str, boundary: str, body: bytes, depth: int) -> str:
         texts: list[str] = []
@@ -130,7 +141,9 @@ class Body:
     def _forward(self, raw: bytes, depth: int) -> None:
         headers, body = split_head(raw.partition(b"\n")[2] if raw.startswith(b"From ") else raw)
         heading = [f"{name.title()}: {decode_words(headers.first(name))}" for name in ("from", "date", "subject")]
+        self._forward_depth += 1
         self._forwards.append("\n".join([_FORWARDED, *heading, "", self._read(headers, body, depth + 1)]))
+        self._forward_depth -= 1
 
 
 def _says_more_than_plain_text(headers: Headers, html: bytes) -> bool:
