@@ -11,6 +11,7 @@ from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary.asking import ASKS_TO_BE_TOLD, AWAITS_AN_EVENT, ENDS_IN_A_QUESTION, LET_ME_KNOW
 from steward_agent.triage.vocabulary.verbs import REPLY_VERBS
 from steward_protocol.messages import Party
+from steward_protocol.quotes import holds_quote
 from steward_protocol.standing import may_follow_up
 from steward_protocol.triage import Anchor
 
@@ -28,7 +29,10 @@ class Matter:
     def act(self) -> Act | None:
         """None when another judge raised it from words in which this one sees nothing."""
         acts = self.raiser.promises if self.anchor.kind == "promise" else self.raiser.askings
-        return next((act for act in acts if self.quote in act.sentence.quote or act.sentence.quote in self.quote), None)
+        quotes = ((act, act.sentence.quote) for act in acts)
+        return next(
+            (act for act, said in quotes if holds_quote(said, self.quote) or holds_quote(self.quote, said)), None
+        )
 
     @property
     def task(self) -> str:

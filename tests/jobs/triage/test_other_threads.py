@@ -95,6 +95,12 @@ def test_a_reminder_or_a_second_copy_joins_the_item_and_other_work_does_not(home
     assert outcome(home, ASK | first, ASK | {"hours_ago": 2} | later) == ["open"] * items
 
 
+def test_a_question_that_wraps_over_lines_is_closed_by_an_answer_in_a_later_run(home):
+    question = ASK | {"conversation": "t", "text": "Which of the two lifts will be out of\nservice during the refit?"}
+    assert outcome(home, question) == ["open"]
+    assert outcome(home, MINE | {"conversation": "t", "text": "The goods lift at the back."}) == ["done"]
+
+
 MAILS = [
     ASK | {"conversation": "a", "hours_ago": 100},
     MINE | {"conversation": "b", "subject": "Boiler", "text": "Please send me the boiler warranty.", "hours_ago": 90},
