@@ -58,14 +58,14 @@ def test_corrections_change_the_ledger_and_can_be_undone(api, home):
         ("reopen", None, ("open", False)),
         ("done", None, ("done", False)),
     ]
-    for number, (action, body, after) in enumerate(steps, 1):
+    for number, (action, body, after) in enumerate(steps, 2):  # Stating the priority was the first.
         answer = api.post(f"/v1/obligations/2/{action}", json=body).json()
         assert answer == [{"id": "2", "action": action, "correction": number}]
         assert (get_item(home, 2).status, get_item(home, 2).pinned) == after
     assert api.post("/v1/obligations/2/done").json()[0]["correction"] is None
     assert fault(api.post("/v1/obligations/2/pin", json={"tier": "low"})) == (409, "refused")
-    assert fault(api.post("/v1/undo", json={"correction": 1})) == (409, "refused")
-    assert api.post("/v1/undo").json()["correction"] == 6
+    assert fault(api.post("/v1/undo", json={"correction": 2})) == (409, "refused")
+    assert api.post("/v1/undo").json()["correction"] == 7
     api.post("/v1/obligations/1/merge", json={"others": ["2", 3]})
     added = api.post("/v1/obligations", json={"text": "Renew the lease", "due": "friday"}).json()
     assert added["due"] == "2027-03-12"
@@ -74,7 +74,7 @@ def test_corrections_change_the_ledger_and_can_be_undone(api, home):
 
 def test_priorities_and_preferences_can_be_changed(api, home):
     added = api.post("/v1/priorities", json={"text": "Office move", "people": ["Cara@firm.example"]}).json()
-    assert added["people"] == ["cara@firm.example"]
+    assert added["people"] == ["cara@firm.example"] and added.pop("correction")
     assert api.delete("/v1/priorities/1").json()["text"] == "Harbour budget"
     assert api.get("/v1/priorities").json() == [added]
     (home.path / "preferences.md").write_text("- lower in #random\n")
@@ -110,9 +110,9 @@ def test_people_can_be_linked_and_parted(api):
         return [person["identities"] for person in api.get("/v1/people").json()["people"]]
 
     pair = {"first": "ben@firm.example", "second": "dev@firm.example"}
-    assert api.post("/v1/people/link", json=pair).json() == {"linked": 1}
+    assert api.post("/v1/people/link", json=pair).json() == {"linked": 1, "correction": 2}
     assert list(pair.values()) in identities()
-    assert api.post("/v1/people/separate", json=pair).json() == {"changed": True}
+    assert api.post("/v1/people/separate", json=pair).json() == {"changed": True, "correction": 3}
     assert list(pair.values()) not in identities()
 
 
