@@ -35,13 +35,13 @@ def remove_a_source(home):
     ],
 )
 def test_check_finds_a_planted_defect_and_repair_mends_it_without_changing_a_claim(survey, steward, plant, kind):
-    before = claims.select(survey, "1")
+    before = claims.select(survey, "kind != 'page_note'")
     assert defects(steward, code=0) == set()
     plant(survey)
     assert kind in defects(steward)
     assert "Repaired" in repair.run(survey).summary
     assert defects(steward, code=0) == set()
-    assert claims.select(survey, "1") == before
+    assert claims.select(survey, "kind != 'page_note'") == before
 
 
 def test_a_claim_that_its_message_does_not_bear_out_is_found_and_removed(survey, steward):
@@ -98,7 +98,7 @@ def test_compaction_bounds_a_page_and_keeps_every_open_commitment(office, stewar
             f"CR-{number} was approved. Visit VS-{number} is booked for 2 May.",
             sender=BEN,
             subject="Elm Wharf",
-            hours_ago=-number,
+            hours_ago=30 - number,
         )
     job.run(office)
     page = text_of(office)

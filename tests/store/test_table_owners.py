@@ -30,6 +30,7 @@ OWNERS = {
     "undo_log": "store",
     "board_counters": "memory",
     "board_entries": "memory",
+    "brought_to_link": "memory",
     "capabilities": "memory",
     "capability_grants": "memory",
     "claims": "memory",

@@ -38,6 +38,11 @@ def is_reply(subject: str) -> bool:
     return bool(_REPLY_PREFIX.search(prefixes)) and not is_forward(subject)
 
 
+def without_prefixes(subject: str) -> str:
+    """A subject as it was written, less its "Re:" and "Fwd:"."""
+    return re.sub(f"^{_PREFIXES.pattern}", "", " ".join(subject.split()), flags=re.IGNORECASE)
+
+
 def is_forward(subject: str) -> bool:
     return bool(_FORWARD_PREFIX.match(subject.casefold()))
 

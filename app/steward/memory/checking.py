@@ -68,12 +68,17 @@ def _page_defects(home: Home, entry: Entry, entries: list[Entry]) -> Iterator[De
     if fault := _front_matter_fault(entry, parsed):
         yield Defect(entry.name, "bad_front_matter", fault)
     linked = set()
+    rows = home.db.execute(
+        "SELECT text FROM claims WHERE page = ? AND message IS NULL AND state != 'retracted'", (entry.name,)
+    )
+    owners_lines = [text for (text,) in rows]
     for block in parsed.blocks:
         text = " ".join(line.strip() for line in block.typed)
         for target in _targets(text):
             linked.add(resolved := (path.parent / target).resolve())
             if not _exists(resolved):
-                yield Defect(entry.name, "broken_link", f"{target} does not exist")
+                is_owners = any(target in unquote(typed) for typed in owners_lines)
+                yield Defect(entry.name, "broken_link", f"{target} does not exist", mechanical=not is_owners)
         if block.is_item and block.heading in CLAIM_SECTIONS and not is_cited(text):
             yield Defect(entry.name, "unsourced_claim", f"no source for “{shortened(block.statement, 60)}”")
     for line in (parsed.notes or "").split("\n"):

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from steward.evidence import identity_links
-from steward.evidence.owner.known import known_parties
-from steward.memory import claims
+from steward.memory import claims, owner_text
 from steward.memory.ageing import aged
 from steward.memory.catalogue import OTHER_MATTERS
 from steward.memory.claim_text import names
-from steward.memory.claims import Claim
-from steward.memory.succession import in_order_said, succession
+from steward.memory.claims import COPIED_KINDS, Claim
+from steward.memory.succession import in_order_said, misdated_first, succession, with_plans_settled
 from steward.memory.topics import assign_keys, reference_numbers
+from steward.memory.trust import trusted_parties
 from steward.store.home import Home
 from steward_protocol.language.words import folded
 
@@ -84,7 +84,7 @@ def update_trust(home: Home) -> None:
             "  WHEN NOT dmarc_failed AND sender IN (SELECT value FROM json_each(?)) THEN 'known' "
             "  ELSE 'stranger' END AS trust FROM messages"
             ") AS now WHERE now.id = claims.message AND claims.trust != now.trust RETURNING page",
-            (json.dumps(sorted(known_parties(home))),),
+            (json.dumps(sorted(trusted_parties(home))),),
         ).fetchall()
         db.executemany("UPDATE pages SET unsettled = 1 WHERE name = ?", {(page,) for (page,) in pages})
 
@@ -92,12 +92,14 @@ def update_trust(home: Home) -> None:
 def settle(home: Home, *, everything: bool = False) -> list[Claim]:
     """Settle the pages whose claims changed, or all of them. Returns the claims that came out differently."""
     changed = []
+    owner_text.update_copies(home)
     if home.db.execute("SELECT 1 FROM pages WHERE unsettled").fetchone():
         _file_by_reference_number(home)
     for (page,) in home.db.execute("SELECT name FROM pages WHERE unsettled OR ?", (everything,)).fetchall():
         with home.transaction() as db:
-            before = {claim.id: claim for claim in claims.select(home, "page = ?", (page,))}
-            for claim in _settled(home, page, list(before.values())):
+            stored = claims.select(home, f"page = ? AND kind NOT IN {COPIED_KINDS}", (page,))
+            before = {claim.id: claim for claim in stored}
+            for claim in _settled(home, page, stored):
                 if _worked_out(claim) != _worked_out(before[claim.id]):
                     changed.append(claim)
                     assignments = ", ".join(f"{column} = ?" for column in _WORKED_OUT)
@@ -127,6 +129,7 @@ def _file_by_reference_number(home: Home) -> None:
 
 
 def _settled(home: Home, page: str, stored: list[Claim]) -> list[Claim]:
+    stored = misdated_first(stored, home.now())
     # Matters of no one project have nothing else in common, so one shared word is not enough there.
     keys = assign_keys(in_order_said(stored), least_shared=2 if page == OTHER_MATTERS else 1)
     people = identity_links.linked(home)
@@ -134,7 +137,7 @@ def _settled(home: Home, page: str, stored: list[Claim]) -> list[Claim]:
     for claim in stored:
         author = min(people.get(claim.author, [claim.author]))
         histories[keys[claim.id]].append(replace(claim, key=keys[claim.id], author=author))
-    return aged([claim for history in histories.values() for claim in succession(history)], home.now())
+    return aged(with_plans_settled([claim for each in histories.values() for claim in succession(each)]), home.now())
 
 
 def _worked_out(claim: Claim) -> tuple[object, ...]:

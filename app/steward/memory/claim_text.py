@@ -1,13 +1,16 @@
 """Names, dates and claims as memory compares them and as it writes them."""
 
 import hashlib
+import re
 from datetime import date
 
 from steward.base.clock import day_start
 from steward.memory.claims import Claim
-from steward_protocol.language.words import folded_words
+from steward_protocol.language.words import folded, folded_words, shortened
 
 _MAX_SLUG_BYTES = 60
+_GREETING = re.compile(r"\A(?:\s*(?:(?:From|To|Cc|Date|Subject): [^\n]*|[^\n.?]{0,40}[,—–:!])[ \t]*\n)+")
+_DAY_OF_MONTH = re.compile(r"\b\d\d?(?:st|nd|rd|th)\b", re.IGNORECASE)
 
 
 def names(folded_text: str, folded_name: str) -> bool:
@@ -24,17 +27,30 @@ def digest(text: str | bytes) -> str:
     return hashlib.sha256(text.encode() if isinstance(text, str) else text).hexdigest()[:16]
 
 
+def opening_of(text: str) -> str:
+    """How a message starts, after its greeting."""
+    return shortened(_GREETING.sub("", text[:1000]) or text[:1000], 140)
+
+
 def day(when: date) -> str:
     return f"{when.day} {when:%b %Y}"
 
 
-def day_named(text: str, near: date) -> date | None:
-    """The day in the owner's own words, if they name just one. With no year, it is the one closest to `near`."""
+def day_named(text: str, today: date, replacing: date | None = None) -> date | None:
+    """The day in the owner's own words, if they name just one besides the day that they are replacing.
+
+    With no year it is the one closest to that day, and "the 30th" is in that day's month unless that has passed.
+    """
     # Slow to load, and `today` reads no dates.
     from steward_protocol.language.dates import find_dates
 
-    named = [each for each in find_dates(text, day_start(near), "nearest") if each.explicit and each.first == each.last]
-    days = {day for each in named for day in (each.first, each.alternative) if day}
+    near = replacing or today
+    named = [each for each in find_dates(text, day_start(near), "nearest") if each.explicit]
+    if not named:
+        start = max(near.replace(day=1), today) if _DAY_OF_MONTH.search(text) else today
+        named = find_dates(text, day_start(start), "future")
+    days = {day for each in named if each.first == each.last for day in (each.first, each.alternative) if day}
+    days = days - {replacing} or days
     return days.pop() if len(days) == 1 else None
 
 
@@ -51,10 +67,14 @@ def topic_of(claim: Claim) -> str:
 
 
 def headline(claim: Claim) -> str:
-    """Such as "Roof survey: planned for 3 May 2027". Empty for the owner's own words, which need none."""
-    if claim.message is None:
-        return ""
+    """Such as "Roof survey: planned for 3 May 2027". Of a correction, what the owner's words leave unsaid."""
     topic = topic_of(claim)
+    if claim.message is None:
+        said = folded(claim.text)
+        if not claim.topic or names(said, folded(topic)):
+            return ""
+        needs_day = claim.kind == "date" and claim.value and not names(said, folded(value_of(claim)))
+        return f"{topic} ({value_of(claim)})" if needs_day else topic
     if not claim.value or claim.topic == "role":
         return value_of(claim) or topic
     return f"{topic}: {'planned for ' if claim.planned and claim.kind == 'date' else ''}{value_of(claim)}"

@@ -18,6 +18,8 @@ State = Literal["current", "disputed", "unverified", "repeated", "replaced", "re
 STANDING = ("current", "disputed")
 NOTES = "notes"
 """The page of every claim that is a note."""
+PAGE_NOTE, LINE_EDIT = COPIED_KINDS = ("page_note", "line_edit")
+"""Copies of the owner's text that is kept elsewhere. See `owner_text`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +72,7 @@ def get(home: Home, claim_id: int, *, wall: str = HOME_OWNER) -> Claim:
 def current(home: Home, page: str | None = None, *, as_of: datetime | None = None) -> list[Claim]:
     """What stands now, or stood at `as_of`. Both sides of a disagreement stand; what the owner deleted never did."""
     where, parameters = ("page = ?", [page]) if page else ("page != ?", [NOTES])
+    where += f" AND kind NOT IN {COPIED_KINDS}"
     if as_of is None:
         return select(home, f"{where} AND claims.state IN {STANDING}", parameters)
     stood = "claims.state IN ('current', 'disputed', 'replaced') AND said_at <= ? AND coalesce(valid_until, 1e18) > ?"
@@ -77,8 +80,13 @@ def current(home: Home, page: str | None = None, *, as_of: datetime | None = Non
 
 
 def history(home: Home, claim: Claim, *, as_of: datetime | None = None) -> list[Claim]:
-    """Everything said under this claim's key, oldest first, but for what the owner deleted."""
-    said = select(home, "page = ? AND key = ? AND claims.state != 'retracted'", (claim.page, claim.key))
+    """Everything said under this claim's key and any plan that it settled, oldest first, but for what was deleted."""
+    said = select(
+        home,
+        "page = ?1 AND claims.state != 'retracted' "
+        "AND key IN (SELECT ?2 UNION SELECT key FROM claims WHERE replaced_by = ?3)",
+        (claim.page, claim.key, claim.id),
+    )
     return [each for each in said if as_of is None or each.said_at <= as_of]
 
 

@@ -6,10 +6,13 @@ These change the rows. Call them inside `notebook.correcting`, which keeps the p
 from datetime import date
 
 from steward.base.errors import BadInput, Refused
+from steward.evidence import messages
 from steward.memory import catalogue, claim_store, claims, discovery, projects
 from steward.memory.catalogue import OTHER_MATTERS, Entry
 from steward.memory.claim_text import day_named, names
 from steward.memory.claims import Claim
+from steward.memory.pages.links import without_links_of
+from steward.memory.succession import is_misdated
 from steward.store import audit
 from steward.store.home import Home
 from steward.store.keys import OWNER
@@ -24,6 +27,7 @@ _BORROWED_WORDS = 4
 def correct(home: Home, claim_id: int, text: str) -> bool:
     """Put the owner's words in place of a claim. Nothing said before now can bring it back."""
     claim, text = _on_a_page(home, claim_id), _one_line(text, MAX_CLAIM)
+    text = _own_links_only(home, claim.message or claim.anchor, text)
     standing = [each for each in claims.current(home, claim.page) if each.text == text and each.state == "current"]
     if any(each == claim or (each.is_correction and (each.key == claim.key or not claim.topic)) for each in standing):
         return False
@@ -33,14 +37,18 @@ def correct(home: Home, claim_id: int, text: str) -> bool:
 
 
 def retract(home: Home, claim_id: int) -> bool:
-    """Drop a claim. When it stood alone, its history goes with it, so that nothing older takes its place."""
+    """Drop a claim. When it stood alone, its history goes with it, so that nothing older takes its place.
+
+    Dropping a correction only withdraws it, and what it replaced stands again.
+    """
     claim = _on_a_page(home, claim_id)
     if claim.state == "retracted":
         return False
-    if claim.state == "current":
+    if claim.state == "current" and not claim.is_correction:
         _store_over(home, claim, "")
     home.db.execute(
-        "UPDATE claims SET state = 'retracted' WHERE id = ?1 OR (replaced_by = ?1 AND state = 'repeated')", (claim.id,)
+        "UPDATE claims SET state = 'retracted' WHERE id = ?1 OR (?2 AND replaced_by = ?1 AND state = 'repeated')",
+        (claim.id, not claim.is_correction),
     )
     home.db.execute("UPDATE pages SET unsettled = 1 WHERE name = ?", (claim.page,))
     audit.record(home, "claim_retracted", claim=claim.id)
@@ -49,7 +57,8 @@ def retract(home: Home, claim_id: int) -> bool:
 
 def add_claim(home: Home, page: Entry, text: str, kind: str = "fact") -> bool:
     text = _one_line(text, MAX_CLAIM)
-    if claims.select(home, "page = ? AND claims.text = ? AND claims.state != 'retracted'", (page.name, text)):
+    same = f"page = ? AND claims.text = ? AND claims.state != 'retracted' AND kind NOT IN {claims.COPIED_KINDS}"
+    if claims.select(home, same, (page.name, text)):
         return False
     claim = claim_store.store(
         home,
@@ -94,7 +103,7 @@ def correct_line(home: Home, page: Entry, marker: str, text: str, message: int |
         "INSERT INTO line_corrections SELECT ?1, ?2, ?3, ?4, ?5 "
         "WHERE NOT EXISTS (SELECT 1 FROM messages WHERE id = ?4 AND state IN ('deleted', 'forgotten')) "
         "ON CONFLICT DO UPDATE SET text = ?3, at = ?5 WHERE text != ?3",
-        (page.id, marker, text, message if text else None, home.now().timestamp()),
+        (page.id, marker, _own_links_only(home, message, text), message if text else None, home.now().timestamp()),
     ).rowcount
     if changed:
         audit.record(home, "line_corrected" if text else "line_hidden", page=page.id)
@@ -154,7 +163,14 @@ def _on_a_page(home: Home, claim_id: int) -> Claim:
     claim = claims.get(home, claim_id)
     if claim.page == claims.NOTES:
         raise BadInput(f"c{claim_id} is a note. Use `steward remember --name {claim.key}` or `steward notes delete`.")
+    if claim.kind in claims.COPIED_KINDS:
+        raise BadInput(f"c{claim_id} is your own text on {claim.page}. Edit it in {claim.page}.md.")
     return claim
+
+
+def _own_links_only(home: Home, message: int | None, text: str) -> str:
+    sources = messages.by_id(home, [message] if message else [])
+    return without_links_of(" ".join(f"{each.sender_name} {each.subject} {each.text}" for each in sources), text)
 
 
 def _store_over(home: Home, claim: Claim, text: str) -> None:
@@ -171,8 +187,8 @@ def _store_over(home: Home, claim: Claim, text: str) -> None:
         text=text,
         author=OWNER,
         trust="owner",
-        # Later than all that it corrects, even a message dated in the future.
-        said_at=max(home.now(), *(each.said_at for each in said)).timestamp(),
+        # Later than all that it corrects, even if a sender's clock was a little fast.
+        said_at=max([home.now(), *(each.said_at for each in said if not is_misdated(each, home.now()))]).timestamp(),
         anchor=anchor,
         borrows=any(names(source, run) for run in runs),
         **(_dated(home, text, near=claim.value) if claim.kind == "date" else {}),
@@ -185,7 +201,7 @@ def _store_over(home: Home, claim: Claim, text: str) -> None:
 def _dated(home: Home, text: str, near: str = "") -> dict[str, object]:
     """The columns that keep a date of the owner's among those that are coming up."""
     today = home.now().date()
-    named = day_named(text, date.fromisoformat(near) if near else today)
+    named = day_named(text, today, date.fromisoformat(near) if near else None)
     return {"value": named.isoformat(), "planned": named >= today} if named else {}
 
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from steward.boundary.proposals.progress import mark_pending
 from steward.evidence import messages
 from steward.evidence.owner import priorities
-from steward.evidence.owner.known import known_parties
 from steward.memory import catalogue, projects, watermarks
 from steward.memory.catalogue import Entry
 from steward.memory.claim_text import names
 from steward.memory.project_mentions import proper_names, sightings
+from steward.memory.trust import trusted_parties
 from steward.store import audit
 from steward.store.home import Home
 from steward_protocol.language.words import folded, folded_words
@@ -45,7 +45,7 @@ class Candidate:
 
 def discover(home: Home) -> None:
     _sight_new_messages(home)
-    known = json.dumps(sorted(known_parties(home)))
+    known = json.dumps(sorted(trusted_parties(home)))
     candidates = _candidates(home, known)
     people, firms = _people_and_firms(home)
     stated = {folded(name) for each in priorities.active(home) for name, _, _ in proper_names(each.text)}

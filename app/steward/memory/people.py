@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from steward.base.errors import BadInput, NotFound
 from steward.evidence import identity_links
+from steward.evidence.names import display_name
 from steward.evidence.owner.identity import load_owner
 from steward.evidence.owner.known import known_parties, party_named
-from steward.memory import catalogue, claims, link_undo
+from steward.memory import catalogue, claims, link_undo, separation
 from steward.memory.catalogue import Entry
+from steward.memory.trust import trusted_parties
 from steward.store import audit, undo_log
 from steward.store.home import Home
 from steward_protocol.language.words import shortened
@@ -47,7 +49,7 @@ def list_people(home: Home) -> list[Person]:
 
 def update_pages(home: Home) -> None:
     """Give a page to each person who has earned one, and take it from each of whom nothing is left."""
-    known, own = known_parties(home), load_owner(home).identities
+    known, trusted, own = known_parties(home), trusted_parties(home), load_owner(home).identities
     parties = {party for (party,) in home.db.execute("SELECT id FROM parties WHERE id != ''")} - own
     written_to = Counter[str](
         party
@@ -57,6 +59,13 @@ def update_pages(home: Home) -> None:
         )
     )
     reporters = {author for (author,) in home.db.execute("SELECT DISTINCT author FROM claims")}
+    regulars = {
+        sender
+        for (sender,) in home.db.execute(
+            f"SELECT sender FROM messages WHERE {KEPT} AND NOT automatic GROUP BY 1 "
+            f"HAVING count(DISTINCT conversation) >= {_REGULAR}"
+        )
+    }
     heard, earned = set[str](), set[str]()
     for sender, conversations in home.db.execute(
         "SELECT sender, count(DISTINCT iif(addressing = 'broadcast', NULL, conversation)) FROM messages "
@@ -64,8 +73,12 @@ def update_pages(home: Home) -> None:
     ):
         heard.add(sender)
         # In a large workspace, someone who only ever posts to channels has to be among the most active.
-        colleague = sender in known and (conversations or written_to[sender] or len(earned) < _CIRCLE)
-        if colleague or conversations + (sender in reporters) >= _REGULAR:
+        familiar = sender in known and (conversations or written_to[sender] or len(earned) < _CIRCLE)
+        if (
+            familiar
+            or (sender in trusted and (conversations or sender in regulars))
+            or conversations + (sender in reporters) >= _REGULAR
+        ):
             earned.add(sender)
     earned |= {party for party, count in written_to.items() if count >= 2}
     heard |= earned
@@ -79,6 +92,8 @@ def update_pages(home: Home) -> None:
                 catalogue.remove(home, page)
             elif page.party not in identities:
                 db.execute("UPDATE pages SET party = ? WHERE id = ?", (min(identities), page.id))
+            elif page.title == page.party and (title := _title(home, page.party)) != page.title:
+                db.execute("UPDATE pages SET title = ? WHERE id = ?", (title, page.id))
         identity_links.drop_orphans(home)
         paged = set(pages_by_party(home))
         for party in sorted(earned & parties, key=lambda each: (each not in known, "@" not in each, each)):
@@ -105,8 +120,8 @@ def decide(home: Home, first: str, second: str, *, same: bool) -> bool:
         identity_links.record(home, pair[0], pair[1], same=same)
         if same and all(each in pages for each in pair):
             kept, absorbed = sorted((pages[each] for each in pair), key=lambda page: page.id)
-            absorbed_page = link_undo.describe(home, absorbed)
-            catalogue.absorb(home, absorbed, kept)
+            absorbed_page = {"party": absorbed.party, "title": absorbed.title}
+            separation.join(home, absorbed, kept)
         undo_log.add_step(
             home,
             link_undo.AREA,
@@ -122,19 +137,21 @@ def decide(home: Home, first: str, second: str, *, same: bool) -> bool:
 
 
 def _add_page(home: Home, party: str) -> Entry:
+    return catalogue.add(home, "person", _title(home, party), party=party, hint=party.partition("@")[2] or "slack")
+
+
+def _title(home: Home, party: str) -> str:
     (name,) = home.db.execute("SELECT name FROM parties WHERE id = ?", (party,)).fetchone()
-    title, hint = shortened(name, 80) or party, party.partition("@")[2] or "slack"
-    return catalogue.add(home, "person", title, party=party, hint=hint)
+    return shortened(display_name(name, party) if "@" in party else name, 80) or party
 
 
 def _detach(home: Home, party: str, pages: dict[str, Entry]) -> None:
-    """Take one identity out of a person. The rest stay linked and keep the page."""
+    """Take one identity out of a person. The rest stay linked, and the page stays with whose it first was."""
+    others = identity_links.identities_of(home, party) - {party}
     first = identity_links.unlink(home, party)
     if page := pages.get(party):
-        home.db.execute("UPDATE pages SET party = ? WHERE party = ?", (first, party))
-        own = _add_page(home, party)
-        home.db.execute("UPDATE claims SET page = ? WHERE page = ? AND author = ?", (own.name, page.name, party))
-        home.db.execute("UPDATE pages SET unsettled = 1 WHERE id IN (?, ?)", (page.id, own.id))
+        leaving, newly_paged = (others, first) if page.party == party else ({party}, party)
+        separation.move_what_is_theirs(home, leaving, page, _add_page(home, newly_paged))
 
 
 def _party(home: Home, text: str) -> str:

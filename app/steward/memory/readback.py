@@ -45,7 +45,7 @@ def read_back(home: Home, page: Entry, text: str) -> int:
             loose.append(inert(wording))
     for block in edits.added:
         try:
-            applied += _add(home, page, block.heading or "", block.statement)
+            applied += _add(home, page, block.heading or "", block.wording)
         except BadInput:
             loose.append("\n".join(block.typed))
     if edits.title:
@@ -87,7 +87,7 @@ def _pair_rewordings(home: Home, edits: Edits) -> None:
             del gone[marker]
             edits.deleted.remove(marker)
             edits.added.remove(block)
-            edits.reworded[marker] = block.statement
+            edits.reworded[marker] = block.wording
 
 
 def _correct(home: Home, page: Entry, marker: str, wording: str, message: int | None) -> bool:
@@ -121,6 +121,8 @@ def _own_words(home: Home, page: Entry, claim: claims.Claim, wording: str) -> st
         label = f"{plain(inert(claim_line(claim).label))}. "
         if wording.startswith(label) and not names(folded(wording), folded(claim.text)):
             return f"{topic_of(claim)}: {wording.removeprefix(label)}"
+    elif label := claim_line(claim).label:
+        return wording.removeprefix(f"{plain(inert(label))}: ") or wording
     return wording
 
 

@@ -1,16 +1,62 @@
 """Which of the claims under one key stand, and what replaced the others."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from steward.memory.claim_text import names, value_of
-from steward.memory.claims import Claim, State
+from steward.memory.claims import STANDING, Claim, State
 from steward.memory.topics import family, terms
 from steward_protocol.language.words import folded
 
 DISAGREEMENT_WINDOW = timedelta(days=14)
 _MOST_SIDES = 4
+_CLOCK_ERROR = timedelta(days=1)
+_ENDS_A_PLAN = re.compile(
+    r"\b(?:cancell?ed|called off|done|complete|finished|took place|went ahead|happened|held|passed|failed|closed"
+    r"|shipped|launched|live|delivered|signed|filed|submitted)",
+    re.IGNORECASE,
+)
+
+
+def is_misdated(claim: Claim, now: datetime) -> bool:
+    return claim.message is not None and claim.said_at > now + _CLOCK_ERROR
+
+
+def misdated_first(claims: Sequence[Claim], now: datetime) -> list[Claim]:
+    """A message dated in the future counts as the oldest, so that any other word replaces it."""
+    start = min([now, *(claim.said_at for claim in claims)]) - DISAGREEMENT_WINDOW - _CLOCK_ERROR
+    return [replace(claim, said_at=start) if is_misdated(claim, now) else claim for claim in claims]
+
+
+def with_plans_settled(claims: Sequence[Claim]) -> list[Claim]:
+    """One page's claims. A later report that the thing was done or called off replaces the date planned for it."""
+    outcomes = defaultdict(list)
+    for claim in in_order_said(claims):
+        is_believed = claim.trust != "stranger" and claim.state in (*STANDING, "replaced")
+        if is_believed and claim.kind in ("status", "decision") and _ENDS_A_PLAN.search(claim.value):
+            outcomes[terms(claim.topic)[-1:]].append(claim)
+
+    def settled(plan: Claim) -> Claim:
+        planned = terms(plan.topic)
+        for outcome in outcomes.get(planned[-1:], ()):
+            reported = set(terms(outcome.topic))
+            if outcome.said_at > plan.said_at and _is_meant(reported, plan, plans):
+                return replace(plan, state="replaced", valid_until=outcome.said_at, replaced_by=outcome.id)
+        return plan
+
+    plans = {each.id: each for each in claims if each.kind == "date" and each.planned and each.state in STANDING}
+    return [settled(claim) if claim.id in plans else claim for claim in claims]
+
+
+def _is_meant(reported: set[str], plan: Claim, plans: dict[int, Claim]) -> bool:
+    """ "The survey is done" settles the roof survey, unless a drain survey is planned too."""
+    planned = set(terms(plan.topic))
+    if reported >= planned:
+        return True
+    return {each.key for each in plans.values() if reported <= set(terms(each.topic))} == {plan.key}
 
 
 def in_order_said(claims: Sequence[Claim]) -> list[Claim]:

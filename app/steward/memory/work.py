@@ -13,10 +13,10 @@ from steward.boundary.proposals.work import Offer, Refusal
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.evidence.owner.identity import load_owner
-from steward.evidence.owner.known import known_parties
 from steward.memory import catalogue, claim_store, people, projects
 from steward.memory.claim_text import names
 from steward.memory.claims import Claim, Trust
+from steward.memory.trust import trusted_parties
 from steward.store import audit
 from steward.store.home import Home
 from steward_protocol.language.words import folded, folded_words
@@ -37,7 +37,7 @@ class MemoryWork:
         self._home, self._judge, self._routing = home, judge, routing
         self._backlog = Backlog(home, "memory", judge, routing)
         self._owner = owner_party(load_owner(home))
-        self._known = known_parties(home)
+        self._known = trusted_parties(home)
         self._projects = [(each.id, each.page, each.all_names) for each in projects.list_projects(home)]
         pages = people.pages_by_party(home)
         self._people = {party: page.id for party, page in pages.items()}

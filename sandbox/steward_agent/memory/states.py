@@ -33,7 +33,7 @@ _BLOCKS = phrases(
 _PROGRESSED = phrases(
     r"pass(?:ed|es)(?! (?:away|by|on the way|it|\w+ly\b))|closed(?: out)?(?! (?:on \w+day|for|today|tomorrow|until))"
     r"|(?:is|are|now) complete|completed|(?:was|been) signed"
-    r"|resolved|unblocked|resumed|shipped|launched|went live|deployed|granted"
+    r"|went ahead|took place|resolved|unblocked|resumed|shipped|launched|went live|deployed|granted"
     r"|no longer (?:blocked|on hold)|(?:is|are|now|back) (?:live|on track)|came back (?:clean|clear)"
     r"|(?P<routine>(?:is|are|now) (?:done|fixed|signed)|issued"
     r"|(?:is|are|was|were|been) delivered|released|submitted|accepted|came through|went through)"

@@ -14,7 +14,7 @@ EXPORTED_TABLES = (
     *("withheld", "disclosures"),
     *("pins", "sources", "reads", "holds", "cursors", "mail_items", "receipts", "arrivals"),
     *("claims", "pages", "page_files", "page_revisions", "line_corrections", "project_names", "sightings"),
-    *("identity_links", "memory_marks", "erasures"),
+    *("identity_links", "brought_to_link", "memory_marks", "erasures"),
     *("notes", "note_questions", "note_question_steps", "board_entries", "board_counters", "capability_grants"),
 )
 LEFT_OUT_TABLES = {

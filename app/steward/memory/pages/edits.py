@@ -55,7 +55,7 @@ def find_edits(parsed: Parsed, written: Sequence[Written], *, exact: bool) -> Ed
         elif block.marker and block.marker in markers and block.marker not in seen:
             seen.add(block.marker)
             if text:
-                edits.reworded[block.marker] = text
+                edits.reworded[block.marker] = block.wording
             else:
                 edits.deleted.append(block.marker)
         elif block.is_item and block.heading:

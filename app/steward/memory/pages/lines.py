@@ -106,12 +106,18 @@ def _in_reading_order(material: Material, kind: str, newest_first: list[Claim]) 
     return sorted(newest_first, key=lambda claim: keys.index(claim.key))
 
 
+def _earlier_label(earlier: Claim, value: str, standing: Claim) -> str:
+    if earlier.kind == "date" and standing.kind != "date" and value:
+        return f"Was planned for {value}"
+    return f"Was {value}" if value else "Earlier"
+
+
 def _history(material: Material, claim: Claim) -> tuple[Line, ...]:
     lines = []
     for each in reversed(claims.history(material.home, claim)):
-        value = value_of(each) if each.kind in ("date", "amount", "role") else ""
+        value = value_of(each) if each.kind in ("date", "amount", "role", "contact") else ""
         if each.state == "replaced":
-            lines.append(replace(claim_line(each), label=f"Was {value}" if value else "Earlier"))
+            lines.append(replace(claim_line(each), label=_earlier_label(each, value, claim)))
         elif each.state == "unverified" and (material.everything or each.said_at >= claim.said_at):
             lines.append(replace(claim_line(each), label=f"A stranger says {value}".strip()))
         elif each.state == "repeated" and material.everything:

@@ -10,6 +10,7 @@ import jinja2
 
 from steward.evidence.message import StoredMessage
 from steward.memory.claim_text import day, digest
+from steward.memory.pages.links import LINK, STAND_IN
 from steward.memory.pages.page import Page
 from steward_protocol.language.words import shortened
 
@@ -28,10 +29,19 @@ def inert(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", " ".join(map(_inert_token, tokens)))
 
 
+def with_own_links(text: str) -> str:
+    """As `inert`, for the owner's own words, whose links stay links."""
+    links = [link[0] for link in LINK.finditer(text)]
+    escaped = inert(LINK.sub(STAND_IN, text.replace(STAND_IN, "")))
+    return re.sub(STAND_IN, lambda _: _INVISIBLE.sub("", links.pop(0)), escaped)
+
+
 def _inert_token(token: str) -> str:
     if token in ("-", "--"):
         return "–"
     # Viewers turn a bare address into a link however it is escaped, but leave code alone.
+    if STAND_IN in token:
+        return STAND_IN.join(map(_inert_token, token.split(STAND_IN)))
     if _LINKABLE.search(token) and (core := _CORE.search(token)):
         return f"{_escaped(token[: core.start()])}`{core[0]}`{_escaped(token[core.end() :])}"
     return _escaped(token)
@@ -55,7 +65,11 @@ def _template(name: str) -> jinja2.Template:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(
-        inert=inert, fenced=fenced, day=day, name=lambda name: shortened(name.replace("—", "–"), 60)
+        inert=inert,
+        with_own_links=with_own_links,
+        fenced=fenced,
+        day=day,
+        name=lambda name: shortened(name.replace("—", "–"), 60),
     )
     return environment.get_template(f"{name}.md.j2")
 

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.evidence.owner.known import known_parties
 from steward.ledger.listing import Item, list_items
 from steward.memory import catalogue, claims, people, projects
 from steward.memory.catalogue import Entry
@@ -14,6 +13,7 @@ from steward.memory.claim_text import names
 from steward.memory.claims import STANDING, Claim
 from steward.memory.pages.page import Link, Source
 from steward.memory.projects import Project
+from steward.memory.trust import trusted_parties
 from steward.store.home import Home
 from steward_protocol.language.words import folded
 
@@ -26,7 +26,7 @@ class Material:
         self.now: datetime = home.now()
         self.entries = {entry.name: entry for entry in catalogue.entries(home)}
         self._namesakes = Counter(entry.title for entry in self.entries.values() if entry.party)
-        self.known = known_parties(home)
+        self.known = trusted_parties(home)
         self.people: dict[str, Entry] = people.pages_by_party(home)
         self.projects: list[Project] = projects.list_projects(home)
 

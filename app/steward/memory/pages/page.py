@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-# The sections that list claims, each with the kind of claim that a line added there becomes.
 PLACEHOLDER = "xnone"
 """The marker of a line that stands in an empty section. Typing over it adds a line."""
 
+# The sections that list claims, each with the kind of claim that a line added there becomes.
 CLAIM_SECTIONS = {
     "Blockers": "blocker",
     "Status": "status",
@@ -16,6 +16,7 @@ CLAIM_SECTIONS = {
     "Roles": "role",
     "Terms": "term",
     "Facts": "fact",
+    "Contact": "contact",
 }
 REMARKS = ("disputed", "unverified", "overdue", "no news since", "not confirmed to have happened")
 
@@ -48,6 +49,12 @@ class Line:
     source: Source | None = None
     remarks: tuple[str, ...] = ()
     history: tuple["Line", ...] = ()
+
+    @property
+    def is_owners_wording(self) -> bool:
+        """An item's title may be a message's words even when the line cites none."""
+        source = self.source
+        return source is not None and source.trust == "you" and not source.message and self.marker[0] != "i"
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from steward.memory.claim_text import digest
+from steward.memory.pages.links import LINK, STAND_IN, as_text
 from steward.memory.pages.page import CLAIM_SECTIONS, REMARKS
 
 MAX_FRONT_MATTER = 8000
@@ -17,8 +18,8 @@ MAX_LINE = 4000
 HEADINGS = (
     *CLAIM_SECTIONS,
     *("Names", "Open", "People", "Archive", "Identities", "Open between you", "What they reported"),
-    *("Recent exchanges", "Working habits", "How you reach people", "Priorities", "Needs you", "Blocked"),
-    *("Coming up", "Disagreements", "May be out of date", "Also open", "Start here", "Projects"),
+    *("Recent topics", "Recent exchanges", "Working habits", "How you reach people", "Priorities", "Needs you"),
+    *("Blocked", "Coming up", "Disagreements", "May be out of date", "Also open", "Start here", "Projects"),
 )
 _BY_FOLDED = {heading.casefold(): heading for heading in (*HEADINGS, "Notes")}
 
@@ -37,6 +38,8 @@ _CITATION = re.compile(
     r" ?(?:—|--) [^—·]{0,80}, \d{1,2} \w{3,5} \d{4} · (?:you|known|stranger|agent|counted)"
     rf"(?: · (?:{'|'.join(REMARKS)}))*"
 )
+_PAGE_LINK = re.compile(r"\[[^\]]*\]\([^):]*\.md\): ")
+_SOURCE_COPY = re.compile(r"sources/\d+(?:\.md)?(?:\)\Z|[|\]])")
 _STRUCK = re.compile(r"(?<!\\)~~(?:\\~|~(?!~)|[^~]){1,4000}+~~")
 _HIGHLIGHTED = re.compile(r"(?<!\\)==(?=\S)((?:\\=|=(?!=)|[^=]){1,4000}+)(?<=\S)==")
 _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", " ": None})
@@ -55,9 +58,32 @@ class Block:
     @property
     def statement(self) -> str:
         """What it says, in plain words, without its source and marker."""
+        return _in_plain_words(self._markdown)
+
+    @property
+    def wording(self) -> str:
+        """The statement with its links as typed. What only looks like a link once it is unescaped does not count."""
+        typed: list[str] = []
+
+        def set_aside(link: re.Match[str]) -> str:
+            opens_the_line = link.start() == 0 and _PAGE_LINK.match(link.string)
+            if opens_the_line or _SOURCE_COPY.search(link[0]):
+                return link[0]
+            typed.append(link[0])
+            return f"{STAND_IN}{len(typed) - 1}{STAND_IN}"
+
+        marked = _in_plain_words(LINK.sub(set_aside, self._markdown.replace(STAND_IN, "")))
+        marked = LINK.sub(lambda link: as_text(link[0]), marked)
+        return re.sub(rf"{STAND_IN}(\d{{1,4}}){STAND_IN}", lambda at: "".join(typed[int(at[1]) :][:1]), marked)
+
+    @property
+    def _markdown(self) -> str:
         first = _BULLET.sub("", self.typed[0], count=1) if self.is_item else self.typed[0]
-        source = _MARKER.sub("", " ".join([first, *self.typed[1:]]))
-        return _CITATION.sub("", plain(_HIGHLIGHTED.sub(r"\1", _STRUCK.sub("", source)))).strip()
+        return _MARKER.sub("", " ".join([first, *map(str.strip, self.typed[1:])]))
+
+
+def _in_plain_words(markdown: str) -> str:
+    return _CITATION.sub("", plain(_HIGHLIGHTED.sub(r"\1", _STRUCK.sub("", markdown)))).strip()
 
 
 @dataclass

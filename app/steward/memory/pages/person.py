@@ -1,15 +1,16 @@
 """A person's page."""
 
 import json
-import re
 from collections import defaultdict
 from functools import cached_property
 
 from steward.base.text import count
 from steward.evidence import identity_links, messages
+from steward.evidence.acquaintance import is_public_provider
 from steward.evidence.message import StoredMessage
+from steward.evidence.threads import without_prefixes
 from steward.memory.catalogue import Entry
-from steward.memory.claim_text import digest
+from steward.memory.claim_text import digest, opening_of
 from steward.memory.claims import Claim
 from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, left_out, related_lines
 from steward.memory.pages.material import Material
@@ -18,9 +19,9 @@ from steward.memory.people import KEPT
 from steward_protocol.language.words import folded, shortened
 
 _MOST_RECENT = 5
+_MOST_TOPICS = 8
 _MOST_WEIGHED = 25
 _BYTES_OF_SUBSTANCE = 30
-_GREETING = re.compile(r"\A(?:\s*(?:(?:From|To|Cc|Date|Subject): [^\n]*|[^\n.?]{0,40}[,—–:!])[ \t]*\n)+")
 
 
 class PeoplePages:
@@ -34,18 +35,24 @@ class PeoplePages:
         identities = sorted(self._linked.get(page.party or "", [page.party or ""]))
         own = claim_sections(material, page.name)
         roles = next(section for section in own if section.heading == "Roles")
+        contact = next(section for section in own if section.heading == "Contact")
+        if not any(claim.topic == "organisation" for claim in material.on_page.get(page.name, [])):
+            contact.lines.extend(self._organisation(identities))
         if not material.known.isdisjoint(identities):
             roles.lines.extend(claim_elsewhere(material, claim) for claim in self._duties.get(folded(page.title), []))
         said = [claim for claim in material.said_by.get(page.name, []) if claim.kind != "role"][:_MOST_RECENT]
         items = sorted(material.open_on.get(page.name, []), key=lambda item: item.kind)
-        recent = self._recent(identities, shown={claim.message for claim in said})
+        exchanged = self._exchanged(identities)
+        recent = _recent(exchanged, shown={claim.message for claim in said})
         return [
             roles,
+            contact,
             Section("Identities", [*filter(None, map(self._identity, identities)), *self._perhaps_also(identities)]),
             Section("Projects", related_lines(material, page.name)),
             Section("Open between you", first_items(material, items, "xmore", most=MOST_OPEN, name_them=False)),
-            *(section for section in own if section is not roles),
+            *(section for section in own if section is not roles and section is not contact),
             Section("What they reported", [claim_elsewhere(material, claim) for claim in said]),
+            Section("Recent topics", _topics(exchanged)),
             Section("Recent exchanges", [self._exchange(message) for message in recent]),
             left_out(material, page.name),
         ]
@@ -99,6 +106,14 @@ class PeoplePages:
             source=self._material.source(earliest[0]),
         )
 
+    def _organisation(self, identities: list[str]) -> list[Line]:
+        """With no signature to name it, the domain that they write from."""
+        for party in identities:
+            domain = party.partition("@")[2]
+            if domain and not is_public_provider(domain) and (line := self._identity(party)):
+                return [Line(marker="aorganisation", label="Organisation", text=domain, source=line.source)]
+        return []
+
     def _perhaps_also(self, identities: list[str]) -> list[Line]:
         lines = []
         for each in self.suggestions:
@@ -115,8 +130,8 @@ class PeoplePages:
                 )
         return lines
 
-    def _recent(self, identities: list[str], shown: set[int | None]) -> list[StoredMessage]:
-        """One message from each of the latest conversations or days. Those between the two of you come first."""
+    def _exchanged(self, identities: list[str]) -> list[StoredMessage]:
+        """Their latest messages, and the owner's to them."""
         theirs = self._db.execute(
             "SELECT id FROM messages WHERE sender IN (SELECT value FROM json_each(?)) AND state = 'present' "
             "AND NOT bulk ORDER BY addressing = 'broadcast', at DESC LIMIT ?",
@@ -124,22 +139,36 @@ class PeoplePages:
         )
         ids = [message for (message,) in theirs]
         ids += [message for party in identities for message in self._written_to.get(party, [])[:_MOST_WEIGHED]]
-        found = [each for each in messages.by_id(self._material.home, ids) if each.text and each.id not in shown]
-        found = [each for each in found if _has_substance(each)] or found
-        found.sort(key=lambda each: each.at)
-        latest = {(each.conversation, None if each.venue == "mail" else each.at.date()): each for each in found}
-        chosen = sorted(latest.values(), key=lambda each: (each.own or each.addressing != "broadcast", each.at))
-        return sorted(chosen[-_MOST_RECENT:], key=lambda each: each.at, reverse=True)
+        return messages.by_id(self._material.home, ids)
 
     def _exchange(self, message: StoredMessage) -> Line:
         places = {"dm": "Direct message", "group": "Group message", "channel": f"In {message.subject.lstrip('#')}"}
-        opening = message.text[:1000]
         return Line(
             marker=f"m{message.id}",
-            label=shortened(places.get(message.venue, message.subject), 80) or "Mail",
-            quote=shortened(_GREETING.sub("", opening) or opening, 140),
+            label=shortened(places.get(message.venue, without_prefixes(message.subject)), 80) or "Mail",
+            quote=opening_of(message.text),
             source=self._material.source(message),
         )
+
+
+def _recent(exchanged: list[StoredMessage], shown: set[int | None]) -> list[StoredMessage]:
+    """One message from each of the latest conversations or days. Those between the two of you come first."""
+    found = [each for each in exchanged if each.text and each.id not in shown]
+    found = [each for each in found if _has_substance(each)] or found
+    found.sort(key=lambda each: each.at)
+    latest = {(each.conversation, None if each.venue == "mail" else each.at.date()): each for each in found}
+    chosen = sorted(latest.values(), key=lambda each: (each.own or each.addressing != "broadcast", each.at))
+    return sorted(chosen[-_MOST_RECENT:], key=lambda each: each.at, reverse=True)
+
+
+def _topics(exchanged: list[StoredMessage]) -> list[Line]:
+    """The subjects of the latest mail, when there are enough to be worth a line of their own."""
+    mails = sorted((each for each in exchanged if each.venue == "mail"), key=lambda each: each.at, reverse=True)
+    subjects: dict[str, str] = {}
+    for mail in mails:
+        if name := folded(subject := without_prefixes(mail.subject)):
+            subjects.setdefault(name, shortened(subject, 50))
+    return [Line(marker="xtopics", text="; ".join(list(subjects.values())[:_MOST_TOPICS]))] if len(subjects) > 1 else []
 
 
 def _has_substance(message: StoredMessage) -> bool:
