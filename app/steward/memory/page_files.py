@@ -7,7 +7,7 @@ from pathlib import Path
 
 from steward.base.errors import BadInput
 from steward.base.files import MAX_EDITED_BYTES, read_edited
-from steward.memory import catalogue, claim_store, discovery, people, watermarks
+from steward.memory import catalogue, claim_store, discovery, people, undo, watermarks
 from steward.memory.claim_text import digest
 from steward.memory.pages import revisions, sources
 from steward.memory.pages.composing import compose
@@ -70,7 +70,7 @@ def read_edits(home: Home) -> Refreshed:
             except BadInput as error:
                 result.problems.append(f"{error} Until then Steward leaves that page as it is.")
                 continue
-            with home.transaction() as db:
+            with home.transaction() as db, undo.recorded(home):
                 result.corrections += read_back(home, catalogue.by_id(home, page), text)
                 db.execute("INSERT OR REPLACE INTO page_files VALUES (?, ?, ?)", (name, page, found))
                 watermarks.write(home, "written", "")

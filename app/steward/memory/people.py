@@ -74,11 +74,8 @@ def update_pages(home: Home) -> None:
         heard.add(sender)
         # In a large workspace, someone who only ever posts to channels has to be among the most active.
         familiar = sender in known and (conversations or written_to[sender] or len(earned) < _CIRCLE)
-        if (
-            familiar
-            or (sender in trusted and (conversations or sender in regulars))
-            or conversations + (sender in reporters) >= _REGULAR
-        ):
+        colleague = sender in trusted and (conversations or sender in regulars)
+        if familiar or colleague or conversations + (sender in reporters) >= _REGULAR:
             earned.add(sender)
     earned |= {party for party, count in written_to.items() if count >= 2}
     heard |= earned

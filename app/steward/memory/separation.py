@@ -3,6 +3,8 @@
 import json
 from collections.abc import Collection
 
+from steward.evidence import identity_links
+from steward.memory import catalogue
 from steward.memory.catalogue import Entry
 from steward.memory.claim_text import digest
 from steward.memory.claims import COPIED_KINDS
@@ -14,8 +16,9 @@ _THEIR_MESSAGES = f"(SELECT id FROM messages WHERE sender IN {_AMONG})"
 _BROUGHT = f"(SELECT item FROM brought_to_link WHERE party IN {_AMONG})"
 
 
-def record_what_it_brings(home: Home, page: Entry, identities: Collection[str]) -> None:
-    """Before a page is folded into another, note what the owner wrote on it. Notes are kept as digests."""
+def join(home: Home, page: Entry, into: Entry) -> None:
+    """Fold one person's page into another, and record what the owner had written on it. Notes are kept as digests."""
+    identities = identity_links.identities_of(home, page.party or "") - {into.party or ""}
     rows = home.db.execute(
         f"SELECT 'c' || id FROM claims WHERE page = :name AND message IS NULL AND kind NOT IN {COPIED_KINDS} "
         "UNION SELECT marker FROM line_corrections WHERE page = :id",
@@ -26,6 +29,7 @@ def record_what_it_brings(home: Home, page: Entry, identities: Collection[str]) 
         "INSERT OR IGNORE INTO brought_to_link VALUES (?, ?)",
         [(page.party, item) for item in items - _brought(home, identities)],
     )
+    catalogue.absorb(home, page, into)
 
 
 def move_what_is_theirs(home: Home, parties: Collection[str], page: Entry, to: Entry) -> None:
@@ -42,8 +46,12 @@ def move_what_is_theirs(home: Home, parties: Collection[str], page: Entry, to: E
         named,
     )
     brought = _brought(home, parties)
-    theirs = [each for each in paragraphs(page.notes) if digest(each) in brought]
-    left = "\n\n".join(each for each in paragraphs(page.notes) if each not in theirs) if theirs else page.notes
+    staying = paragraphs(page.notes)
+    theirs = list(dict.fromkeys(each for each in staying if digest(each) in brought))
+    for each in theirs:
+        # If both pages had this paragraph, the later copy is theirs.
+        del staying[max(place for place, other in enumerate(staying) if other == each)]
+    left = "\n\n".join(staying) if theirs else page.notes
     properties = ("", page.properties) if digest(page.properties) in brought else (page.properties, "")
     home.db.executemany(
         "UPDATE pages SET notes = ?, properties = ?, unsettled = 1 WHERE id = ?",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from steward.memory.claim_text import names, value_of
+from steward.memory.claim_text import names, topic_of, value_of
 from steward.memory.claims import STANDING, Claim, State
 from steward.memory.topics import family, terms
 from steward_protocol.language.words import folded
@@ -37,12 +37,12 @@ def with_plans_settled(claims: Sequence[Claim]) -> list[Claim]:
     for claim in in_order_said(claims):
         is_believed = claim.trust != "stranger" and claim.state in (*STANDING, "replaced")
         if is_believed and claim.kind in ("status", "decision") and _ENDS_A_PLAN.search(claim.value):
-            outcomes[terms(claim.topic)[-1:]].append(claim)
+            outcomes[terms(topic_of(claim))[-1:]].append(claim)
 
     def settled(plan: Claim) -> Claim:
-        planned = terms(plan.topic)
+        planned = terms(topic_of(plan))
         for outcome in outcomes.get(planned[-1:], ()):
-            reported = set(terms(outcome.topic))
+            reported = set(terms(topic_of(outcome)))
             if outcome.said_at > plan.said_at and _is_meant(reported, plan, plans):
                 return replace(plan, state="replaced", valid_until=outcome.said_at, replaced_by=outcome.id)
         return plan
@@ -53,10 +53,10 @@ def with_plans_settled(claims: Sequence[Claim]) -> list[Claim]:
 
 def _is_meant(reported: set[str], plan: Claim, plans: dict[int, Claim]) -> bool:
     """ "The survey is done" settles the roof survey, unless a drain survey is planned too."""
-    planned = set(terms(plan.topic))
+    planned = set(terms(topic_of(plan)))
     if reported >= planned:
         return True
-    return {each.key for each in plans.values() if reported <= set(terms(each.topic))} == {plan.key}
+    return {each.key for each in plans.values() if reported <= set(terms(topic_of(each)))} == {plan.key}
 
 
 def in_order_said(claims: Sequence[Claim]) -> list[Claim]:

@@ -5,13 +5,13 @@ It returns False when it changes nothing.
 """
 
 import re
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 from steward.base.errors import BadInput, NotFound
 from steward.evidence import identity_links
-from steward.memory import catalogue, corrections, people
+from steward.memory import catalogue, corrections, people, undo
 from steward.memory.catalogue import find
 from steward.memory.pages.page import Line, Page
 from steward.store import undo_log
@@ -59,13 +59,13 @@ def decide_identities(home: Home, pairs: Iterable[tuple[str, str]], *, same: boo
 
 def correct_claim(home: Home, claim: str, text: str | None) -> bool:
     """Reword a claim, such as c12, or with no text drop it."""
-    with correcting(home):
+    with _undoable(home):
         return _correct_claim(home, claim, text)
 
 
 def correct_line(home: Home, page: str, marker: str, text: str | None) -> bool:
     """Reword the line of a page that has this marker, or with no text drop it."""
-    with correcting(home):
+    with _undoable(home):
         line = _line(home, page, marker)
         if marker.startswith("c"):
             return _correct_claim(home, marker, text)
@@ -74,37 +74,37 @@ def correct_line(home: Home, page: str, marker: str, text: str | None) -> bool:
 
 
 def add_claim(home: Home, page: str, text: str, kind: str = "fact") -> bool:
-    with correcting(home):
+    with _undoable(home):
         return corrections.add_claim(home, find(home, page), text, kind)
 
 
 def add_note(home: Home, page: str, text: str) -> bool:
-    with correcting(home):
+    with _undoable(home):
         return corrections.add_note(home, find(home, page), text.replace("\r\n", "\n"))
 
 
 def add_project(home: Home, name: str) -> bool:
-    with correcting(home):
+    with _undoable(home):
         return corrections.add_project(home, name)
 
 
 def add_alias(home: Home, project: str, name: str) -> bool:
-    with correcting(home):
+    with _undoable(home):
         return corrections.add_alias(home, find(home, project, "project"), name)
 
 
 def rename(home: Home, page: str, name: str) -> bool:
-    with correcting(home):
+    with _undoable(home):
         return corrections.rename(home, find(home, page), name)
 
 
 def merge_projects(home: Home, project: str, into: str) -> bool:
-    with correcting(home):
+    with _undoable(home):
         return corrections.merge_projects(home, find(home, project, "project"), find(home, into, "project"))
 
 
 def dismiss_project(home: Home, project: str) -> bool:
-    with correcting(home):
+    with _undoable(home):
         return corrections.dismiss_project(home, find(home, project, "project"))
 
 
@@ -112,6 +112,12 @@ def correcting(home: Home) -> AbstractContextManager[None]:
     from steward.memory import page_files  # Loads jinja2, which `--help` and `memory list` do not need.
 
     return page_files.correcting(home)
+
+
+@contextmanager
+def _undoable(home: Home) -> Iterator[None]:
+    with correcting(home), undo.recorded(home):
+        yield
 
 
 def _correct_claim(home: Home, marker: str, text: str | None) -> bool:

@@ -10,6 +10,7 @@ from steward.ledger.corrections import Corrected, Undone
 from steward.ledger.linking import relink
 from steward.ledger.preferences import job as preferences
 from steward.memory import link_undo
+from steward.memory import undo as memory_undo
 from steward.operations.memory import correcting
 from steward.store import undo_log
 from steward.store.home import Home
@@ -29,6 +30,7 @@ _AREAS = {
     priorities.AREA: _Area(priorities.take_back),
     preferences.AREA: _Area(preferences.take_back, lambda home: home.lock("preferences")),
     link_undo.AREA: _Area(link_undo.take_back, correcting),
+    memory_undo.AREA: _Area(memory_undo.take_back, correcting),
 }
 
 

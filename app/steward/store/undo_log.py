@@ -28,7 +28,7 @@ class Recording:
     number: int | None = None
 
     def add_step(self, area: str, **details: object) -> int:
-        """`details` hold ids and never a message's words, as only forgetting a person erases them."""
+        """Forgetting a person erases `details` that name them. An area that stores a message's words erases them."""
         db, row = self.home.db, (area, json.dumps(details) if details else None)
         (step,) = db.execute("INSERT INTO undo_log VALUES (NULL, 0, ?, 0, ?) RETURNING id", row).fetchone()
         self.number = self.number or step

@@ -9,6 +9,11 @@ _STATEMENTS = (
         PRIMARY KEY (party, item)
     )""",
     "CREATE INDEX claims_of_the_owner ON claims (kind) WHERE message IS NULL",
+    """CREATE TRIGGER erased_message_ends_undo_of_names AFTER UPDATE OF state ON messages
+    WHEN NEW.state IN ('deleted', 'forgotten')
+    BEGIN
+        UPDATE undo_log SET undone = 1, details = NULL WHERE area = 'memory' AND json_extract(details, '$.holds_names');
+    END""",
 )
 
 
