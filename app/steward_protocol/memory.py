@@ -8,10 +8,10 @@ from pydantic import Field, model_validator
 from steward_protocol.base import Closed, PartyId, Quote, Ref
 from steward_protocol.messages import BatchMessage, Party
 
-MAX_CLAIMS = 6
+MAX_CLAIMS = 10
 MAX_TOPIC = 60
 
-ClaimKind = Literal["status", "blocker", "decision", "date", "amount", "role", "term"]
+ClaimKind = Literal["status", "blocker", "decision", "date", "amount", "role", "term", "contact"]
 
 
 class Subject(Closed):

@@ -66,7 +66,14 @@ def claims_in(text, subject="Atlas", **fields):
         ("They gave us a grant of €25,000.", "amount", "grant", "€25,000"),
         ("We went with the linen cover.", "decision", "linen cover", ""),
         ("The export licence is holding up the shipment.", "blocker", "export licence", "is holding up"),
-        ("The export licence came through this morning.", "status", "export licence", "came through"),
+        ("The export licence was granted this morning.", "status", "export licence", "granted"),
+        ("We have signed the warehouse lease.", "status", "warehouse lease", "signed"),
+        ("Cara has agreed to fund the sale of the old depot.", "decision", "sale of old depot", ""),
+        ("Noor Haddad will be our billing contact.", "role", "billing contact", "Noor Haddad"),
+        ("The new tariff will take effect on 1 May.", "date", "tariff", "2027-05-01"),
+        ("The credit line is $4.5MM.", "amount", "credit line", "$4.5MM"),
+        ("The defect backlog is down to 12.", "amount", "defect backlog", "12"),
+        ("We now have 40 registered delegates.", "amount", "registered delegates", "40"),
         ("Bottling for your order is on hold.", "blocker", "Bottling", "on hold"),
         ("Cara will handle publicity.", "role", "publicity", "Cara"),
         ("I'll be away from 12 April.", "date", "time off in April", "2027-04-12"),
@@ -106,6 +113,13 @@ def test_a_lasting_statement_is_quoted(text, kind, topic, value):
         "I passed the cafe on my way in.",
         "My laptop battery is at 15%.",
         "Looks like a blocked drain in the kitchen.",
+        "None were approved.",
+        "It was summarily rejected.",
+        "The review is scheduled for the week of 12 April.",
+        "The steering meeting is scheduled for 11 March.",
+        "The committee is authorised to hire advisers.",
+        "They will be hosting the long planned review on 12 April.",
+        "Start date: 3 May\nEnd date: 9 June\nLimit: $90,000",
     ],
 )
 def test_questions_guesses_denials_and_chatter_leave_nothing(text):
@@ -125,6 +139,37 @@ def test_a_sentence_goes_to_the_project_that_it_names_rather_than_the_subject():
 def test_a_subject_describes_the_reference_number_that_opens_it():
     assert [each.topic for each in claims_in("See below.", subject="INC-204: checkout timeouts")] == ["INC-204"]
     assert claims_in("See below.", subject="INC-204: can you look") == []
+
+
+def test_a_bare_meeting_is_the_one_in_the_subject():
+    (claim,) = claims_in("A meeting has been scheduled for 14 April.", subject="Re: Harbour lease")
+    assert claim.topic == "Harbour lease meeting"
+    assert claims_in("A meeting has been scheduled for 14 April.", subject="Meeting") == []
+
+
+def test_a_long_mail_to_everyone_leaves_nothing_unless_its_subject_is_a_project():
+    text = "The staff survey closes on 14 April. " + "We value each of you. " * 40
+    assert claims_in(text, subject="News", addressing="broadcast") == []
+    assert len(claims_in(text, subject="Atlas news", addressing="broadcast")) == 1
+
+
+@pytest.mark.parametrize(
+    ("signature", "details"),
+    [
+        (
+            "Ben Ito\nHead of Finance\nOakline Ltd\n12 Mill Lane\nFax: 020 7946 0001\nTel: 020 7946 0002",
+            {"role": "Head of Finance", "organisation": "Oakline Ltd", "phone": "020 7946 0002"},
+        ),
+        (
+            "Benjamin K. Ito, Buyer\nFirm Logistics\n555-010-2000 (fax)  555-010-3000 (cell)",
+            {"role": "Buyer", "organisation": "Firm Logistics", "mobile": "555-010-3000"},
+        ),
+        ("Ben\n\nMia Lund\nExecutive Assistant\nTel: 555-010-2000", {}),
+        ("Call the vendor's manager on 555-010-2000.\nBen Ito", {}),
+    ],
+)
+def test_a_signature_gives_the_senders_own_details(signature, details):
+    assert {each.topic: each.value for each in claims_in(f"See you there.\n\n{signature}")} == details
 
 
 def test_bulk_mail_leaves_nothing():

@@ -34,6 +34,8 @@ class Claim:
     quote: str = ""
     message: int | None
     ref: str | None = None
+    subject: str = ""
+    """Of its mail."""
     author: str
     author_name: str = ""
     said_at: datetime
@@ -55,7 +57,8 @@ class Claim:
 def select(home: Home, where: str, parameters: Sequence[object] = (), *, wall: str | None = HOME_OWNER) -> list[Claim]:
     """The claims behind a wall that meet a condition, in the order that they were said. None is for the index."""
     rows = home.db.execute(
-        "SELECT claims.*, ref, coalesce(nullif(sender_name, ''), author) AS author_name "
+        "SELECT claims.*, ref, coalesce(nullif(sender_name, ''), author) AS author_name, "
+        "iif(venue = 'mail', subject, '') AS subject "
         f"FROM claims LEFT JOIN messages ON messages.id = message WHERE ({where}) AND wall = coalesce(?, wall) "
         "ORDER BY said_at, claims.id",
         (*parameters, wall),

@@ -13,7 +13,7 @@ from steward.evidence.owner import priorities
 from steward.memory import catalogue, projects, watermarks
 from steward.memory.catalogue import Entry
 from steward.memory.claim_text import names
-from steward.memory.project_mentions import proper_names, sightings
+from steward.memory.project_mentions import name_in_priority, names_a_document, sightings
 from steward.memory.trust import trusted_parties
 from steward.store import audit
 from steward.store.home import Home
@@ -34,33 +34,32 @@ class Candidate:
     in_text: int
     subjects: int
     conversations: int
+    senders: int
+    involving_the_owner: int
+    """Conversations in chat, or in mail that is the owner's or meant for them."""
 
     def is_project(self, *, prioritised: bool) -> bool:
         if self.called_a_project >= 2 or self.in_channel >= (3 if self.in_text + self.subjects else 10):
             return True
         if prioritised:
             return self.in_text + self.subjects + self.in_channel >= 2
-        return self.in_text >= 3 and self.conversations >= 3 and self.subjects >= (2 if " " in self.name else 3)
+        recurs = self.in_text >= 3 and self.conversations >= 3 and self.subjects >= (2 if " " in self.name else 3)
+        # One sender's regular mail repeats its words, as a template does.
+        is_shared = self.involving_the_owner >= 2 and (self.senders >= 2 or " " in self.name)
+        return recurs and is_shared and not names_a_document(self.name)
 
 
 def discover(home: Home) -> None:
     _sight_new_messages(home)
     known = json.dumps(sorted(trusted_parties(home)))
-    candidates = _candidates(home, known)
-    people, firms = _people_and_firms(home)
-    stated = {folded(name) for each in priorities.active(home) for name, _, _ in proper_names(each.text)}
+    earned = _earned(home, known)
     with home.transaction():
         before = _taken(home)
         taken = set(before)
-        for candidate in candidates:
-            prioritised = any(names(each, candidate.name) for each in stated)
-            if candidate.name in taken or not candidate.is_project(prioritised=prioritised):
-                continue
-            someone = people.issuperset(candidate.name.split()) or candidate.name.replace(" ", "") in firms
-            if someone and not (candidate.in_channel or candidate.called_a_project):
-                continue
-            if not any(names(name, candidate.name) or names(candidate.name, name) for name in taken):
-                _adopt(home, candidate, taken)
+        for name, written in earned.items():
+            if not any(names(each, name) or names(name, each) for each in taken):
+                _adopt(home, name, written, taken)
+        _start_for_priorities(home, taken)
         _follow_renamings(home, known)
         if _taken(home) != before:
             add_aliases(home)
@@ -145,7 +144,9 @@ def _candidates(home: Home, known: str) -> list[Candidate]:
     rows = home.db.execute(
         "SELECT name, coalesce(max(iif(place = 'text', written, NULL)), max(written)), sum(place = 'channel'), "
         "sum(place = 'called'), sum(place = 'text'), count(DISTINCT iif(place = 'subject', conversation, NULL)), "
-        f"count(DISTINCT conversation) FROM sightings JOIN messages ON id = message WHERE {_TRUSTED} "
+        "count(DISTINCT conversation), count(DISTINCT sender), "
+        "count(DISTINCT iif(own OR venue != 'mail' OR addressing != 'broadcast', conversation, NULL)) "
+        f"FROM sightings JOIN messages ON id = message WHERE {_TRUSTED} AND NOT (automatic AND venue = 'mail') "
         "GROUP BY name HAVING count(*) > 1",
         {"known": known},
     )
@@ -155,13 +156,67 @@ def _candidates(home: Home, known: str) -> list[Candidate]:
     )
 
 
-def _adopt(home: Home, candidate: Candidate, taken: set[str]) -> None:
-    spelt_otherwise = (projects.page_named(home, name) for name in taken if _is_respelling(candidate.name, name))
+def _earned(home: Home, known: str) -> dict[str, str]:
+    """The names that the messages show to be projects, each as it is written."""
+    people, firms = _people_and_firms(home)
+    stated = [folded(each.text) for each in priorities.active(home)]
+    earned = {}
+    for each in _candidates(home, known):
+        if not each.is_project(prioritised=any(names(text, each.name) for text in stated)):
+            continue
+        parts = each.name.split()
+        someone = people.issuperset(parts) or "".join(parts) in firms or parts[0] in firms
+        if each.in_channel or each.called_a_project or not (someone or _is_an_ordinary_word(home, each)):
+            earned[each.name] = each.written
+    return earned
+
+
+def _is_an_ordinary_word(home: Home, candidate: Candidate) -> bool:
+    """Subjects and headings put capitals on ordinary words, which elsewhere are written without."""
+    if " " in candidate.name:
+        return False
+    (in_lower_case,) = home.db.execute(
+        "SELECT count(*) FROM messages WHERE venue = 'mail' AND instr(text, ?)", (f" {candidate.name} ",)
+    ).fetchone()
+    return bool(in_lower_case >= max(2, candidate.in_text / 5))
+
+
+def _start_for_priorities(home: Home, taken: set[str]) -> None:
+    """A priority that names no project starts one."""
+    people, firms = _people_and_firms(home)
+    for priority in priorities.active(home):
+        if not any(names(folded(priority.text), name) for name in taken):
+            written = name_in_priority(priority.text, people | firms)
+            if written and not any(names(name, folded(written)) for name in taken):
+                _adopt(home, folded(written), written, taken)
+
+
+def drop_unearned_projects(home: Home) -> None:
+    """Remove the projects that today's rules would not find, unless the owner has written on or named them."""
+    earned = _earned(home, json.dumps(sorted(trusted_parties(home))))
+    stated = folded(" ".join(each.text for each in priorities.active(home)))
+    for project in projects.list_projects(home):
+        is_the_owners = home.db.execute(
+            "SELECT 1 FROM pages WHERE id = ?1 AND notes || properties != '' "
+            "UNION SELECT 1 FROM project_names WHERE page = ?1 AND by_owner "
+            "UNION SELECT 1 FROM line_corrections WHERE page = ?1 "
+            "UNION SELECT 1 FROM claims WHERE page = ?2 AND (message IS NULL OR state = 'retracted')",
+            (project.id, project.page),
+        ).fetchone()
+        if not (is_the_owners or any(each in earned or names(stated, each) for each in map(folded, project.all_names))):
+            with home.transaction() as db:
+                db.execute("DELETE FROM project_names WHERE page = ?", (project.id,))
+                catalogue.absorb(home, catalogue.by_id(home, project.id), catalogue.find(home, catalogue.OTHER_MATTERS))
+                audit.record(home, "project_dropped", page=project.id)
+
+
+def _adopt(home: Home, name: str, written: str, taken: set[str]) -> None:
+    spelt_otherwise = (projects.page_named(home, each) for each in taken if _is_respelling(name, each))
     if page := next(filter(None, spelt_otherwise), None):
-        projects.give_name(home, page, candidate.written)
+        projects.give_name(home, page, written)
     else:
-        audit.record(home, "project_found", page=projects.start(home, candidate.written).id)
-    taken.add(candidate.name)
+        audit.record(home, "project_found", page=projects.start(home, written).id)
+    taken.add(name)
 
 
 def _follow_renamings(home: Home, known: str) -> None:
@@ -194,10 +249,13 @@ def _taken(home: Home) -> set[str]:
 
 def _people_and_firms(home: Home) -> tuple[set[str], set[str]]:
     """The words of people's names, and the labels of the owner's own mail domains."""
-    rows = home.db.execute("SELECT name FROM parties WHERE written_to OR full_member UNION SELECT name FROM owner")
-    people = {word for (name,) in rows for word in folded_words(name)}
+    rows = home.db.execute(
+        "SELECT name FROM parties WHERE written_to OR full_member UNION SELECT name FROM owner "
+        "UNION SELECT title FROM pages WHERE kind = 'person'"
+    )
+    people = {word for (name,) in rows if "@" not in name for word in folded_words(name)}
     own = home.db.execute("SELECT identity FROM owner")
-    return people, {label for (identity,) in own for label in identity.partition("@")[2].split(".")}
+    return people, {label for (identity,) in own for label in identity.partition("@")[2].split(".")[:-1]}
 
 
 def _is_respelling(other: str, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from steward.base.report import Report
 from steward.base.text import count
-from steward.boundary.proposals.progress import count_pending, set_aside, skip_bulk
+from steward.boundary.proposals.progress import count_pending, mark_pending, set_aside, skip_bulk
 from steward.boundary.proposals.routing import load_routing
 from steward.boundary.proposals.session import work_through
 from steward.boundary.proposals.work import explain_outage
@@ -10,9 +10,12 @@ from steward.memory import discovery, page_files, watermarks
 from steward.memory.work import MemoryWork
 from steward.store.home import Home
 
+_RULES = "2"
+
 
 def run(home: Home) -> Report:
     edits = page_files.read_edits(home)
+    _upgrade(home)
     _prepare(home)
     try:
         stored, problems = _judge(home) if count_pending(home, "memory") else (0, [])
@@ -29,10 +32,27 @@ def run(home: Home) -> Report:
     return Report(summary and f"Memory: {summary}.", counts, problems, exit_code=1 if problems else 0)
 
 
+def _upgrade(home: Home) -> None:
+    """Once, a home that earlier rules filled is read again. What the owner corrected, dropped or wrote stays."""
+    if watermarks.read(home, "rules") == _RULES:
+        return
+    with home.lock("pages"):
+        page_files.bring_rows_up_to_date(home)
+        discovery.drop_unearned_projects(home)
+        by_a_model = "SELECT 1 FROM audit WHERE action = 'claims_added' AND json_extract(details, '$.judge') = 'model'"
+        with home.transaction() as db:
+            # A model's claims are not the rules' to redo, and asking it again would cost money.
+            if "model" not in load_routing(home).judges and not db.execute(by_a_model).fetchone():
+                present = db.execute("SELECT id FROM messages WHERE state = 'present' AND (own OR NOT bulk)")
+                mark_pending(home, "memory", [message for (message,) in present])
+            watermarks.write(home, "discovered", "")
+            watermarks.write(home, "rules", _RULES)
+
+
 def _prepare(home: Home) -> None:
     """A judge is told which people and projects there are, so they are found first."""
     newest = home.db.execute(
-        "SELECT (SELECT max(id) FROM messages), (SELECT count(*) FROM priorities), "
+        "SELECT (SELECT max(id) FROM messages), (SELECT count(*) || ' ' || total(id) FROM priorities), "
         "(SELECT total(written_to + full_member) FROM parties)"
     ).fetchone()
     if watermarks.read(home, "discovered") != repr(tuple(newest)):

@@ -17,6 +17,7 @@ from steward_protocol.language.words import shortened
 
 KEPT = "messages.state IN ('present', 'cleared') AND NOT bulk"
 _REGULAR = 3
+_A_TEAM = 25
 _CIRCLE = 150
 
 
@@ -59,11 +60,11 @@ def update_pages(home: Home) -> None:
         )
     )
     reporters = {author for (author,) in home.db.execute("SELECT DISTINCT author FROM claims")}
-    regulars = {
+    teammates = {
         sender
         for (sender,) in home.db.execute(
             f"SELECT sender FROM messages WHERE {KEPT} AND NOT automatic GROUP BY 1 "
-            f"HAVING count(DISTINCT conversation) >= {_REGULAR}"
+            f"HAVING count(DISTINCT conversation) >= {_REGULAR} OR max(recipients BETWEEN 2 AND {_A_TEAM})"
         )
     }
     heard, earned = set[str](), set[str]()
@@ -74,7 +75,7 @@ def update_pages(home: Home) -> None:
         heard.add(sender)
         # In a large workspace, someone who only ever posts to channels has to be among the most active.
         familiar = sender in known and (conversations or written_to[sender] or len(earned) < _CIRCLE)
-        colleague = sender in trusted and (conversations or sender in regulars)
+        colleague = sender in trusted and (conversations or sender in teammates)
         if familiar or colleague or conversations + (sender in reporters) >= _REGULAR:
             earned.add(sender)
     earned |= {party for party, count in written_to.items() if count >= 2}

@@ -1,11 +1,12 @@
 """Names in one message that may be a project's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from steward.evidence.message import Message
-from steward_protocol.language.words import folded, folded_words
+from steward_protocol.language.words import STOP_WORDS, folded, folded_words
 
 _MOST_READ = 6000
 _MOST_NAMES = 40
@@ -27,7 +28,16 @@ _OFFICE_WORDS = _listed("""
     engineer engineering eng everyone excel finance food fun games general google help hiring hr intros jobs kickoff
     lead leads legal linkedin lunch management manager marketing meeting memes microsoft misc music news off office
     offtopic operations ops outlook owner people pets plan product questions random report review sales security
-    slack social staff standup status summary support team teams test testing topic watercooler welcome zoom""")
+    slack social staff standup status summary support team teams test testing topic watercooler welcome zoom
+    north south east west central africa america americas asia europe""")
+_DOCUMENTS = _listed("agenda call date invoice list meeting memo memos minutes newsletter notice report summary")
+# What the owner means to do with the thing that a priority names.
+_AIMS = _listed("""
+    agree build clear close complete cut deliver drive finalise finalize find finish fix get grow hire improve keep
+    land launch make migrate move negotiate open prepare raise reduce renew resolve review run secure sell settle ship
+    sign start support win wrap write""")
+
+_OUTCOMES = _listed("approved closed done finished live moving new ready shipped signed")
 
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ][^\W_]{0,30}"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,7}}"
@@ -67,6 +77,31 @@ def proper_names(text: str) -> Iterator[tuple[str, int, int]]:
                     yield text[start : end - 1], start, end - 1
                 start = end + len(word) + 1
             end += len(word) + 1
+
+
+def names_a_document(name: str) -> bool:
+    """Such as "Weekly Sales Report", which recurs as a project's name does."""
+    return folded_words(name)[-1] in _DOCUMENTS
+
+
+def name_in_priority(priority: str, people: Collection[str]) -> str:
+    """The proper name in a priority, or else its object: "Renew the office lease" gives "Office lease"."""
+    first, _, rest = priority.strip().partition(" ")
+    opens_with_a_verb = first.lower() in _AIMS or re.match(r"(?:the|our|my|an?|up|out) ", rest)
+    about = rest if opens_with_a_verb else priority.strip()
+    for name, start, _ in proper_names(about):
+        is_only_a_capital = start == 0 and not opens_with_a_verb and " " not in name and name != about
+        if _is_plausible(name) and not is_only_a_capital and not set(folded_words(name)) <= set(people):
+            return name
+    tokens = dropwhile(_is_no_part_of_a_name, re.findall(r"[\w&'’-]+|[^\w\s]", about))
+    thing = " ".join(islice(takewhile(lambda token: not _is_no_part_of_a_name(token), tokens), _MOST_WORDS + 1))
+    is_someone = not set(folded_words(thing)[:1]).isdisjoint(people)
+    return thing[0].upper() + thing[1:] if 3 <= len(thing) <= 60 and not is_someone else ""
+
+
+def _is_no_part_of_a_name(token: str) -> bool:
+    word = token.lower()
+    return not word[0].isalnum() or word in STOP_WORDS or word in _NEVER_IN_A_NAME or word in _OUTCOMES
 
 
 def _is_plausible(name: str) -> bool:

@@ -107,6 +107,8 @@ def _agree(later: Claim, earlier: Claim) -> bool:
         return names(folded(earlier.text), folded(value_of(later)))
     if later.value and earlier.value and family(later.kind) == "state":
         return terms(later.value) == terms(earlier.value) and later.said_at - earlier.said_at <= DISAGREEMENT_WINDOW
+    if later.kind == "contact" and later.value and earlier.value:
+        return folded(later.value) == folded(earlier.value)
     if later.value and earlier.value:
         return _figure(later.value) == _figure(earlier.value)
     return folded(later.text) == folded(earlier.text)
@@ -132,7 +134,7 @@ def _overrides(later: Claim, earlier: Claim) -> bool:
         return later.trust != "stranger"
     return (
         later.revises
-        or family(later.kind) == "state"
+        or family(later.kind) in ("state", "term")
         or (earlier.planned and not later.planned)
         or later.said_at - earlier.said_at > DISAGREEMENT_WINDOW
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from itertools import takewhile
 from typing import Any
 
@@ -13,6 +14,7 @@ from steward.boundary.proposals.work import Offer, Refusal
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.evidence.owner.identity import load_owner
+from steward.evidence.parties import best_name
 from steward.memory import catalogue, claim_store, people, projects
 from steward.memory.claim_text import names
 from steward.memory.claims import Claim, Trust
@@ -25,7 +27,8 @@ from steward_protocol.proposals import BatchKind, Judge
 from steward_protocol.quotes import holds_quote
 
 _MOST_TOPICS = 15
-_SIGNATURE_LINES = 4
+_SIGNATURE_LINES = 9
+_CONTACT_REPEATS_AFTER = timedelta(days=90)
 _HISTORY = re.compile(r"\A>|:\Z|\A(?:From|On|Von|De)\b.*(?:[:@]|\d{4})|(?i:(?:original|forwarded) message)")
 
 
@@ -52,6 +55,7 @@ class MemoryWork:
         stretch = self._backlog.next_stretch(leased)
         if not stretch:
             return None
+        stretch = [replace(each, sender_name=best_name(self._home, each.sender, each.sender_name)) for each in stretch]
         shown = [batch_message(_with_signature(each), pending=True) for each in stretch]
         text = folded(" ".join(f"{each.subject} {each.text}" for each in shown))
         held = {each.id for each in stretch}
@@ -143,10 +147,25 @@ class MemoryWork:
             for claim in proposed
             if (page := self._page_for(claim, stranger=trust == "stranger", sender=message.sender))
         ]
-        return claim_store.store_for_message(self._home, message.id, placed)
+        news = [claim for claim in placed if not self._is_repeated_contact(claim)]
+        return claim_store.store_for_message(self._home, message.id, news)
+
+    def _is_repeated_contact(self, claim: Claim) -> bool:
+        """A signature is under every mail, and is stored again only when it changes or has not been seen for long."""
+        if claim.kind != "contact":
+            return False
+        since = claim.said_at - _CONTACT_REPEATS_AFTER
+        last = self._home.db.execute(
+            "SELECT value FROM claims WHERE page = ? AND topic = ? AND message != ? AND said_at BETWEEN ? AND ? "
+            "ORDER BY said_at DESC LIMIT 1",
+            (claim.page, claim.topic, claim.message, since.timestamp(), claim.said_at.timestamp()),
+        ).fetchone()
+        return last is not None and last["value"] == claim.value
 
     def _page_for(self, claim: ProposedClaim, *, stranger: bool, sender: str) -> str | None:
         """A stranger is heard on a project that exists, and about themselves, and nowhere else."""
+        if claim.kind == "contact" and claim.person != self._people.get(sender, 0):
+            return None
         if claim.kind == "term":
             return None if stranger else catalogue.GLOSSARY
         if stranger and not claim.project and (not claim.person or claim.person != self._people.get(sender)):
@@ -166,11 +185,10 @@ def _check(claim: ProposedClaim, batch: MemoryBatch) -> None:
 
 def _with_signature(message: StoredMessage) -> StoredMessage:
     """A signature says what its sender does, so it is shown with the text. Quoted history is not."""
-    lines = [line.strip() for line in message.rest[:600].splitlines() if line.strip(" -_")]
+    lines = [line.strip() for line in message.rest[:800].splitlines() if line.strip(" -_")]
+    signature = list(takewhile(lambda each: not _HISTORY.search(each), lines[:_SIGNATURE_LINES]))
     # The name may have been kept with the text, as part of the farewell.
-    signed = message.text.rstrip().endswith(f"\n{message.sender_name}")
-    for number, line in enumerate(lines[:2]):
-        if message.sender_name and (signed or line.startswith(message.sender_name)):
-            signature = takewhile(lambda each: not _HISTORY.search(each), lines[number : number + _SIGNATURE_LINES])
-            return replace(message, text="\n".join([message.text, "", *signature]))
+    around = folded(" ".join([*message.text.splitlines()[-3:], *signature[:2]]))
+    if signature and any(names(around, surname) for surname in folded_words(message.sender_name)[-1:]):
+        return replace(message, text="\n".join([message.text, "", *signature]))
     return message

@@ -9,11 +9,14 @@ from steward_protocol.memory import MAX_TOPIC
 
 MONEY = re.compile(
     r"(?:(?:[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|CAD|AUD) ?)\d(?:,?\d){0,14}(?:\.\d{1,2})?"
-    r"(?: ?(?:k|m|bn|million|billion|thousand)\b)?|\b\d(?:,?\d){0,14}(?:\.\d{1,2})?k? ?(?:USD|EUR|GBP|euros|dollars)\b)"
+    r"(?: ?(?:k|mm?|mil|bn?|million|billion|thousand)\b)?"
+    r"|\b\d(?:,?\d){0,14}(?:\.\d{1,2})?k? ?(?:USD|EUR|GBP|euros|dollars)\b)"
     r"(?P<rate>(?: an? | per |/)(?:hour|day|week|month|year|seat|unit)\b)?|\b\d{1,3}(?:\.\d{1,2})?%",
     re.IGNORECASE,
 )
-_QUANTITY = re.compile(r"(?<![\w:./$€£-])\d(?:,?\d){0,11}(?:\.\d{1,3})?(?= (?!min|o'clock)[a-z]{3})", re.IGNORECASE)
+_QUANTITY = re.compile(
+    r"(?<![\w:./$€£-])(?!0\d)\d(?:,?\d){0,11}(?:\.\d{1,3})?(?= (?!min|o'clock)[a-z]{3})", re.IGNORECASE
+)
 _MEASURES = re.compile(
     r"(?:\b(?:is|are|(?:comes?|came) (?:in )?(?:to|at)|(?:sits|stands|capped|priced|quoted|set|approved) at|reads"
     r"|totals|costs|(?:went|goes|gone|rose|dropped|fell|increased|raised|cut|reduced|revised)(?: up| down)?"
@@ -30,6 +33,14 @@ _SUM_OF = re.compile(
     r"\b(?:an?|the) ((?:[\w-]+ ){0,2}(?:price|cost|fee|budget|rate|advance|deposit|grant|salary|rent|retainer)) of $"
 )
 _FIGURES = phrases(r"budget|contingency|margin|rate|discount|fee|premium|deposit|retainer|surcharge|overrun|headcount")
+_BARE_COUNT = re.compile(
+    r" (?P<cue>(?:is|are|stands)(?: now| at| now at)?|(?:is|are)(?: now)? (?:down|up) to|(?:rose|fell|dropped|grew) to)"
+    r" (?P<count>\d(?:,?\d){0,8})(?: now)?[.!]?$",
+    re.IGNORECASE,
+)
+_WE_HAVE = re.compile(r"(?:we (?:now |still )?have|there are (?:now|still)) (?P<count>\d(?:,?\d){0,8})\b", re.I)
+_TALLIES = phrases(r"count|headcount|total|backlog|attendance|tally")
+_SPANS = phrases(r"(?:minute|hour|day|week|month|year)s?")
 _LEAST_MONEY = 500
 
 
@@ -44,10 +55,26 @@ def read_amount(clause: Clause) -> Reading | None:
         if found.re is MONEY:
             if topic := _what_is_priced(clause, found, before, after):
                 return Reading("amount", topic, found[0])
-        elif (unit := object_of(after, ())) and after.startswith(f" {unit}"):
+        elif (unit := _unit(after)) and after.startswith(f" {unit}"):
             topic = _what_is_counted(clause, before, after.removeprefix(f" {unit}"))
             if topic:
                 return Reading("amount", topic, " ".join([found[0], *unit.split()[:2]]))
+    return None if dates else _running_count(clause)
+
+
+def _unit(after: str) -> str:
+    return re.split(r" (?:of|for) ", object_of(after, ()))[0]
+
+
+def _running_count(clause: Clause) -> Reading | None:
+    """Such as "the backlog is down to 12", and "we now have 40 confirmed speakers"."""
+    if found := _BARE_COUNT.search(clause.text):
+        topic = about(clause, clause.text[: found.start()])
+        is_a_tally = _TALLIES.search(topic) or not found["cue"].endswith(("is", "are", "now", "at"))
+        return Reading("amount", topic, found["count"]) if topic and is_a_tally else None
+    if (found := _WE_HAVE.match(clause.text)) and (unit := _unit(clause.text[found.end() :])):
+        is_counted = clause.text.startswith(f" {unit}", found.end()) and " " in unit and not _SPANS.match(unit)
+        return Reading("amount", unit, found["count"]) if is_counted else None
     return None
 
 

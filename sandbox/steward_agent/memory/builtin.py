@@ -2,22 +2,37 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from steward_agent.memory import terms
+from steward_agent.memory import signatures, terms
 from steward_agent.memory.amounts import read_amount
 from steward_agent.memory.clause import Clause, Reading
 from steward_agent.memory.dates import moves_a_date, read_absence, read_date
 from steward_agent.memory.states import read_role, read_state
-from steward_agent.memory.topics import IDENTIFIER, object_of
+from steward_agent.memory.topics import IDENTIFIER, heading_of, is_generic
 from steward_protocol.language.sentences import sentences
 from steward_protocol.language.words import words
-from steward_protocol.memory import MAX_CLAIMS, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim, Subject
+from steward_protocol.memory import (
+    MAX_CLAIMS,
+    MAX_TOPIC,
+    MemoryBatch,
+    MemoryProposal,
+    MemoryVerdict,
+    ProposedClaim,
+    Subject,
+)
 from steward_protocol.messages import BatchMessage
 from steward_protocol.quotes import holds_quote
 
 _LONGEST_SENTENCE = 500
 _LONGEST_QUOTE = 200
 _SHORT_SENTENCE = 120
+_CIRCULAR = 800
+"""A mail to many that is longer than this is an announcement or a newsletter."""
+_A_TEAM = 15
+_FOR_TODAY = re.compile(r"\bfor (?:today|tonight|tomorrow)\b", re.IGNORECASE)
+_FIELD = re.compile(r"^[ \t]*\w[\w /&#().-]{0,40}:[ \t]*\S", re.MULTILINE)
+_FIELDS_OF_A_FORM = 3
 _CLAUSE_BREAK = re.compile(
     r" [-–—] |—|; | since |, (?:but|so|and|because|though|which) |, (?=[\w-]+(?: [\w-]+){0,3}(?:['’]s| is| are) )"
 )
@@ -25,7 +40,7 @@ _CLAUSE_BREAK = re.compile(
 _UNCERTAIN = re.compile(
     r"\b(?:if|unless|whether|maybe|might|could|would|should|perhaps|probably|possibly|hop(?:e|ing|efully)|assuming"
     r"|in case|i think|i thought|i believe|not sure|suppose|propos(?:e|ing)|suggest|rumou?r|let me know|please"
-    r"|make sure|can you|what about|as soon as|once)\b|\?",
+    r"|make sure|can you|what about|as soon as|once|apparently|looks like|seems?|say we|assume[ds]?|for example)\b|\?",
     re.IGNORECASE,
 )
 _REVISES = re.compile(
@@ -42,7 +57,7 @@ def propose(batch: MemoryBatch) -> MemoryProposal:
     projects = _Projects(batch.projects)
     return MemoryProposal(
         verdicts=[
-            MemoryVerdict(ref=message.ref, claims=[] if message.bulk else _claims(message, batch, projects, people))
+            MemoryVerdict(ref=message.ref, claims=_claims(message, batch, projects, people))
             for message in batch.messages
             if message.pending
         ]
@@ -72,8 +87,13 @@ class _Projects:
 
 
 def _claims(message: BatchMessage, batch: MemoryBatch, projects: _Projects, people: set[str]) -> list[ProposedClaim]:
+    if message.bulk or (message.automatic and message.venue == "mail"):
+        return []
+    proposed = list(_about_sender(message, batch))
+    if not _is_a_circular(message) or projects.named_in(message.subject):
+        proposed += [*_about_work(message, projects, people), *_terms(message)]
     found: dict[tuple[str, str], ProposedClaim] = {}
-    for claim in (*_about_work(message, projects, people), *_terms(message), *_about_sender(message, batch)):
+    for claim in proposed:
         if holds_quote(message.quotable, claim.quote) and (
             claim.kind == "date" or not claim.value or holds_quote(claim.quote, claim.value)
         ):
@@ -83,12 +103,23 @@ def _claims(message: BatchMessage, batch: MemoryBatch, projects: _Projects, peop
     return list(found.values())[:MAX_CLAIMS]
 
 
+def _is_a_circular(message: BatchMessage) -> bool:
+    is_to_many = message.venue == "mail" and message.addressing == "broadcast" and not message.sender.is_owner
+    return is_to_many and len(message.text) > _CIRCULAR and not 1 < message.recipients <= _A_TEAM
+
+
 def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) -> Iterator[ProposedClaim]:
     subject = re.sub(r"(?i)^(?:(?:re|fwd?): *)+", "", message.subject) if message.venue == "mail" else ""
-    heading = object_of(projects.blanked(subject), people)
-    around = projects.named_in(message.subject) or projects.named_in(message.text)
+    heading = heading_of(projects.blanked(subject), people)
+    is_short = len(message.text) <= _CIRCULAR
+    around = projects.named_in(message.subject) or projects.named_in(message.text if is_short else "")
+    is_a_form = len(_FIELD.findall(message.text)) >= _FIELDS_OF_A_FORM
     for sentence in sentences(message.text):
-        if len(sentence) > _LONGEST_SENTENCE or sentence.rstrip().endswith("?"):
+        if (
+            len(sentence) > _LONGEST_SENTENCE
+            or sentence.rstrip().endswith("?")
+            or (is_a_form and _FIELD.match(sentence))
+        ):
             continue
         sentence = " ".join(sentence.split())
         for text in _CLAUSE_BREAK.split(sentence):
@@ -99,7 +130,8 @@ def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) ->
             named = projects.named_in(text) or projects.named_in(sentence) or around
             project = min(named) if len(named) == 1 else None
             for reading in _readings(Clause(projects.blanked(text), message.at, people, heading)):
-                if project or _stands_alone(reading):
+                reading = _in_context(reading, heading, has_project=bool(project))
+                if reading.topic and (project or _stands_alone(reading)):
                     yield ProposedClaim(
                         kind=reading.kind,
                         topic=reading.topic,
@@ -116,11 +148,23 @@ def _readings(clause: Clause) -> Iterator[Reading]:
     state, dated = read_role(clause) or read_state(clause), read_date(clause)
     if state and dated and state.kind != "blocker":
         state, dated = (None, dated) if moves_a_date(clause) else (state, None)
+    if state and is_generic(state.topic) and _FOR_TODAY.search(clause.text):
+        state = None
     amount = read_amount(clause)
     # A decision to change an amount is told by the new amount.
     if state and amount and state.topic == amount.topic and _REVISES.search(clause.text):
         state = None
     return filter(None, (state, dated, amount))
+
+
+def _in_context(reading: Reading, heading: str, *, has_project: bool) -> Reading:
+    """A bare "meeting" is the one in the mail's subject. With nothing to say which one, it has no topic."""
+    if not is_generic(reading.topic):
+        return reading
+    if not heading:
+        return reading if has_project else replace(reading, topic="")
+    lacking = [word for word in reading.topic.split() if word.lower() not in heading.lower()]
+    return replace(reading, topic=" ".join([heading, *lacking])[-MAX_TOPIC:])
 
 
 def _stands_alone(reading: Reading) -> bool:
@@ -144,8 +188,8 @@ def _quote(sentence: str, clause: str, people: set[str]) -> str:
 def _terms(message: BatchMessage) -> Iterator[ProposedClaim]:
     for sentence in sentences(message.text):
         if len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith("?"):
-            for term in terms.defined_in(sentence):
-                yield ProposedClaim(kind="term", topic=term, quote=sentence)
+            for term, quote in terms.defined_in(sentence):
+                yield ProposedClaim(kind="term", topic=term, quote=quote)
     if message.venue == "mail":
         for term, quote in terms.described_in(message.subject[:_LONGEST_QUOTE]):
             yield ProposedClaim(kind="term", topic=term, quote=quote)
@@ -155,8 +199,7 @@ def _about_sender(message: BatchMessage, batch: MemoryBatch) -> Iterator[Propose
     sender = next((person for person in batch.people if person.party == message.sender.id), None)
     if sender is None:
         return
-    if role := terms.own_role(message.text, message.sender.name):
-        yield ProposedClaim(kind="role", topic="role", value=role[0], quote=role[1], person=sender.id, revises=True)
+    yield from signatures.claims_in(message, batch)
     for sentence in sentences(message.text):
         if len(sentence) <= _LONGEST_QUOTE and (away := read_absence(Clause(sentence, message.at, (), ""))):
             yield ProposedClaim(

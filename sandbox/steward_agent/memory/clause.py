@@ -8,7 +8,7 @@ from datetime import datetime
 from steward_agent.memory.topics import identifiers, subject_of
 from steward_protocol.memory import ClaimKind
 
-THE_PROJECT = re.compile(r"(?:the )?_(?: project)?(?:['’]s| is| was| has)?(?: now| still| been)* ?", re.IGNORECASE)
+THE_PROJECT = re.compile(r"(?:the (?:[a-z]+ )?)?_(?: project)?(?:['’]s| is| was| has)?(?: now| still| been)* ?", re.I)
 WHOLE_PROJECT = "whole project"
 FORMER = re.compile(r"\b(?:from|was|were|not|instead of|than|originally)(?: on)?(?: the)? $", re.IGNORECASE)
 COPULA = re.compile(r" (?:is|are) |['’]s ", re.IGNORECASE)

@@ -4,17 +4,21 @@ import re
 from datetime import datetime, timedelta
 
 from steward_agent.memory.clause import FORMER, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, about, phrases
-from steward_agent.memory.topics import object_of
+from steward_agent.memory.topics import is_generic, object_of
 from steward_protocol.language.dates import DateMention, find_dates
+from steward_protocol.language.words import STOP_WORDS, words
 from steward_protocol.memory import MAX_TOPIC
 
+_MOST_WORDS_BETWEEN = 4
 _SCHEDULES = phrases(
     r"(?:re)?scheduled|booked|planned|set for|slated|pencill?ed|due|expected|target(?:ed|ing)|down for"
-    r"|confirmed(?= for| \w+ for)|(?<=will be )(?:delivered|published|released|held|ready)"
+    r"|confirmed(?= for| \w+ for)|(?<=will be )(?:delivered|published|released|held|ready"
+    r"|filed|submitted|signed|completed)"
     r"|(?:(?<=to )|(?<=ll ))(?:move|push|postpone|delay|reschedule|bring forward)"
     r"|locked(?: in)?|mov(?:ed|es|ing)|push(?:ed|ing)|slip(?:ped|s|ping)|postponed|delayed|brought forward"
     r"|pulled (?:in|forward)|ships?|launch(?:es|(?<=ll launch))|lands|arrives|goes live|kicks off|takes place"
-    r"|(?P<end>starts|begins|ends|expires|renews|opens|closes)"
+    r"|takes? effect|(?:is|be|becomes?) effective"
+    r"|(?P<end>starts|begins|ends|expires|renews|opens|closes|(?<=will )(?:start|begin|end|expire|close))"
 )
 _LINKS_A_DATE = re.compile(r"(?:\b(?:is|are|will be)|['’]s|:)(?: now| still)?(?: on)?(?: the)? $", re.IGNORECASE)
 _OFFERS_A_DATE = re.compile(r"\b(?:with|offered|confirmed|gave us)(?: the)? $", re.IGNORECASE)
@@ -25,9 +29,10 @@ _WE = re.compile(
     re.IGNORECASE,
 )
 _MOVES_TO = re.compile(r"\b(?:mov|push|postpon|delay|reschedul|bring|brought)\w* .{0,80}\b(?:to|until) ", re.IGNORECASE)
+_A_STRETCH = re.compile(r"\b(?:weeks? (?:of|beginning|ending)|after|since|through|dated|as of) (?:\w+day,? )?$", re.I)
 _AWAY = phrases(
-    r"(?:i'm|i am|i'll be|i will be) (?:away|out|off|on (?:leave|holiday|vacation))|step away|time off|days off"
-    r"|out of (?:the )?office|taking (?:a few days|leave|a week)"
+    r"(?:i'm|i am|i'll be|i will be) (?:away|out|off|on (?:leave|holiday|vacation))|time off|days off"
+    r"|out of (?:the )?office|(?:taking|on) leave"
 )
 
 
@@ -35,11 +40,17 @@ def read_date(clause: Clause) -> Reading | None:
     happened = _HAPPENED.search(clause.text)
     for mention in find_dates(clause.text, clause.at, "past" if happened else "future"):
         before, after = clause.text[: mention.start], clause.text[mention.end :]
-        if _is_a_fixed_day(mention, clause.at) and not FORMER.search(before):
-            topic = _what_is_dated(clause, before, after)
-            if topic:
-                return Reading("date", topic[:MAX_TOPIC], mention.first.isoformat(), planned=not happened)
+        if _is_a_fixed_day(mention, clause.at) and not FORMER.search(before) and not _A_STRETCH.search(before):
+            if topic := _what_is_dated(clause, before, after):
+                # What is planned for today, or a meeting tomorrow, is over before anyone looks it up.
+                is_soon = mention.first <= clause.at.date() + timedelta(1 if _is_a_meeting(topic) else 0)
+                reading = Reading("date", topic[:MAX_TOPIC], mention.first.isoformat(), planned=not happened)
+                return None if is_soon and not happened else reading
     return None
+
+
+def _is_a_meeting(topic: str) -> bool:
+    return is_generic(topic.rpartition(" ")[2])
 
 
 def moves_a_date(clause: Clause) -> bool:
@@ -67,6 +78,8 @@ def _what_is_dated(clause: Clause, before: str, after: str) -> str:
         return ""
     if re.match(r" (?:(?:the|an?|our) [^\W\d]+ |\w+ for $)", between) or _WE.fullmatch(subject):
         return object_of(between, clause.people)
+    if len([word for word in words(between) if word.isalpha() and word not in STOP_WORDS]) > _MOST_WORDS_BETWEEN:
+        return ""
     # When a thing starts and when it ends are two facts.
     topic, end = about(clause, subject), cue.groupdict().get("end")
     if THE_PROJECT.fullmatch(subject):

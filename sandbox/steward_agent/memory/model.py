@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from steward_agent import inference
 from steward_agent.link import Unanswerable
+from steward_agent.memory import signatures
 from steward_protocol.language.dates import find_dates
 from steward_protocol.memory import MAX_CLAIMS, MAX_TOPIC, MemoryBatch, MemoryProposal, MemoryVerdict, ProposedClaim
 from steward_protocol.messages import BatchMessage
@@ -38,7 +39,7 @@ class Answer(BaseModel):
 def propose(batch: MemoryBatch) -> MemoryProposal:
     pending = [message for message in batch.messages if message.pending]
     worth_asking = any(len(each.text.split()) >= _FEWEST_WORDS or not each.text.isascii() for each in pending)
-    claims: dict[str, list[ProposedClaim]] = {message.ref: [] for message in pending}
+    claims = {each.ref: _contact_details(each, batch) for each in pending}
     answered = _ask(batch, pending) if worth_asking else []
     if answered and not any(holds_quote(message.quotable, noted.quote) for message, noted in answered):
         raise Unanswerable("The model quoted only words that are not in the messages.")
@@ -46,6 +47,11 @@ def propose(batch: MemoryBatch) -> MemoryProposal:
         if (claim := _checked(batch, message, noted)) and claim not in claims[message.ref]:
             claims[message.ref].append(claim)
     return MemoryProposal(verdicts=[MemoryVerdict(ref=ref, claims=found[:MAX_CLAIMS]) for ref, found in claims.items()])
+
+
+def _contact_details(message: BatchMessage, batch: MemoryBatch) -> list[ProposedClaim]:
+    """Rules read a signature well, so the model is not asked to."""
+    return [claim for claim in signatures.claims_in(message, batch) if claim.kind == "contact"]
 
 
 def _ask(batch: MemoryBatch, messages: list[BatchMessage]) -> list[tuple[BatchMessage, Noted]]:

@@ -5,14 +5,17 @@ import re
 from steward_agent.memory.amounts import MONEY
 from steward_agent.memory.clause import COPULA, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, phrases
 from steward_agent.memory.topics import identifiers, object_of, subject_of
+from steward_protocol.language.words import STOP_WORDS
 from steward_protocol.memory import MAX_TOPIC, ClaimKind
 
 _DECIDED = phrases(
-    r"approved|authori[sz]ed|rejected|declined|signed off|cancell?ed|awarded|green-?lit|vetoed|turned down|called off"
+    r"approved|authori[sz]ed(?! to)|rejected|declined|signed off|cancell?ed|awarded|green-?lit"
+    r"|vetoed|turned down|called off"
 )
 _DECIDES = phrases(
-    r"(?:we|i)(?:'ve| have)? (?:decided|agreed|chosen|chose|settled)(?: (?:not to|to|on|that|against))?"
+    r"(?:we|i)(?:'ve| have)? (?:decided|agreed(?! with)|chosen|chose|settled)(?: (?:not to|to|on|that|against))?"
     r"|(?:we|i)(?:'re|'m| are| am|'ll| will) (?:going|go|sticking|stick) with"
+    r"|(?<!who )(?<!that )(?:has|have) (?:decided|agreed) (?:not )?to"
     r"|we went with|let's (?:go with|drop(?= the))|(?:final )?decision(?: is|:)"
     r"|(?:i am |i'm |^)(?:approving|authori[sz]ing|rejecting)|(?:we|i) (?:approved?|authori[sz]ed?|rejected|cancell?ed)"
     r"|(?:we're|we are) [a-z]+ing(?=.{1,80} (?:rather than|instead of))"
@@ -20,7 +23,7 @@ _DECIDES = phrases(
 _BLOCKED = phrases(
     r"(?<!\ba )(?<!the )(?:blocked|stalled|halted|suspended|failed)|on hold|held up|(?:is|are|has|have) stopped|fails"
     r"|(?:is|are) holding up(?! well| fine)|(?:is|are) stuck(?! in| at| behind)"
-    r"|still (?:outstanding|pending|open|waiting|missing|sitting|under review|in review)"
+    r"|still (?:outstanding|pending|open|waiting|missing|under review|in review)"
     r"|(?:is|are) (?:overdue|at risk|failing)"
     r"|(?:hasn't|haven't|has not|have not) (?:yet )?been (?:issued|approved|signed|delivered|received|released|paid)"
 )
@@ -32,22 +35,34 @@ _BLOCKS = phrases(
 )
 _PROGRESSED = phrases(
     r"pass(?:ed|es)(?! (?:away|by|on the way|it|\w+ly\b))|closed(?: out)?(?! (?:on \w+day|for|today|tomorrow|until))"
-    r"|(?:is|are|now) complete|completed|(?:was|been) signed"
-    r"|went ahead|took place|resolved|unblocked|resumed|shipped|launched|went live|deployed|granted"
+    r"|(?:is|are|now) complete|completed|(?:was|were|been) (?:signed|executed|filed|terminated|finali[sz]ed)"
+    r"|(?:is|are) finished"
+    r"|went ahead|took place|resolved|unblocked|resumed|shipped|launched|went live"
+    r"|deployed|granted"
     r"|no longer (?:blocked|on hold)|(?:is|are|now|back) (?:live|on track)|came back (?:clean|clear)"
     r"|(?P<routine>(?:is|are|now) (?:done|fixed|signed)|issued"
-    r"|(?:is|are|was|were|been) delivered|released|submitted|accepted|came through|went through)"
+    r"|(?:is|are|was|were|been) delivered|released|submitted|accepted)"
 )
-_NOT_YET = phrases(r"not|never|\w+n't|no|be|get|gets|getting|to|once|when|until|before|after|need|needs|almost|nearly")
+_WE_COMPLETED = re.compile(
+    r"\b(?:we|i)(?:['’]ve| have)?(?: just| now| finally)? "
+    r"(?P<verb>signed|executed|filed|closed|completed|finished|finali[sz]ed|terminated|submitted|shipped|launched)"
+    r"(?= (?:the|our|an?) )",
+    re.IGNORECASE,
+)
+_NOT_YET = phrases(
+    r"who|which|as|not|never|\w+n't|no|be|get|gets|getting|to|once|when|until|before|after|need|needs|almost|nearly"
+)
 _ITS_OBJECT = re.compile(r"(?: on)?(?= (?:the|our|a) )| on\b", re.IGNORECASE)
 _TAKES_CHARGE = (
     r"(?: is|['’]s| will be)(?: now)? (?:leading|managing|owning|heading(?= up| the| _)|covering|taking over"
     r"|responsible for|in charge of"
-    r"|(?:the|our)(?: new)?(?= (?:\w+ ){0,2}(?:lead|owner|manager|contact|sponsor|architect)\b))"
+    r"|(?:the|our)(?: new)?(?= (?:\w+ ){0,2}"
+    r"(?:lead|owner|manager|contact|sponsor|architect|coordinator|chair)\b))"
     r"|(?: now| will)? (?:owns?|leads?|manages?|heads?|takes? over)| (?:has taken|took) over| will handle"
-    r"|(?: has| has got|['’]s got)(?= _ )"
+    r"| (?:has been|was) (?:named|appointed|promoted to)| has joined (?:us|the team) as"
 )
-_ROLE = re.compile(rf"(?<![\w-])(?P<who>[^\W\d_]+)(?:{_TAKES_CHARGE}) ", re.IGNORECASE)
+_ROLE = re.compile(rf"(?<![\w-])(?P<who>(?-i:[A-Z][a-z]+ (?=[A-Z][a-z]))?[^\W\d_]+)(?:{_TAKES_CHARGE}) ", re.IGNORECASE)
+_A_POST = phrases(r"contact|lead|manager|coordinator|chair|named|appointed|promoted|joined")
 _END_OF_DUTY = re.compile(r"[,.;]| (?:from|as of|starting|until|now|while|for|on)\b")
 
 
@@ -62,6 +77,9 @@ def read_state(clause: Clause) -> Reading | None:
             without_verb = _object(clause, after.lstrip().partition(" ")[2]) if verb_first else ""
             if topic := without_verb or _object(clause, after):
                 return Reading(kind, topic)
+    done = _WE_COMPLETED.search(text)
+    if done and not _NOT_YET.search(text[: done.start()]) and (topic := _object(clause, text[done.end() :])):
+        return Reading("status", topic, done["verb"])
     by_subject: dict[ClaimKind, re.Pattern[str]] = {"blocker": _BLOCKED, "decision": _DECIDED, "status": _PROGRESSED}
     for kind, cue in by_subject.items():
         found = cue.search(text)
@@ -72,13 +90,19 @@ def read_state(clause: Clause) -> Reading | None:
 
 def read_role(clause: Clause) -> Reading | None:
     found = _ROLE.search(clause.text)
-    if found is None or found["who"].lower() not in clause.people:
+    if found is None or not _is_a_person(found["who"], clause):
         return None
     after = clause.text[found.end() :]
     duty = [word for word in _END_OF_DUTY.split(after)[0].split() if word.lower() not in ("_", "_'s", "the", "our")]
     if len(duty) > 4 or not (duty or "_" in after):
         return None
     return Reading("role", " ".join(duty)[:MAX_TOPIC] or "lead", found["who"])
+
+
+def _is_a_person(who: str, clause: Clause) -> bool:
+    """Someone whom the batch knows by their first name, or who is given in full and is to be a contact or a lead."""
+    first, *surname = who.lower().split()
+    return first in clause.people or (bool(surname) and first not in STOP_WORDS and bool(_A_POST.search(clause.text)))
 
 
 def _object(clause: Clause, after: str) -> str:

@@ -1,4 +1,4 @@
-"""Definitions of the team's terms, and what people say that they do."""
+"""Definitions of the team's terms."""
 
 import re
 from collections.abc import Iterator
@@ -13,27 +13,21 @@ _DEFINITIONS = (
     ),
     re.compile(rf"\b[Ww]e call (?:it|this|that|these|them) (?:an? |the )?{_TERM}"),
 )
+_WORD = re.compile(r"[^\W_]+(?:['’]s)?")
 _ABBREVIATION = re.compile(r"\(([A-Z]{2,6})s?\)")
-_NOT_A_NAME = word_set("re fw fwd status update approved rejected closed decision dispatch departure delivery eta")
-_TITLE = re.compile(
-    r"\b(?:manager|director|engineer|architect|designer|analyst|officer|president|partner|counsel|consultant|coordinator"
-    r"|specialist|inspector|superintendent|supervisor|accountant|controller|administrator|assistant|associate|developer"
-    r"|scientist|recruiter|founder|head of|lead|chief|professor|executive|representative|VP|CEO|CFO|COO|CTO"
-    r"|agent|editor|producer|publisher|buyer|broker|advis[eo]r|solicitor|attorney|nurse|surgeon|teacher|chef)\b",
-    re.IGNORECASE,
-)
-_INTRODUCTION = re.compile(r"\bI(?:['’]m| am) (?:the|your|an?) (?P<role>[^,.;!?\n]{3,60})")
-_SIGNATURE_LINES = 6
+_NOT_A_NAME = word_set("re fw fwd status update approved rejected closed decision")
 
 
-def defined_in(sentence: str) -> Iterator[str]:
+def defined_in(sentence: str) -> Iterator[tuple[str, str]]:
+    """Each term, with the words that define it."""
     for pattern in _DEFINITIONS:
         if found := pattern.search(sentence):
-            yield found["quoted"] or found["short"]
+            yield found["quoted"] or found["short"], sentence
     for found in _ABBREVIATION.finditer(sentence):
-        before = [word for word in words(sentence[: found.start()]) if word not in STOP_WORDS]
-        if "".join(word[0] for word in before[-len(found[1]) :]) == found[1].lower():
-            yield found[1]
+        before = [word for word in _WORD.finditer(sentence, 0, found.start()) if word[0].lower() not in STOP_WORDS]
+        spelt = before[-len(found[1]) :]
+        if "".join(word[0][0] for word in spelt).upper() == found[1]:
+            yield found[1], sentence[spelt[0].start() : found.end()]
 
 
 def described_in(text: str) -> Iterator[tuple[str, str]]:
@@ -49,15 +43,3 @@ def described_in(text: str) -> Iterator[tuple[str, str]]:
             before = words(part[: found[0].start()].removesuffix(" as "))
             if 2 <= len(before) <= 8 and not (STOP_WORDS | _NOT_A_NAME).intersection(before[-2:]):
                 yield found[0][0], part.strip()
-
-
-def own_role(text: str, name: str) -> tuple[str, str] | None:
-    """The sender's job, from their signature or from how they introduce themselves, with the words that give it."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()][-_SIGNATURE_LINES:]
-    for number, line in enumerate(lines):
-        if name and line.startswith(name) and " " in name:
-            for candidate in (line.removeprefix(name).lstrip(" ,|–—-"), *lines[number + 1 : number + 3]):
-                if _TITLE.search(candidate) and len(candidate) <= 60 and not candidate.endswith((".", "?")):
-                    return candidate, line if candidate in line else candidate
-    found = _INTRODUCTION.search(text)
-    return (found["role"].strip(), found[0].strip()) if found and _TITLE.search(found["role"]) else None

@@ -3,14 +3,17 @@
 from dataclasses import replace
 
 from steward.base.text import count
+from steward.evidence.threads import without_prefixes
 from steward.ledger.listing import Item
 from steward.memory import claims
 from steward.memory.ageing import is_upcoming
+from steward.memory.catalogue import OTHER_MATTERS
 from steward.memory.claim_text import day, headline, topic_of, value_of
 from steward.memory.claims import Claim
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import CLAIM_SECTIONS, Line, Section, Source
 from steward.memory.topics import family
+from steward_protocol.language.words import folded_words, shortened
 
 MOST_HISTORY = 4
 MOST_OPEN = 100
@@ -47,8 +50,13 @@ def claim_line(claim: Claim) -> Line:
     }
     by = "You" if claim.is_correction else claim.author_name
     source = Source(by, claim.said_at, "you" if claim.trust == "owner" else claim.trust, claim.message, claim.ref)
-    # The quote says how a matter stands, so its label need only say which matter.
-    label = topic_of(claim) if claim.message and family(claim.kind) == "state" else headline(claim)
+    # These quotes give the value at a glance, so the label need only say what it is of.
+    is_plain = family(claim.kind) == "state" or claim.kind == "contact" or claim.value == claim.text
+    label = topic_of(claim) if claim.message and is_plain else headline(claim)
+    # With no project to place it, the mail's subject says what it belongs to.
+    subject = shortened(without_prefixes(claim.subject), 60) if claim.page == OTHER_MATTERS else ""
+    if not set(folded_words(subject)) <= set(folded_words(f"{label} {claim.text}")):
+        label = f"{label} ({subject})"
     return Line(
         marker=f"c{claim.id}",
         label=label,
