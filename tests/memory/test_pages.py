@@ -44,7 +44,7 @@ def test_a_person_has_a_role_identities_open_items_and_recent_exchanges(office):
     raise_item(office, "Please send the drawings.", sender=BEN)
     say(office, "Cara is leading procurement.", rest="-- \nBen Ito\nSite Engineer\n")
     page = text_of(office, "people/ben-ito")
-    assert "**Site Engineer.**" in page.partition("## Identities")[0]
+    assert "**Role.** “Site Engineer”" in page.partition("## Identities")[0]
     assert f"`{BEN}`" in page and "[Elm Wharf](../projects/elm-wharf.md)" in page
     assert "Please send the drawings." in page.partition("## Open between you")[2].partition("##")[0]
     assert "## Recent exchanges" in page
@@ -95,8 +95,8 @@ def test_only_pages_that_changed_are_written(survey):
     "name", ["../../outside", ".hidden", "a/b\\c:d", "x" * 300, "🙂", "[a](http://b.example)\n# c", "Ben Ito"]
 )
 def test_any_display_name_gives_a_safe_file_of_its_own(office, name):
-    for _ in range(3):
-        store(office, "Hello again, and how are you?", sender=STRANGER, sender_name=name)
+    for hours in (1, 2, 3):
+        store(office, "Hello again, and how are you?", sender=STRANGER, sender_name=name, hours_ago=hours)
     job.run(office)
     pages = {page.party: page.name for page in catalogue.entries(office, "person")}
     assert re.fullmatch(r"people/[a-z0-9-]{1,90}", pages[STRANGER])

@@ -18,10 +18,10 @@ def test_projects_come_from_channels_recurring_names_and_priorities(office):
     post(office, "billing-migration", "on it", times=10)
     post(office, "proj-kestrel", "on it", times=2)
     post(office, "random", "on it", times=20)
-    for _ in range(3):
-        store(office, "Notes on Maple Court, with Cara Voss.", sender=BEN, subject="Cara Voss on Maple Court Plans")
-    for _ in range(2):
-        store(office, "News about Osprey soon.", sender=BEN)
+    for hours in (1, 2, 3):
+        subject = "Cara Voss on Maple Court Plans"
+        store(office, "Notes on Maple Court, with Cara Voss.", sender=BEN, subject=subject, hours_ago=hours)
+        store(office, "News about Osprey soon.", sender=BEN, hours_ago=hours)
     assert set(found(office)) == {"Elm Wharf", "Billing Migration", "Kestrel", "Maple Court"}
     add_priority(office, "Ship Osprey")
     assert "Osprey" in found(office)

@@ -115,11 +115,7 @@ def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) ->
     around = projects.named_in(message.subject) or projects.named_in(message.text if is_short else "")
     is_a_form = len(_FIELD.findall(message.text)) >= _FIELDS_OF_A_FORM
     for sentence in sentences(message.text):
-        if (
-            len(sentence) > _LONGEST_SENTENCE
-            or sentence.rstrip().endswith("?")
-            or (is_a_form and _FIELD.match(sentence))
-        ):
+        if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or (is_a_form and _FIELD.match(sentence)):
             continue
         sentence = " ".join(sentence.split())
         for text in _CLAUSE_BREAK.split(sentence):

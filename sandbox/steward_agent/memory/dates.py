@@ -40,12 +40,12 @@ def read_date(clause: Clause) -> Reading | None:
     happened = _HAPPENED.search(clause.text)
     for mention in find_dates(clause.text, clause.at, "past" if happened else "future"):
         before, after = clause.text[: mention.start], clause.text[mention.end :]
-        if _is_a_fixed_day(mention, clause.at) and not FORMER.search(before) and not _A_STRETCH.search(before):
-            if topic := _what_is_dated(clause, before, after):
-                # What is planned for today, or a meeting tomorrow, is over before anyone looks it up.
-                is_soon = mention.first <= clause.at.date() + timedelta(1 if _is_a_meeting(topic) else 0)
-                reading = Reading("date", topic[:MAX_TOPIC], mention.first.isoformat(), planned=not happened)
-                return None if is_soon and not happened else reading
+        is_its_day = _is_a_fixed_day(mention, clause.at) and not (FORMER.search(before) or _A_STRETCH.search(before))
+        if is_its_day and (topic := _what_is_dated(clause, before, after)):
+            # What is planned for today, or a meeting tomorrow, is over before anyone looks it up.
+            is_soon = 0 <= (mention.first - clause.at.date()).days <= (1 if _is_a_meeting(topic) else 0)
+            reading = Reading("date", topic[:MAX_TOPIC], mention.first.isoformat(), planned=not happened)
+            return None if is_soon and not happened else reading
     return None
 
 

@@ -39,9 +39,7 @@ _GENERIC = word_set("""
     agreement agreements contract contracts amendment problem issue issues change changes request document documents
     attachment file files form letter report memo draft version filing amount payment funds invoice order bid
     final revised updated telephonic weekly monthly annual""")
-_NOT_ADVERBS = word_set(
-    "daily hourly quarterly yearly supply assembly family rally italy july monopoly anomaly ally tally jelly poly fly"
-)
+_NOT_ADVERBS = word_set("daily hourly quarterly yearly supply assembly family rally italy monopoly anomaly tally")
 _ARTICLES = word_set("the a our your their")
 _PRONOUNS = word_set("i we you he she it they that this there who which what")
 _NOT_CONTENT = (STOP_WORDS, _VERBS, _PADDING, _QUANTIFIERS)
