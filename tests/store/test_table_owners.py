@@ -8,6 +8,7 @@ import steward
 
 OWNERS = {
     "audit": "store",
+    "bindings": "store",
     "changes": "store",
     "job_runs": "store",
     "keys": "store",

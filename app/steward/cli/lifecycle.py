@@ -98,6 +98,8 @@ def export(path: Path, as_json: bool) -> None:
     emit(result, as_json, lambda _: say("\n".join(lines)))
     for problem in result.problems:
         warn(problem)
+    if result.faults:
+        raise exporting.unsigned(result.faults)
 
 
 @click.command()

@@ -8,6 +8,7 @@ from typing import Any
 
 from steward.base.errors import NotFound
 from steward.evidence.message import Addressee, StoredMessage
+from steward.store import bindings
 from steward.store.home import Home
 
 _AS_STORED = (
@@ -35,7 +36,11 @@ def find(home: Home, ref: str) -> StoredMessage | None:
 def get(home: Home, ref: str) -> StoredMessage:
     if message := find(home, ref):
         return message
-    raise NotFound(
+    raise not_found(ref)
+
+
+def not_found(ref: str) -> NotFound:
+    return NotFound(
         f"There is no message {ref!r}.",
         step="`steward search` and `steward show` print refs.",
         web_step="Search for its words instead.",
@@ -51,13 +56,15 @@ def by_id(home: Home, ids: Iterable[int]) -> list[StoredMessage]:
 
 
 def rewrite(home: Home, ids: Iterable[int], columns: Mapping[str, object], *, if_state: str | None = None) -> None:
-    """Set columns in the caller's transaction. Every change to a stored subject, text or history is made here."""
+    """Set columns. Change a stored message only here, or `verify` takes the change for tampering."""
     assignments = ", ".join(f"{name} = ?" for name in columns)
-    home.db.execute(
-        f"UPDATE messages SET {assignments} "
-        "WHERE id IN (SELECT value FROM json_each(?)) AND state = coalesce(?, state)",
-        [*columns.values(), json.dumps(list(ids)), if_state],
-    )
+    ids, state = list(ids), str(columns.get("state", "present"))
+    with home.transaction() as db, bindings.changing(db, "messages", ids, "rewritten" if state == "present" else state):
+        db.execute(
+            f"UPDATE messages SET {assignments} "
+            "WHERE id IN (SELECT value FROM json_each(?)) AND state = coalesce(?, state)",
+            [*columns.values(), json.dumps(ids), if_state],
+        )
 
 
 def around(home: Home, message: StoredMessage, *, before: int, after: int) -> list[StoredMessage]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 
+from steward.evidence import messages
 from steward.evidence.bounds import fingerprint
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message
@@ -82,7 +83,7 @@ def remove(home: Home, party_ids: Collection[str]) -> None:
     ).fetchall()
     for message, addressees in addressing:
         others = [each for each in json.loads(addressees) if each[0] not in party_ids]
-        home.db.execute("UPDATE messages SET addressees = ? WHERE id = ?", (json.dumps(others), message))
+        messages.rewrite(home, [message], {"addressees": json.dumps(others)})
 
 
 def mark_forgotten(home: Home, party_ids: Collection[str]) -> None:

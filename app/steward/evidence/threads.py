@@ -13,6 +13,7 @@ from steward.base.clock import DAY
 from steward.evidence.bounds import fingerprint
 from steward.evidence.message import Message
 from steward.evidence.phrases import key_of
+from steward.store import bindings
 
 REPLY_WINDOW = 30 * DAY
 _OPENING = 200
@@ -76,7 +77,9 @@ class Links:
         starts = [tuple(db.execute(oldest, (each,)).fetchone()) for each in found]
         winner: str = min([(self._at, self._message.conversation), *starts])[1]
         for loser in found - {winner}:
-            db.execute("UPDATE messages SET conversation = ? WHERE conversation = ?", (winner, loser))
+            moved = [row[0] for row in db.execute("SELECT id FROM messages WHERE conversation = ?", (loser,))]
+            with bindings.changing(db, "messages", moved, "rethreaded"):
+                db.execute("UPDATE messages SET conversation = ? WHERE conversation = ?", (winner, loser))
         return winner
 
     def record(self, db: sqlite3.Connection, row_id: int) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sqlite3
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -33,17 +34,22 @@ class ChainState:
 
 def record(home: Home, action: str, **details: Detail) -> None:
     """Append an event, in the caller's transaction if there is one. Details are row ids, counts and enums."""
+    with home.transaction() as db:
+        append(db, action, details)
+    if action.endswith("_refused"):
+        measure("steward.refusals", int(details.get("count") or 1), action=action, reason=details.get("reason"))
+
+
+def append(db: sqlite3.Connection, action: str, details: dict[str, Detail]) -> int:
+    """`record`, for a caller that holds the write lock and has no home. Returns the event's id."""
     for value in (action, *details.values()):
         if isinstance(value, str) and not _OPAQUE.fullmatch(value):
             raise ValueError("The audit trail takes only opaque ids and enums.")
     at = datetime.now(UTC).isoformat(timespec="milliseconds")
-    encoded = json.dumps(details, sort_keys=True)
-    with home.transaction() as db:
-        last, previous = db.execute("SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1").fetchone() or (0, "")
-        row = (last + 1, at, action, encoded)
-        db.execute("INSERT INTO audit VALUES (?, ?, ?, ?, ?)", (*row, _link(previous, *row)))
-    if action.endswith("_refused"):
-        measure("steward.refusals", int(details.get("count") or 1), action=action, reason=details.get("reason"))
+    last, previous = db.execute("SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1").fetchone() or (0, "")
+    row = (last + 1, at, action, json.dumps(details, sort_keys=True))
+    db.execute("INSERT INTO audit VALUES (?, ?, ?, ?, ?)", (*row, _link(previous, *row)))
+    return int(last + 1)
 
 
 def events(home: Home, *, limit: int = 50, before: int | None = None, action: str = "") -> list[Event]:

@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from steward.jobs.sources import receipts, signatures
 from steward.store import audit
 from steward_broker.providers.signing import Signer
+from steward_protocol.receipts import Signed
 from steward_protocol.signatures import is_signed_by
 from tests.standins.entra import USER
 from tests.world import store
@@ -38,15 +39,10 @@ def test_verify_shows_pinned_and_actual_side_by_side(services, ref, steward):
     assert re.search(r"actual +email mail.read mail.send", shown)
 
 
-def test_the_documented_check_needs_only_the_public_key(services, ref, steward):
-    program = re.search(r"```python\n(.*?)```", (ROOT / "docs/provenance.md").read_text(), re.DOTALL)[1]
-    key, arrival = signatures.public_key(services.home), steward("verify", ref, "--json").stdout
-
-    def check(key, text):
-        return subprocess.run([sys.executable, "-c", program, key], input=text, text=True, capture_output=True)
-
-    assert USER in check(key, arrival).stdout
-    assert "InvalidSignature" in check(key, arrival.replace("mail.read", "mail.send")).stderr
+def test_a_messages_receipt_bears_the_brokers_signature_and_no_text(services, ref, steward):
+    (delivery,) = json.loads(steward("verify", ref, "--json").stdout)["deliveries"]
+    signed = Signed(**delivery["receipt"]["signed"])
+    assert is_signed_by(signatures.public_key(services.home), "receipt", signed) and USER in signed.payload
     assert "Secret" not in str([tuple(row) for row in services.home.db.execute("SELECT * FROM receipts")])
 
 

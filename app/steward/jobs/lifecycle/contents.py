@@ -8,7 +8,7 @@ from steward.memory.notes.seal import version_in
 from steward.store.keys import USES
 
 EXPORTED_TABLES = (
-    *("audit", "owner", "changes"),
+    *("audit", "owner", "changes", "bindings"),
     *("messages", "thread_keys", "sent_to", "margins", "parties", "progress", "erased_phrases", "forgotten_people"),
     *("priorities", "obligations", "follow_ups", "corrections", "undo_log"),
     *("withheld", "disclosures"),

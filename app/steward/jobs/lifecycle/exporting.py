@@ -6,11 +6,11 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from steward.base.errors import BadInput, Refused
+from steward.base.errors import BadInput, Refused, Untrusted
 from steward.base.files import remove_abandoned
 from steward.boundary.runtime.process import CleanUpOnExit
 from steward.jobs.lifecycle import snapshot
@@ -27,6 +27,8 @@ class Exported:
     files: int
     key: str | None
     problems: list[str]
+    faults: list[str] = field(default_factory=list)
+    """What was found altered in the store. The export is then written unsigned."""
 
 
 def export(home: Home, path: Path) -> Exported:
@@ -37,7 +39,7 @@ def export(home: Home, path: Path) -> Exported:
     remove_abandoned(folder)
     _check_destination(home, path)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _staging(folder) as staging:
+    with staging_in(folder) as staging:
         made = staging / "export"
         if as_zip:
             with _create(made) as file:
@@ -50,16 +52,20 @@ def export(home: Home, path: Path) -> Exported:
             _check_destination(home, path)
             made.rename(path)
     rows, files = taken.manifest.rows, taken.manifest.files
-    return Exported(
-        path, rows["messages"], rows["obligations"], rows["pages"], len(files), taken.manifest.key, taken.problems
-    )
+    counts = (rows["messages"], rows["obligations"], rows["pages"], len(files))
+    return Exported(path, *counts, taken.manifest.key, taken.problems, taken.faults)
+
+
+def unsigned(faults: list[str]) -> Untrusted:
+    return Untrusted(f"Steward will not sign an export of this home. {' '.join(faults)} Run `steward verify`.")
 
 
 def zip_chunks(home: Home) -> Iterator[bytes]:
     """The snapshot as a zip. It is complete before this returns, so a slow reader holds no lock on the home."""
     file = tempfile.TemporaryFile(dir=home.path)  # noqa: SIM115 (the iterator closes it)
     try:
-        _zip(home, file, by="api")
+        if faults := _zip(home, file, by="api").faults:
+            raise unsigned(faults)
         file.seek(0)
     except BaseException:
         file.close()
@@ -68,7 +74,7 @@ def zip_chunks(home: Home) -> Iterator[bytes]:
 
 
 @contextmanager
-def _staging(folder: Path) -> Iterator[Path]:
+def staging_in(folder: Path) -> Iterator[Path]:
     """A staging folder, removed even if this process is killed: it holds mail that `forget` cannot reach."""
     staging = folder / f".steward-export-{os.getpid()}-{secrets.token_hex(4)}.partial"
     clean_up = CleanUpOnExit([["rm", "-rf", "--", str(staging)]])

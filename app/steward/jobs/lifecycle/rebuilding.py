@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from steward.base.errors import StewardError
 from steward.evidence.owner.identity import load_owner
 from steward.jobs.lifecycle import contents, manifest, scrubbing, tables
 from steward.jobs.lifecycle.manifest import Manifest
@@ -15,15 +16,19 @@ from steward.recall import index
 from steward.store import audit, migrations
 from steward.store.home import Home
 
+WRONG_CONTENTS = (
+    *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, StewardError),
+    *(sqlite3.IntegrityError, FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError),
+)
+"""What rows and files that Steward would not have written can raise."""
+
 # Each becomes the path of a file that is written, read or removed.
 _PAGE_NAMES = "SELECT name FROM pages UNION SELECT name FROM page_files"
 
 
 def rebuild(home: Home, described: Manifest, unpacked: Path) -> None:
     """Raises ValueError, among others, for rows that Steward would not have written."""
-    with closing(sqlite3.connect(home.database, isolation_level=None)) as db:
-        migrations.migrate(db, described.store_format)
-        _load(db, described, unpacked)
+    load_tables(home, described, unpacked)
     for name in (contents.MEMORY, *contents.RULE_FILES):
         if (unpacked / name).is_dir() if name == contents.MEMORY else (unpacked / name).is_file():
             (unpacked / name).rename(home.path / name)
@@ -39,6 +44,13 @@ def rebuild(home: Home, described: Manifest, unpacked: Path) -> None:
         list_items(home, everything=True)
     with home.database.open("rb") as file:
         os.fsync(file.fileno())
+
+
+def load_tables(home: Home, described: Manifest, unpacked: Path) -> None:
+    """In the export's own format. The home's first use migrates them."""
+    with closing(sqlite3.connect(home.database, isolation_level=None)) as db:
+        migrations.migrate(db, described.store_format)
+        _load(db, described, unpacked)
 
 
 def _load(db: sqlite3.Connection, described: Manifest, unpacked: Path) -> None:

@@ -2,9 +2,7 @@
 
 import filecmp
 import json
-import re
 import shutil
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
@@ -12,11 +10,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from steward.base.errors import BadInput, Refused, StewardError
+from steward.base.errors import Refused
 from steward.base.settings import Settings
 from steward.jobs.lifecycle import contents, rebuilding, resetting, tables, unpacking
 from steward.jobs.lifecycle.manifest import Manifest
-from steward.jobs.sources.verification import LAST_CHECKPOINT
+from steward.jobs.sources.signatures import LAST_CHECKPOINT
 from steward.memory import page_files
 from steward.store.home import Home
 from steward_protocol.files import write_atomically
@@ -24,8 +22,6 @@ from steward_protocol.files import write_atomically
 _MOVED = (contents.MEMORY, *contents.RULE_FILES)
 # Tables that `init` and `run` write even when nothing was imported.
 _BOOKKEEPING = {"audit", "changes", "owner", "pages", "page_files", "page_revisions", "memory_marks", "erasures"}
-_WRONG_ROWS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, StewardError)
-_WRONG_FILES = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
 @dataclass(frozen=True)
@@ -42,9 +38,7 @@ class Restored:
 
 def restore(home: Home, source: Path, *, key: str | None = None) -> Restored:
     """`home` is one that has no data, or does not exist yet. `key` is the public key that must have signed."""
-    key = None if key is None else key.strip().lower()
-    if key is not None and not re.fullmatch(r"[0-9a-f]{64}", key):
-        raise BadInput("A key is 64 hexadecimal digits, as `steward export` printed it.")
+    key = None if key is None else unpacking.parse_key(key)
     with unpacking.opened(source) as package:
         described = unpacking.read_manifest(package, key)
         is_new = not home.path.exists()
@@ -72,7 +66,7 @@ def _restore(home: Home, package: unpacking.Package, described: Manifest) -> lis
         built = Home.create(staging / "home", home.settings if has_config else replace(home.settings, **settings))
         try:
             rebuilding.rebuild(built, described, staging / "snapshot")
-        except (*_WRONG_ROWS, sqlite3.IntegrityError, *_WRONG_FILES) as error:
+        except rebuilding.WRONG_CONTENTS as error:
             raise package.altered(str(error)[:200].rstrip(".")) from error
         _move_in(built, home)
         if settings and not has_config:

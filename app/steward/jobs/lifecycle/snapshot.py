@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import IO
 
 from steward import __version__
-from steward.base.errors import StewardError
+from steward.base.errors import StewardError, Untrusted
 from steward.base.settings import Settings
 from steward.boundary.broker import running_broker
 from steward.jobs.lifecycle import contents, manifest, scrubbing, tables
 from steward.jobs.lifecycle.manifest import Entry, Manifest
-from steward.jobs.sources import signatures
+from steward.jobs.sources import integrity, signatures
 from steward.ledger.listing import list_items
 from steward.memory import page_files
 from steward.memory.pages.markdown import inert
@@ -29,6 +29,8 @@ Opener = Callable[[str], IO[bytes]]
 class Snapshot:
     manifest: Manifest
     problems: list[str]
+    faults: list[str]
+    """What is wrong with the store. A snapshot with any is not signed."""
 
 
 def take(home: Home, opener: Opener, *, by: str) -> Snapshot:
@@ -40,13 +42,14 @@ def take(home: Home, opener: Opener, *, by: str) -> Snapshot:
         except StewardError as error:  # A locked vault must not block an export.
             key = None
             problems.append(f"The export is not signed. {error}")
+        faults = _checkpoint_faults(home) if key else []
         audit.record(home, "exported", by=by)
-        described = _write_contents(home, opener, key, problems)
+        described = _write_contents(home, opener, key, problems, faults)
         written = _write(opener, manifest.NAME, [described.model_dump_json(indent=1).encode(), b"\n"])
-        if key:
+        if described.key:
             signed = signatures.sign_digest(home, written.sha256)
             _write(opener, manifest.SIGNATURE, [signed.model_dump_json(indent=1).encode(), b"\n"])
-    return Snapshot(described, list(dict.fromkeys(problems)))
+    return Snapshot(described, list(dict.fromkeys(problems)), faults)
 
 
 def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
@@ -56,7 +59,15 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
             yield chunk
 
 
-def _write_contents(home: Home, opener: Opener, key: str | None, problems: list[str]) -> Manifest:
+def _checkpoint_faults(home: Home) -> list[str]:
+    try:
+        signatures.hold_to_last_checkpoint(home)
+    except Untrusted as error:
+        return [str(error)]
+    return []
+
+
+def _write_contents(home: Home, opener: Opener, key: str | None, problems: list[str], faults: list[str]) -> Manifest:
     """Files are copied under their locks, in the same read transaction as the tables. No writer of rows waits."""
     db = home.db
     _write(opener, ".gitattributes", [b"* -text\n"])
@@ -70,6 +81,7 @@ def _write_contents(home: Home, opener: Opener, key: str | None, problems: list[
             files["list.md"] = _write(opener, "list.md", (f"{line}\n".encode() for line in _list_lines(home)))
             for name in _files_to_copy(home, problems):
                 files[name] = _write(opener, name, chunks_of((home.path / name).open("rb")))
+        faults += integrity.check(home).problems
         for table in rows:
             files[manifest.table_path(table)] = _write(opener, manifest.table_path(table), tables.dump(db, table))
         counters = tables.counters(db)
@@ -79,7 +91,7 @@ def _write_contents(home: Home, opener: Opener, key: str | None, problems: list[
         store_format=migrations.latest(),
         steward=__version__,
         created_at=home.now(),
-        key=key,
+        key=None if faults else key,
         settings={name: chosen[name] for name in contents.PORTABLE_SETTINGS if chosen[name] != defaults[name]},
         rows=rows,
         counters=counters,

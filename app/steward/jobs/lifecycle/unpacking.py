@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import json
+import re
 import shutil
 import zipfile
 import zlib
@@ -39,6 +40,7 @@ class Package:
 
     place: Path
     open: Callable[[str], IO[bytes] | None]
+    names: Callable[[], list[str]]
     most_bytes: float = float("inf")
 
     def altered(self, fault: str) -> Untrusted:
@@ -53,7 +55,7 @@ def opened(path: Path) -> Iterator[Package]:
     if path.is_dir():
         wrapped = [each.relative_to(path).as_posix() for each in path.glob(f"*/{manifest.NAME}")]
         root = path / _wrapper(path, [manifest.NAME] if (path / manifest.NAME).exists() else wrapped)
-        yield Package(path, lambda name: _open_inside(root, name))
+        yield Package(path, lambda name: _open_inside(root, name), lambda: _files_under(root))
     elif not path.is_file():
         raise BadInput(f"There is no export at {path}. Give the folder or zip that `steward export` wrote.")
     else:
@@ -66,8 +68,19 @@ def opened(path: Path) -> Iterator[Package]:
             prefix = _wrapper(path, [name for name in entries if name.rpartition("/")[2] == manifest.NAME])
             most = max(SMALL_ARCHIVE_BYTES, MAX_EXPANSION * path.stat().st_size)
             yield Package(
-                path, lambda name: archive.open(entries[prefix + name]) if prefix + name in entries else None, most
+                path,
+                lambda name: archive.open(entries[prefix + name]) if prefix + name in entries else None,
+                lambda: [
+                    name.removeprefix(prefix) for name in entries if name.startswith(prefix) and not name.endswith("/")
+                ],
+                most,
             )
+
+
+def parse_key(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{64}", key := text.strip().lower()):
+        raise BadInput("A key is 64 hexadecimal digits, as `steward export` printed it.")
+    return key
 
 
 def read_manifest(package: Package, expected_key: str | None) -> Manifest:
@@ -96,7 +109,9 @@ def unpack(package: Package, described: Manifest, into: Path) -> None:
     if size > package.most_bytes:
         raise BadInput(f"{package.place} unpacks to over {MAX_EXPANSION} times its size. If you trust it, unzip it.")
     if 2 * size > shutil.disk_usage(into.parent).free:
-        raise StewardError(f"Restoring needs about {2 * size // MIB + 1:,} MiB beside the home. Free some space.")
+        raise StewardError(
+            f"Unpacking needs about {2 * size // MIB + 1:,} MiB in {into.parent.parent}. Free some space."
+        )
     for name, entry in described.files.items():
         try:
             (into / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -116,6 +131,10 @@ def _wrapper(path: Path, manifests: list[str]) -> str:
     if len(outermost) > 1:
         raise BadInput(f"{path} holds {len(outermost)} exports. Give the folder of one.")
     return outermost[0].removesuffix(manifest.NAME)
+
+
+def _files_under(root: Path) -> list[str]:
+    return [path.relative_to(root).as_posix() for path in root.rglob("*") if not path.is_dir()]
 
 
 def _open_inside(root: Path, name: str) -> IO[bytes] | None:

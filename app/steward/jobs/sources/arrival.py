@@ -1,14 +1,35 @@
 """`verify REF`: how one message came to be here."""
 
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NoReturn
 
+from steward.base.errors import Untrusted
+from steward.base.text import count
+from steward.boundary.broker import running_broker
 from steward.evidence import messages
-from steward.jobs.sources import receipts, signatures
+from steward.jobs.sources import integrity, receipts, signatures
 from steward.jobs.sources.registry import find_pin
 from steward.jobs.sources.verification import Signature
+from steward.store import audit, bindings
+from steward.store.bindings import Binding
+from steward.store.database import reading
 from steward.store.home import Home
+
+_COLUMNS = """
+    SELECT id, collected != 0 AS collected, CAST(state AS BLOB) AS state, CAST(origin AS BLOB) AS origin
+    FROM messages WHERE ref = ?"""
+_SINCE = {
+    bindings.UPGRADED: "bound at the upgrade; nothing vouches for its content before that",
+    bindings.ACCEPTED: "found ALTERED, and accepted as it then was",
+    "confirmed": "bound as the file gave it",
+    "rewritten": "updated from another copy, or quoted text was moved or erased",
+    "rethreaded": "joined another thread",
+    "migrated": "converted to a new format",
+    "cleared": "cleared by retention",
+    "deleted": "deleted at its source",
+}
 
 
 @dataclass(frozen=True)
@@ -46,15 +67,53 @@ class Arrival:
     deliveries: list[Delivery]
     ok: bool
     """A message from a file has no receipt and needs none."""
+    bindings: list[Binding] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def history(self) -> list[str]:
+        return [
+            f"{each.at.astimezone():%Y-%m-%d %H:%M}, event {each.event}: {_SINCE.get(each.change, each.change)}"
+            for each in self.bindings
+            if each.at
+        ]
 
 
 def trace(home: Home, ref: str) -> Arrival:
-    message = messages.get(home, ref)
-    rows = receipts.of_message(home, message.id)
-    key = signatures.public_key(home) if rows else ""
-    deliveries = [Delivery(row["change"], row["receipt"], _witnessed(home, row, key)) for row in rows]
-    ok = all(each.receipt for each in deliveries) and (bool(deliveries) or not message.collected)
-    return Arrival(message.ref, message.state, message.origin, message.collected, deliveries, ok)
+    """It reads only a few columns, as an altered row may not be a valid message."""
+    with reading(home.db) as db:
+        row = db.execute(_COLUMNS, (ref,)).fetchone() or _refuse_absent(home, ref)
+        rows, history = receipts.of_message(home, row["id"]), bindings.history(db, "messages", row["id"])
+        held = bindings.check(db, "messages", only=row["id"])
+        problems = list(integrity.trail_problems(home, audit.check_chain(home)))
+        is_unlinked = row["id"] in receipts.unlinked(home)
+    if held.altered:
+        problems.append("It was ALTERED after it was collected.")
+    if is_unlinked or held.unbound:
+        problems.append("It is marked as collected, but has NO RECEIPT for what it holds.")
+    key = ""
+    if rows or history:
+        with running_broker(home):
+            key = signatures.public_key(home)
+            try:
+                signatures.hold_to_last_checkpoint(home)
+            except Untrusted as error:
+                problems.append(str(error))
+    deliveries = [Delivery(each["change"], each["receipt"], _witnessed(home, each, key)) for each in rows]
+    ok = all(each.receipt for each in deliveries) and not problems
+    state, origin = (row[name].decode(errors="replace") for name in ("state", "origin"))
+    return Arrival(ref, state, origin, bool(row["collected"]), deliveries, ok, history, problems)
+
+
+def _refuse_absent(home: Home, ref: str) -> NoReturn:
+    """Steward never removes a message's row. A row that is gone, or has another ref, may have been this one."""
+    held = bindings.check(home.db, "messages")
+    if lost := len(held.missing + held.altered):
+        raise Untrusted(
+            f"There is no message {ref!r}, but it may be among {count(lost, 'collected message')} that something "
+            "removed or altered. Run `steward verify`."
+        )
+    raise messages.not_found(ref)
 
 
 def _witnessed(home: Home, row: sqlite3.Row, current_key: str) -> Witnessed | None:

@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from steward.jobs.sources.registry import find_pin
-from steward.store import audit
+from steward.store import audit, bindings
 from steward.store.home import Home
 from steward_protocol.pins import Pin
 from steward_protocol.receipts import Receipt, Signed
@@ -48,6 +48,23 @@ def keep(home: Home, receipt: Receipt, signed: Signed, changes: Sequence[tuple[i
         audit.record(
             home, "page_taken", source=source, receipt=row_id, mark=_mark(signed.signature), changes=len(changes)
         )
+        _bind(home, changes, row_id)
+
+
+def _bind(home: Home, changes: Sequence[tuple[int, Change]], receipt: int | None) -> None:
+    """A page does not vouch for a stored message that was forged or altered before it came."""
+    sound = bindings.intact(home.db, "messages", [message for message, _ in changes])
+    bound: dict[int, str] = {}
+    for message, change in changes:
+        if message not in bound and (change == "arrived" or message in sound or _is_imported(home, message)):
+            bound[message] = change
+    bindings.bind(home.db, "messages", bound, receipt)
+
+
+def _is_imported(home: Home, message_id: int) -> bool:
+    """From a file, and shown by no source until now."""
+    (collected,) = home.db.execute("SELECT collected FROM messages WHERE id = ?", (message_id,)).fetchone()
+    return not collected and not bindings.history(home.db, "messages", message_id)
 
 
 def drop_passing(home: Home) -> None:
@@ -68,6 +85,16 @@ def of_message(home: Home, message_id: int) -> list[sqlite3.Row]:
         "WHERE message = ? ORDER BY receipt",
         (message_id,),
     ).fetchall()
+
+
+def unlinked(home: Home) -> list[int]:
+    """Messages that are bound to a receipt under which they are no longer listed."""
+    rows = home.db.execute(
+        "SELECT DISTINCT record FROM bindings JOIN messages ON messages.id = record WHERE kind = 'messages' "
+        "AND receipt IS NOT NULL AND NOT EXISTS (SELECT 1 FROM arrivals AS listed "
+        "WHERE (message, listed.receipt, listed.change) = (record, bindings.receipt, bindings.change))"
+    )
+    return [record for (record,) in rows]
 
 
 def checked(row: sqlite3.Row, pin: Pin | None) -> Receipt | None:

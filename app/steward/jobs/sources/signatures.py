@@ -13,6 +13,8 @@ from steward.store.home import Home
 from steward_protocol.receipts import Checkpoint, DigestToSign, Signed
 from steward_protocol.signatures import is_signed_by
 
+LAST_CHECKPOINT = "checkpoint.json"
+
 
 def public_key(home: Home) -> str:
     with running_broker(home) as broker:
@@ -29,6 +31,11 @@ def sign_checkpoint(home: Home, chain: ChainState) -> Signed:
     checkpoint = Checkpoint(length=chain.length, head=chain.head, at=datetime.now(UTC))
     with running_broker(home) as broker:
         return Signed.model_validate(broker.call("POST", "/signatures/checkpoint", checkpoint))
+
+
+def hold_to_last_checkpoint(home: Home) -> Checkpoint | None:
+    last = home.path / LAST_CHECKPOINT
+    return hold_to_checkpoint(home, last, public_key(home)) if last.exists() else None
 
 
 def hold_to_checkpoint(home: Home, path: Path, key: str | None = None) -> Checkpoint:

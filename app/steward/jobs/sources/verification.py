@@ -1,4 +1,4 @@
-"""`verify`: the credentials against their pins, the policy and image, the receipts, and the audit trail."""
+"""`verify`: the credentials against their pins, the policy and image, and the integrity of the store."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,17 +10,16 @@ from typing import Literal
 from steward.base.errors import StewardError, Untrusted
 from steward.boundary import policy
 from steward.boundary.broker import Broker, running_broker
-from steward.jobs.sources import credentials, receipts, registry, signatures
+from steward.jobs.sources import credentials, integrity, registry, signatures
 from steward.jobs.sources.freshness import source_states
 from steward.jobs.sources.receipts import ReceiptsState
-from steward.store import audit
+from steward.jobs.sources.signatures import LAST_CHECKPOINT
 from steward.store.audit import ChainState
+from steward.store.bindings import BindingsState
 from steward.store.home import Home
 from steward_protocol.files import write_atomically
 from steward_protocol.pins import Identity
 from steward_protocol.reads import Source
-
-LAST_CHECKPOINT = "checkpoint.json"
 
 
 @dataclass(frozen=True)
@@ -73,10 +72,11 @@ class Verification:
     held_to: list[datetime]
     """When each earlier checkpoint that the trail still matches was made."""
     checkpoint: Signature | None
-    """None when the trail is not sound: a new checkpoint would hide what the old one shows."""
+    """None when the store is not sound: a new checkpoint would hide what the old one shows."""
     key: str | None
     problems: list[str]
     exit_code: int
+    collected: dict[str, BindingsState] = field(default_factory=dict)
 
 
 @dataclass
@@ -102,21 +102,21 @@ def verify(home: Home, *, against: Path | None = None) -> Verification:
                 sources.append(_prove_source(home, broker, source, findings))
         with findings.noting():
             boundary = _prove_boundary(home, findings)
-        kept = _prove_receipts(home, findings)
         before = len(findings.errors)
-        chain, held_to = _prove_trail(home, against, findings)
+        stored, held_to = _prove_store(home, findings), _hold_to_checkpoints(home, against, findings)
         with findings.noting():
             key = signatures.public_key(home)
             if len(findings.errors) == before:
-                signed = signatures.sign_checkpoint(home, chain)
+                signed = signatures.sign_checkpoint(home, stored.audit)
                 write_atomically(home.path / LAST_CHECKPOINT, signed.model_dump_json())
                 checkpoint = Signature(**signed.model_dump())
     return Verification(
         ok=not findings.errors,
         sources=sources,
         boundary=boundary,
-        receipts=kept,
-        audit=chain,
+        receipts=stored.receipts,
+        audit=stored.audit,
+        collected=stored.collected,
         held_to=held_to,
         checkpoint=checkpoint,
         key=key,
@@ -162,25 +162,20 @@ def _prove_boundary(home: Home, findings: _Findings) -> BoundaryProof:
     return BoundaryProof(in_force.path, in_force.policy.digest, review.approved, sandbox.runtime, sandbox.image_digest)
 
 
-def _prove_receipts(home: Home, findings: _Findings) -> ReceiptsState:
-    kept = receipts.check_all(home)
-    for what, ids in (("do not match their signatures", kept.invalid), ("are gone or replaced", kept.missing)):
-        if ids:
-            named = ", ".join(map(str, ids[:10])) + (", …" if ids[10:] else "")
-            findings.errors.append(Untrusted(f"Receipts {what}: {named}. Find out who changed ledger.db."))
-    return kept
+def _prove_store(home: Home, findings: _Findings) -> integrity.Integrity:
+    found = integrity.check(home)
+    if found.problems:
+        remedy = f" {integrity.REMEDY}" if any(each.faulty for each in found.collected.values()) else ""
+        findings.errors.append(Untrusted("\n".join([*found.problems, integrity.ADVICE + remedy])))
+    return found
 
 
-def _prove_trail(home: Home, against: Path | None, findings: _Findings) -> tuple[ChainState, list[datetime]]:
-    chain, last, held_to = audit.check_chain(home), home.path / LAST_CHECKPOINT, []
-    if chain.broken_at:
-        findings.errors.append(
-            Untrusted(f"The audit trail was altered at event {chain.broken_at}. Find out who changed ledger.db.")
-        )
-    if last.exists():
-        with findings.noting():
-            held_to.append(signatures.hold_to_checkpoint(home, last, signatures.public_key(home)).at)
+def _hold_to_checkpoints(home: Home, against: Path | None, findings: _Findings) -> list[datetime]:
+    held_to = []
+    with findings.noting():
+        if last := signatures.hold_to_last_checkpoint(home):
+            held_to.append(last.at)
     if against:  # The owner vouches for this file, and it may date from before a restore, under another key.
         with findings.noting():
             held_to.append(signatures.hold_to_checkpoint(home, against).at)
-    return chain, held_to
+    return held_to

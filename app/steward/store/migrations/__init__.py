@@ -20,14 +20,17 @@ def latest() -> int:
 
 def migrate(connection: sqlite3.Connection, up_to: int | None = None) -> None:
     """Apply what is missing in one transaction, so that a kill or a second process finds all of it or none."""
-    from sqlite_utils import Database
+    from sqlite_utils import Database  # Slow to import.
+
+    from steward.store import bindings  # It imports the home, which imports this.
 
     connection.execute("PRAGMA journal_mode = WAL")
     db = Database(connection, execute_plugins=False, recursive_triggers=False)
     connection.execute("BEGIN IMMEDIATE")
     version = connection.execute("PRAGMA user_version").fetchone()[0]
-    for number, name in _modules().items():
-        if version < number <= (up_to or latest()):
-            importlib.import_module(f"{__name__}.{name}").apply(db)
-            connection.execute(f"PRAGMA user_version = {number}")
+    with bindings.migrating(connection):
+        for number, name in _modules().items():
+            if version < number <= (up_to or latest()):
+                importlib.import_module(f"{__name__}.{name}").apply(db)
+                connection.execute(f"PRAGMA user_version = {number}")
     connection.execute("COMMIT")
