@@ -4,7 +4,7 @@ import ast
 import hashlib
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -68,10 +68,8 @@ def test_any_single_change_to_a_collected_message_is_caught(home, services, mail
         for column in row.keys():  # noqa: SIM118 (a row iterates over its values)
             value = data.draw(near(row[column]) | st.none() | st.text(max_size=5) | st.integers(-5, 200) | st.binary())
             db.execute("BEGIN")
-            try:
+            with suppress(sqlite3.IntegrityError):  # An id must be a number.
                 db.execute(f"UPDATE OR IGNORE messages SET {column} = ? WHERE id = ?", (value, row["id"]))
-            except sqlite3.IntegrityError:  # An id must be a number.
-                pass
             differs = db.execute("SELECT * FROM messages WHERE id = ?", (row["id"],)).fetchone() != row
             found = integrity.check(home)
             db.rollback()
