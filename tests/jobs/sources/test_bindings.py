@@ -31,8 +31,9 @@ FORGE = """
 @pytest.fixture
 def mail(services, graph):
     delivered = graph.deliver("The marzipan is in the loft.", subject="Inventory")
-    graph.deliver("I have counted it.", folder="sentitems", sender=ME, to=["cara@firm.example"])
+    graph.deliver("I have counted it.", days_ago=2)
     services.collect()
+    assert messages.get(services.home, REF).id == 1
     return delivered
 
 
@@ -61,7 +62,7 @@ def test_any_single_change_to_a_collected_message_is_caught(home, services, mail
             return st.sampled_from([f"{value} ", value[:-1], value.swapcase(), value.encode(), f"{value}\0"])
         return st.sampled_from([0, 1, (value or 0) + 1, (value or 0) + 0.001])
 
-    @settings(max_examples=15, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=25, suppress_health_check=list(HealthCheck))
     @given(data=st.data())
     def change_every_column(data):
         row = data.draw(st.sampled_from(rows))
@@ -71,9 +72,9 @@ def test_any_single_change_to_a_collected_message_is_caught(home, services, mail
             with suppress(sqlite3.IntegrityError):  # An id must be a number.
                 db.execute(f"UPDATE OR IGNORE messages SET {column} = ? WHERE id = ?", (value, row["id"]))
             differs = db.execute("SELECT * FROM messages WHERE id = ?", (row["id"],)).fetchone() != row
-            found = integrity.check(home)
+            faulty = bindings.check(db, "messages").faulty
             db.rollback()
-            assert (bool(found.problems), row["id"] in found.collected["messages"].faulty) == (differs, differs), column
+            assert (bool(faulty), row["id"] in faulty) == (differs, differs), column
             caught.update([column] * differs)
 
     change_every_column()
@@ -127,7 +128,10 @@ def test_changing_the_bindings_or_hiding_a_message_as_imported_is_caught(home, m
 
 def test_what_steward_changes_is_recorded_and_passes(home, services, graph, mail, slack, steward):
     posted = slack.post("See you at ten.")
-    gone = graph.deliver("Sent by mistake.")
+    gone = graph.deliver("Sent by mistake.", internetMessageId="<gone@firm.example>")
+    graph.deliver(
+        "Hello.", folder="sentitems", sender=ME, to=["cara@firm.example"], internetMessageId="<own@firm.example>"
+    )
     for name in ("left", "right"):
         graph.deliver(f"From the {name}.", internetMessageId=f"<{name}@firm.example>")
     services.collect()
@@ -139,10 +143,10 @@ def test_what_steward_changes_is_recorded_and_passes(home, services, graph, mail
     steward("forget", "--person", "cara@firm.example", "--yes")
 
     assert changes_to(home, f"slack:D0BEN:{posted['ts']}")[-1] == "edited"
-    assert changes_to(home, "mail:3@graph.example")[-1] == "deleted"
+    assert changes_to(home, "mail:gone@firm.example")[-1] == "deleted"
     assert changes_to(home, "mail:right@firm.example") == ["arrived", "rethreaded"]
-    assert changes_to(home, "mail:2@graph.example") == ["arrived", "rewritten"]
-    assert "6 collected, all unchanged" in steward("verify").output
+    assert changes_to(home, "mail:own@firm.example") == ["arrived", "rewritten"]
+    assert "7 collected, all unchanged" in steward("verify").output
     assert "cleared by retention" in steward("verify", REF).output
 
 
