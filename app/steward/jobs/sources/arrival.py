@@ -89,7 +89,7 @@ def trace(home: Home, ref: str) -> Arrival:
         is_unlinked = row["id"] in receipts.unlinked(home)
     if held.altered:
         problems.append("It was ALTERED after it was collected.")
-    if is_unlinked or held.unbound:
+    if is_unlinked or held.unbound or (row["collected"] and not rows):
         problems.append("It is marked as collected, but has NO RECEIPT for what it holds.")
     key = ""
     if rows or history:
