@@ -1,15 +1,17 @@
 """Labelled messages as examples: the features of each one's candidates, and what it should score."""
 
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 from steward_agent.triage import features
 from steward_agent.triage.candidates import candidates, kinds_of
 from steward_agent.triage.conversation import Conversation
 from steward_protocol.language.words import words
+from steward_protocol.messages import Acquaintance
 from steward_protocol.triage import TriageBatch
 from tests.agent.triage import talk
-from training.mailboxes import Label, Mailbox
+from training.mailboxes import HERE, Label, Mailbox, label_rows
 
 
 @dataclass(frozen=True)
@@ -54,3 +56,38 @@ def scripted() -> tuple[Mailbox, list[TriageBatch]]:
             labels |= {(message.ref, kind): Label(sure=True) for kind in does & {"ask", "promise", "waiting"}}
             read |= set() if "chase" in does else {message.ref}
     return Mailbox("scripts", "scripts", labels, lambda _: None, frozenset(read)), batches
+
+
+def singles() -> tuple[Mailbox, list[TriageBatch]]:
+    """Lone messages, under headings of the form `# what they are | venues | received, stranger or automatic`.
+
+    Each is taken as received and, unless its heading says otherwise, as sent. Senders of every standing take turns.
+    """
+    labels, batches = {}, []
+    standings = cycle([Acquaintance(colleague=True), Acquaintance(written_to=2), Acquaintance()])
+    for block in (HERE / "invented/singles.txt").read_text("utf-8").split("# ")[1:]:
+        heading, *lines = block.splitlines()
+        _, venues, manner = [*heading.split(" | "), ""][:3]
+        places = cycle(venues.split())
+        for line in lines:
+            does, _, text = line.partition(": ")
+            for sender in ("Dara Quinn",) if manner else ("Dara Quinn", "me"):
+                ref, venue, is_automatic = f"s{len(batches)}", next(places), manner == "automatic"
+                facts = {"ref": ref, "recipients": int(venue == "mail"), "automatic": is_automatic, "bulk": is_automatic}
+                facts["acquaintance"] = Acquaintance() if manner in {"stranger", "automatic"} else next(standings)
+                message = talk.script(f"{sender}: {text}", venue=venue).messages[0].model_copy(update=facts)
+                batches.append(TriageBatch(owner=talk.OWNER, messages=[message]))
+                labels[ref, "waiting" if (does, sender) == ("ask", "me") else does] = Label(sure=True)
+            next(places)
+    return Mailbox("singles", "singles", labels, lambda _: None), batches
+
+
+def senders_promises(mailbox: Mailbox, batches: Sequence[TriageBatch], vocabulary: Collection[str]) -> list[Example]:
+    """Few of the real mailboxes have sent mail, so some received mail is also read as its sender's own."""
+    promises = {row["ref"]: row["promises"] for row in label_rows("enron_senders.jsonl")}
+    labels = {(ref, "promise"): Label(sure=bool(does)) for ref, does in promises.items() if does is not False}
+    turned = []
+    for message in (each for batch in batches for each in batch.messages if each.pending and each.ref in promises):
+        sender = message.sender.model_copy(update={"is_owner": True})
+        turned.append(TriageBatch(owner=sender, messages=[message.model_copy(update={"sender": sender})]))
+    return [each for each in examples_of(replace(mailbox, labels=labels), turned, vocabulary) if each.kind == "promise"]

@@ -12,7 +12,7 @@ PENALTIES = {WORDING: 0.2, OTHER_WORDS: 0.8, SUBJECT: 0.5}
 """L2 penalties on words."""
 PENALTY, DETAIL_PENALTY = 0.2, 1.0
 """On the other features: without a detail after the colon, and with one."""
-CORPUS_WEIGHTS = {"enron": 1.0, "invented": 2.0, "mnemo": 2.0, "scripts": 2.0}
+CORPUS_WEIGHTS = {"enron": 1.0, "invented": 2.0, "mnemo": 2.0, "scripts": 2.0, "singles": 2.0}
 """Today's mail and chat count for more than the mail of 2001."""
 DOUBTFUL_TARGET, DOUBTFUL_WEIGHT = 0.5, 0.3
 QUOTE_WEIGHT = 0.3
@@ -21,11 +21,12 @@ LEAST_MAILBOXES = 2
 FOR = {
     *("from a colleague", "from someone you write to", "sent to you alone", "calls you by name", "your name is in it"),
     *("the message names you", "puts work in your name", "names what it is about", "a deadline", "a question mark"),
-    *("a deadline in the message", "opens with a verb"),
+    *("a deadline in the message", "opens with a verb", "about work", "a verb of office work", "wants to talk"),
 }
 AGAINST = {
     *("from a stranger", "bulk mail", "sent by a program", "many recipients", "you are only copied", "a condition"),
     *("sent to a list or a crowd", "calls someone else by name", "replies to someone else", "no clear request"),
+    *("friendly talk", "nothing about work", "reads like a footer or banner", "offers help if needed"),
 }
 """These may weigh only one way, so that what the owner is shown makes sense."""
 STEPS = 250

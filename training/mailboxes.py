@@ -6,7 +6,7 @@ The data folder holds the public corpora, which are not part of this project:
     mnemo-b/corpus/     mnemo corpus B
 
 A label in labels/ gives a message's ref, and where in its body the sentence stands. `sure` is false where readers
-would differ.
+would differ. enron_senders.jsonl says whether a received mail's sender promises something, with null for doubt.
 """
 
 import json
@@ -79,12 +79,12 @@ def body_of(mail: Message) -> str:
     return str(mail.get_payload(decode=True) or b"", "utf-8", "replace")
 
 
-def _rows(name: str) -> list[dict[str, Any]]:
+def label_rows(name: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in (HERE / "labels" / name).read_text("utf-8").splitlines()]
 
 
 def _enron(data: Path, labels_file: str) -> list[Mailbox]:
-    rows, found = _rows(labels_file), []
+    rows, found = label_rows(labels_file), []
     for folder in sorted(path.parent for path in data.glob("enron*/*/owner.json")):
         boxes, owner = sorted(folder.glob("*.mbox")), json.loads((folder / "owner.json").read_text("utf-8"))
         mails = (mail for box in boxes for mail in mailbox.mbox(box, create=False))
@@ -115,7 +115,7 @@ def _mnemo(data: Path) -> Mailbox:
             for message in mnemo_corpus.messages_of(documents, workspace):
                 intake.add(home, message)
 
-    rows = _rows("mnemo.jsonl")
+    rows = label_rows("mnemo.jsonl")
     labels = {(row["ref"], kind): Label(sure=True) for row in rows for kind in row["kinds"]}
     return Mailbox("mnemo", "mnemo", labels, fill, frozenset(row["ref"] for row in rows))
 

@@ -12,7 +12,7 @@ from statistics import mean
 
 from steward_agent.triage.scorer import LISTED, MAYBE, SURELY_NOTHING
 from training import fitting
-from training.examples import Example, examples_of, scripted
+from training.examples import Example, examples_of, scripted, senders_promises, singles
 from training.mailboxes import HERE, for_training
 
 WEIGHTS = HERE.parent / "sandbox/steward_agent/triage/weights.json"
@@ -21,7 +21,8 @@ LEAST_WEIGHT = 0.03
 
 def read_examples(data: Path, vocabulary: frozenset[str]) -> list[Example]:
     sources = [(mailbox, [batch for batch, _ in mailbox.batches()]) for mailbox in for_training(data)]
-    return [each for mailbox, batches in (*sources, scripted()) for each in examples_of(mailbox, batches, vocabulary)]
+    examples = [each for source in (*sources, scripted(), singles()) for each in examples_of(*source, vocabulary)]
+    return examples + [each for source in sources for each in senders_promises(*source, vocabulary)]
 
 
 def write_weights(examples: list[Example], vocabulary: frozenset[str]) -> None:
@@ -35,7 +36,7 @@ def write_weights(examples: list[Example], vocabulary: frozenset[str]) -> None:
 
 def cross_validate(examples: list[Example]) -> None:
     results: dict[str, list[tuple[bool, float]]] = {}
-    for name in sorted({each.mailbox for each in examples if each.corpus != "scripts"}):
+    for name in sorted({each.mailbox for each in examples if each.corpus not in {"scripts", "singles"}}):
         weights = fitting.fit([each for each in examples if each.mailbox != name])
         for each in examples:
             if each.mailbox == name and (each.label is None or each.label.sure):

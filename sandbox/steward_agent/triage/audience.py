@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from steward_agent.triage.acts import Act
 from steward_agent.triage.conversation import Conversation, Turn
-from steward_agent.triage.names import answers_to, names_of
+from steward_agent.triage.names import answers_to, greeted, names_of
 from steward_agent.triage.vocabulary.asking import NAMES_THE_READER_FOR_WORK, TO_ANYONE, TO_EVERYONE
 from steward_agent.triage.vocabulary.openings import EVERYONE
 from steward_protocol.language.words import words
@@ -27,10 +27,11 @@ def audience_of(act: Act, turn: Turn, conversation: Conversation) -> str:
         return "puts work in your name"
     if message.venue == "dm":
         return "in a direct message"
-    is_named = any(_is_the_owners(name, turn, conversation) for name in act.names)
+    names = act.names or (greeted(message.text) if message.venue == "mail" else [])
+    is_named = any(_is_the_owners(name, turn, conversation) for name in names)
     if is_named or _asks_for_the_owner_by_name(act, owner) or _is_mentioned_by_handle(turn, owner):
         return "calls you by name"
-    if act.names:
+    if names:
         return "calls someone else by name"
     if TO_ANYONE.search(act.sentence.point[:25]):
         return "asks for anyone"
@@ -50,6 +51,13 @@ def puts_work_in_the_owners_name(text: str, owner: Party) -> bool:
     name = "|".join(map(re.escape, sorted(names_of(owner))))
     as_you = re.sub(rf"(?i)@?\b(?:{name})\b(?:[ .](?:{name})\b)*", "you", text) if name else text
     return bool(NAMES_THE_READER_FOR_WORK.search(as_you))
+
+
+def speaks_of(party: Party, text: str) -> bool:
+    """As in "I checked with Robin" or "Robin is away"."""
+    name = "|".join(map(re.escape, sorted(names_of(party))))
+    spoken_of = rf"(?i)\b(?:from|with|by|that|per|and) (?:{name}) \w|\b(?:{name})(?:'s| (?:is|has|was|will|and i)\b(?! (?:you|th)))"
+    return bool(name and re.search(spoken_of, text))
 
 
 def listener(act: Act, turn: Turn, conversation: Conversation) -> Listener:

@@ -16,7 +16,7 @@ UNWORDED = "deal with it"
 
 _ASKING_WORDS = word_set(
     """action advise anyone appreciate approval asap assigned await awaiting deadline due help hope hoping kindly let
-    like missing must need needed needs overdue pending please question reminder request requested require required
+    let's like missing must need needed needs overdue pending please question reminder request requested require required
     requires review rsvp should someone suggest thoughts waiting want wants wonder wondering you you'd you'll you're
     you've your yours"""
 )

@@ -10,19 +10,23 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from steward_agent.triage.acts import Act, Force, first_word
-from steward_agent.triage.audience import audience_of, listener, puts_work_in_the_owners_name
+from steward_agent.triage.audience import audience_of, listener, puts_work_in_the_owners_name, speaks_of
 from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
 from steward_agent.triage.names import names_of
 from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary.asking import (
+    AN_OPEN_DOOR,
     ASKS_IN_ANOTHER_LANGUAGE,
     AWAY,
     CONDITION,
+    LET_ME_KNOW,
+    PLEASE,
     RHETORICAL,
     SALES_TALK,
     SMALL_TALK,
 )
+from steward_agent.triage.vocabulary.setting import FRIENDLY_WORDS, STANDING_NOTICE, WANTS_TO_TALK, WORK_VERBS, WORK_WORDS
 from steward_agent.triage.vocabulary.verbs import VERBS
 from steward_protocol.language.words import words
 from steward_protocol.messages import BatchMessage
@@ -81,6 +85,7 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
     if act.force:
         yield _FORMS[act.form, act.force] + (":in mail" if turn.message.venue == "mail" else ":in chat")
         yield from ["names what it is about"] if things(act.words.partition(" ")[2]) else []
+        yield from ["a verb of office work"] if first_word(act.words) in WORK_VERBS else []
     elif first_word(act.sentence.point) in VERBS:
         yield "opens with a verb"
     if act.sentence in turn.sentences:
@@ -90,7 +95,14 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
     if _is_below_the_name(act, turn):
         yield "below the sender's name"
     yield f"the sentence's length:{bisect_left((2, 5, 12, 30), len(words(text)))}"
+    offers_help = AN_OPEN_DOOR.search(text) and (CONDITION.search(text) or LET_ME_KNOW.search(text))
     holds = {
+        "offers help if needed": offers_help,
+        "a request on a condition": not offers_help and CONDITION.search(text) and PLEASE.search(text),
+        "wants to talk": WANTS_TO_TALK.search(text),
+        "about work": not WORK_WORDS.isdisjoint(words(text)),
+        "friendly talk:in the sentence": not FRIENDLY_WORDS.isdisjoint(words(text)),
+        "reads like a footer or banner": _is_in_a_notice(act, turn),
         "a question mark": any(mark in text for mark in "?？؟"),
         "an exclamation mark": "!" in text,
         "a deadline": sets_a_deadline(text),
@@ -105,6 +117,12 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
 
 def _is_stock(act: Act) -> bool:
     return not act.force and bool(SMALL_TALK.search(act.sentence.text) or RHETORICAL.search(act.sentence.text))
+
+
+def _is_in_a_notice(act: Act, turn: Turn) -> bool:
+    """Its paragraph has a notice's language, and is not all that the message says."""
+    paragraphs = re.split(r"\n\s*\n", turn.message.text)
+    return len(paragraphs) > 1 and any(act.sentence.quote in each and STANDING_NOTICE.search(each) for each in paragraphs)
 
 
 def _is_below_the_name(act: Act, turn: Turn) -> bool:
@@ -123,7 +141,9 @@ def _meant_for(act: Act, turn: Turn, conversation: Conversation) -> Iterator[str
         yield f"{audience}:in bulk"
         yield f"{_FORMS[act.form, act.force]}:in bulk"
     own = names_of(conversation.owner)
-    if audience != "calls someone else by name" and not own.isdisjoint(words(turn.message.text[:400])):
+    if audience != "calls you by name" and speaks_of(conversation.owner, turn.message.text[:1500]):
+        yield "speaks of you, not to you"
+    elif audience != "calls someone else by name" and not own.isdisjoint(words(turn.message.text[:400])):
         yield "the message names you"
     if not own.isdisjoint(words(act.sentence.text)):
         yield "your name is in it"
@@ -177,6 +197,11 @@ def _shape(turn: Turn, kind: Kind) -> Iterator[str]:
     message = turn.message
     if any(earlier.askings and earlier.sender.is_owner != turn.sender.is_owner for earlier in turn.exchange[-1:]):
         yield f"replies to a request:{kind}"
+    said = set(words(f"{message.subject[:300]} {message.text[:1000]}"))
+    if friendly := len(said & FRIENDLY_WORDS) + message.text[:1000].count("!") // 2:
+        yield from (f"friendly talk:{count}" for count in range(min(friendly, 3)))
+    if WORK_WORDS.isdisjoint(said):
+        yield f"nothing about work:{message.venue == 'mail'}"
     if kind == "promise":
         return
     yield f"the message's length:{bisect_left((80, 250, 700, 1500, 3000), len(message.text))}"

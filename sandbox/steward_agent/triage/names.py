@@ -29,6 +29,7 @@ _LAST_NAME = re.compile(
     r"(?:(?P<word>\w+)?(?P<gap>,? )|(?<=\?) )(?P<name>@[\w.-]*\w(?: [A-Z]\w+)?|[^\W\d_]+)(?P<end>[.?!]*)$"
 )
 _NOT_A_NAME_ENDING = re.compile(r"\w{5}ly$|\w{3}ing$|\w{4}(?:ed|tion|ment|ness)$")
+_SALUTATION = re.compile(r"\s*([A-Z][a-z]+(?:(?:,? and |,? & |, |/)[A-Z][a-z]+){0,4}) ?(?:[,:]|-+)? *\r?\n")
 _MOST_NAMES = 8
 
 
@@ -94,6 +95,14 @@ def opening_call(text: str, roll: Roll, *, expected: bool, first: bool, listed: 
             break
         position, joined = found.end() + between.end(), between[0] == " "
     return call
+
+
+def greeted(text: str) -> list[str]:
+    """The names that stand alone on a mail's first line."""
+    found = _SALUTATION.match(text)
+    names = re.findall(r"[A-Z][a-z]+", found[1]) if found else []
+    is_a_call = all(_could_be_a_name(name, lower_case=False, greeted=True) for name in names)
+    return [name.lower() for name in names if is_a_call and name.lower() not in EVERYONE | ANYONE_AT_ALL]
 
 
 def closing_call(text: str, roll: Roll) -> tuple[str, tuple[str, ...]]:

@@ -242,7 +242,7 @@ SALES_TALK = phrases(
     \w+ like (?:you|yours); we help; our (?:platform|solution|clients|customers); \d+.min(?:ute)?s?; demo; case study
     (?:quick|brief|short|intro) (?:call|chat); free (?:trial|audit|quote|copy|of charge); no obligation; reaching out
     (?:be|you) (?:open to|interested); right person; came across; save (?:up to |you )?\W?\d\S*; \d+ ?(?:%|x); candidate
-    a leading
+    a leading; pre-?(?:approved|qualified); chance to win; no fee; our survey
     """
 )
 AWAY = phrases("out of (?:the )?office; on (?:annual |parental )?leave; (?:limited|no) access to; on my return")
