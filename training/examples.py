@@ -13,6 +13,13 @@ from steward_protocol.triage import TriageBatch
 from tests.agent.triage import talk
 from training.mailboxes import HERE, Label, Mailbox, label_rows
 
+_RECEIVED: dict[str, dict[str, object]] = {
+    "received": {},
+    "stranger": {"acquaintance": Acquaintance()},
+    "automatic": {"acquaintance": Acquaintance(), "automatic": True, "bulk": True},
+    "group": {"acquaintance": Acquaintance(colleague=True, written_to=2), "recipients": 7, "addressing": "broadcast"},
+}
+
 
 @dataclass(frozen=True)
 class Example:
@@ -59,9 +66,9 @@ def scripted() -> tuple[Mailbox, list[TriageBatch]]:
 
 
 def singles() -> tuple[Mailbox, list[TriageBatch]]:
-    """Lone messages, under headings of the form `# what they are | venues | received, stranger or automatic`.
+    """Lone messages, under headings of the form `# what they are | venues | one of _RECEIVED`.
 
-    Each is taken as received and, unless its heading says otherwise, as sent. Senders of every standing take turns.
+    Each is taken as received and, if its heading has no third part, as sent. Senders of every standing take turns.
     """
     labels, batches = {}, []
     standings = cycle([Acquaintance(colleague=True), Acquaintance(written_to=2), Acquaintance()])
@@ -72,10 +79,10 @@ def singles() -> tuple[Mailbox, list[TriageBatch]]:
         for line in lines:
             does, _, text = line.partition(": ")
             for sender in ("Dara Quinn",) if manner else ("Dara Quinn", "me"):
-                ref, venue, is_automatic = f"s{len(batches)}", next(places), manner == "automatic"
-                facts = {"ref": ref, "recipients": int(venue == "mail"), "automatic": is_automatic, "bulk": is_automatic}
-                facts["acquaintance"] = Acquaintance() if manner in {"stranger", "automatic"} else next(standings)
-                message = talk.script(f"{sender}: {text}", venue=venue).messages[0].model_copy(update=facts)
+                ref, venue = f"s{len(batches)}", next(places)
+                facts = {"ref": ref, "recipients": int(venue == "mail"), "acquaintance": next(standings)}
+                message = talk.script(f"{sender}: {text}", venue=venue).messages[0]
+                message = message.model_copy(update=facts | _RECEIVED[manner or "received"])
                 batches.append(TriageBatch(owner=talk.OWNER, messages=[message]))
                 labels[ref, "waiting" if (does, sender) == ("ask", "me") else does] = Label(sure=True)
             next(places)

@@ -8,7 +8,7 @@ import numpy as np
 from steward_agent.triage.features import OTHER_WORDS, SUBJECT, WORDING, Features
 from training.examples import Example
 
-PENALTIES = {WORDING: 0.2, OTHER_WORDS: 0.8, SUBJECT: 0.5}
+PENALTIES = {WORDING: 0.08, OTHER_WORDS: 0.4, SUBJECT: 0.5}
 """L2 penalties on words."""
 PENALTY, DETAIL_PENALTY = 0.2, 1.0
 """On the other features: without a detail after the colon, and with one."""
@@ -29,7 +29,7 @@ AGAINST = {
     *("friendly talk", "nothing about work", "reads like a footer or banner", "offers help if needed"),
 }
 """These may weigh only one way, so that what the owner is shown makes sense."""
-STEPS = 250
+STEPS = 200
 BIAS = ""
 
 

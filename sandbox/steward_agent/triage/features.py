@@ -137,6 +137,7 @@ def _meant_for(act: Act, turn: Turn, conversation: Conversation) -> Iterator[str
     audience = audience_of(act, turn, conversation)
     yield audience
     yield f"{audience}:{turn.message.venue} {turn.message.addressing}"
+    yield f"{audience}:{'worded' if act.force else 'unworded'} in {'mail' if turn.message.venue == 'mail' else 'chat'}"
     if turn.message.automatic or (turn.message.bulk and not turn.message.acquaintance.colleague):
         yield f"{audience}:in bulk"
         yield f"{_FORMS[act.form, act.force]}:in bulk"
@@ -204,6 +205,7 @@ def _shape(turn: Turn, kind: Kind) -> Iterator[str]:
         yield f"nothing about work:{message.venue == 'mail'}"
     if kind == "promise":
         return
+    yield from (f"the message's length:over {count} sentences" for count in (2, 4, 8, 16) if len(turn.sentences) > count)
     yield f"the message's length:{bisect_left((80, 250, 700, 1500, 3000), len(message.text))}"
     holds = {
         f"links in the message:{len(_LINK.findall(message.text)) > 2}": _LINK.search(message.text),

@@ -86,7 +86,7 @@ NOT_A_TASK = phrases(
     ignore; disregard; excuse; forgive; pardon; accept (?:my|our); bear; rest assured; enjoy; welcome; refer; allow
     visit our; save the date; keep (?:\w+ ){0,2}for your records; follow us; take a look if
     (?:book|schedule) (?:a |some )?(?:meeting|call|time) with me(?=:| here| at http); leave (?:us )?a review
-    consider (?:the environment|this|it); unsubscribe; click
+    consider (?:the environment|this|it); unsubscribe; click; cc(?= @)
     take (?:care|your time|it easy|a break|it from me|my word|the day)
     have (?:a (?:good|great|nice|lovely|safe|wonderful|happy)|fun)
     keep (?:up|it up|in mind|an eye|that in mind|going); get (?:well|some (?:rest|sleep)|this(?=\W*$)|it(?= now,)
