@@ -40,7 +40,7 @@ def examples_of(mailbox: Mailbox, batches: Iterable[TriageBatch], vocabulary: Co
         for turn in conversation.turns:
             ref = turn.message.ref
             for kind in kinds_of(turn) if turn.message.pending and mailbox.covers(ref) else ():
-                acts, label = candidates(turn, kind), mailbox.labels.get((ref, kind))
+                acts, label = candidates(turn, kind, conversation), mailbox.labels.get((ref, kind))
                 quote = " ".join(words(label.quote)[:6]) if label else ""
                 quoted = (n for n, act in enumerate(acts) if quote and quote in " ".join(words(act.sentence.quote)))
                 shared = features.of_message(turn, kind, conversation, vocabulary)

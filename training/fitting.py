@@ -25,8 +25,9 @@ FOR = {
 }
 AGAINST = {
     *("from a stranger", "bulk mail", "sent by a program", "many recipients", "you are only copied", "a condition"),
-    *("sent to a list or a crowd", "calls someone else by name", "replies to someone else", "no clear request"),
+    *("sent to a list or a crowd", "calls someone else by name", "no clear request"),
     *("friendly talk", "nothing about work", "reads like a footer or banner", "offers help if needed"),
+    *("says that nothing is needed", "reads like an away message", "reads like a sales pitch"),
 }
 """These may weigh only one way, so that what the owner is shown makes sense."""
 STEPS = 200

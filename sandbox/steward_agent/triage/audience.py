@@ -11,6 +11,8 @@ from steward_agent.triage.vocabulary.openings import EVERYONE
 from steward_protocol.language.words import words
 from steward_protocol.messages import Party
 
+FOR_ANOTHER = frozenset({"calls someone else by name", "replies to someone else"})
+
 
 @dataclass(frozen=True)
 class Listener:
@@ -56,8 +58,9 @@ def puts_work_in_the_owners_name(text: str, owner: Party) -> bool:
 def speaks_of(party: Party, text: str) -> bool:
     """As in "I checked with Robin" or "Robin is away"."""
     name = "|".join(map(re.escape, sorted(names_of(party))))
-    spoken_of = rf"(?i)\b(?:from|with|by|that|per|and) (?:{name}) \w|\b(?:{name})(?:'s| (?:is|has|was|will|and i)\b(?! (?:you|th)))"
-    return bool(name and re.search(spoken_of, text))
+    as_object = rf"\b(?:from|with|by|that|per|and) (?:{name}) \w"
+    as_subject = rf"\b(?:{name})(?:'s| (?:is|has|was|will|and i)\b(?! (?:you|th)))"
+    return bool(name and re.search(f"{as_object}|{as_subject}", text, re.IGNORECASE))
 
 
 def listener(act: Act, turn: Turn, conversation: Conversation) -> Listener:

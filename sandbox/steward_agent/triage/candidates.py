@@ -1,8 +1,9 @@
 """The sentences that might ask for or promise something. Most do not: the scorer decides."""
 
 from steward_agent.triage.acts import Act, Force, first_word
+from steward_agent.triage.audience import FOR_ANOTHER, audience_of
 from steward_agent.triage.clauses import Sentence
-from steward_agent.triage.conversation import Turn
+from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.questions import find_question
 from steward_agent.triage.requests import find_request
 from steward_agent.triage.vocabulary.asking import ASKS_IN_ANOTHER_LANGUAGE
@@ -16,9 +17,9 @@ UNWORDED = "deal with it"
 
 _ASKING_WORDS = word_set(
     """action advise anyone appreciate approval asap assigned await awaiting deadline due help hope hoping kindly let
-    let's like missing must need needed needs overdue pending please question reminder request requested require required
-    requires review rsvp should someone suggest thoughts waiting want wants wonder wondering you you'd you'll you're
-    you've your yours"""
+    let's like missing must need needed needs overdue pending please question reminder request requested require
+    required requires review rsvp should someone suggest thoughts waiting want wants wonder wondering you you'd you'll
+    you're you've your yours"""
 )
 _PROMISING_WORDS = word_set("can follow going i'd i'll i'm ill let me mine plan shall should we'll will you'll")
 
@@ -27,8 +28,11 @@ def kinds_of(turn: Turn) -> tuple[Kind, ...]:
     return ("waiting", "promise") if turn.sender.is_owner else ("ask",)
 
 
-def candidates(turn: Turn, kind: Kind) -> list[Act]:
-    """Each sentence that a rule can word as a task, has a word or mark of asking or promising, or opens the message."""
+def candidates(turn: Turn, kind: Kind, conversation: Conversation) -> list[Act]:
+    """Each sentence that a rule can word as a task, has a word or mark of asking or promising, or opens the message.
+
+    In chat, what is said to someone else is left out.
+    """
     message = turn.message
     is_between_others = kind == "ask" and message.venue == "dm" and message.addressing == "broadcast"
     is_a_note_to_self = kind == "waiting" and message.venue == "mail" and not message.addressees
@@ -43,6 +47,8 @@ def candidates(turn: Turn, kind: Kind) -> list[Act]:
     ]
     if kind != "promise":
         found = [*found[: MOST_CANDIDATES - 1], *filter(None, map(_in_the_subject, turn.subject))]
+    if kind == "ask" and message.venue != "mail":
+        found = [act for act in found if audience_of(act, turn, conversation) not in FOR_ANOTHER]
     return [act for act in found[:MOST_CANDIDATES] if turn.can_cite(act.sentence)]
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from itertools import zip_longest
 
-from steward_agent.triage.acts import Act, Force
+from steward_agent.triage.acts import Act
 from steward_agent.triage.clauses import Sentence, read_sentences
 from steward_agent.triage.names import Roll, answers_to, names_of
 from steward_agent.triage.offers import find_acceptance
@@ -14,7 +14,6 @@ from steward_agent.triage.promises import find_promise
 from steward_agent.triage.questions import find_question
 from steward_agent.triage.requests import find_request
 from steward_agent.triage.vocabulary.asking import CHASING
-from steward_agent.triage.vocabulary.hinting import WANTS_NOTHING
 from steward_protocol.messages import BatchMessage, Party
 from steward_protocol.quotes import holds_quote
 from steward_protocol.triage import TriageBatch
@@ -53,14 +52,7 @@ class Turn:
         pairs = zip_longest(self.sentences, self.sentences[1:])
         acts = [act for each, following in pairs if (act := find_request(each) or find_question(each, following))]
         heard = [act for turn in self.exchange[-1:] if turn.sender != self.sender for act in turn.askings]
-        acts = acts or [act for each in self.sentences[:2] if (act := find_acceptance(each, heard))]
-        if self.wants_nothing:
-            return [act for act in acts if act.force == Force.EXPLICIT or act.sentence.has_question_mark]
-        return acts
-
-    @cached_property
-    def wants_nothing(self) -> bool:
-        return any(WANTS_NOTHING.search(each.text) for each in self.sentences)
+        return acts or [act for each in self.sentences[:2] if (act := find_acceptance(each, heard))]
 
     @cached_property
     def promises(self) -> list[Act]:

@@ -26,7 +26,14 @@ from steward_agent.triage.vocabulary.asking import (
     SALES_TALK,
     SMALL_TALK,
 )
-from steward_agent.triage.vocabulary.setting import FRIENDLY_WORDS, STANDING_NOTICE, WANTS_TO_TALK, WORK_VERBS, WORK_WORDS
+from steward_agent.triage.vocabulary.hinting import WANTS_NOTHING
+from steward_agent.triage.vocabulary.setting import (
+    FRIENDLY_WORDS,
+    STANDING_NOTICE,
+    WANTS_TO_TALK,
+    WORK_VERBS,
+    WORK_WORDS,
+)
 from steward_agent.triage.vocabulary.verbs import VERBS
 from steward_protocol.language.words import words
 from steward_protocol.messages import BatchMessage
@@ -122,7 +129,9 @@ def _is_stock(act: Act) -> bool:
 def _is_in_a_notice(act: Act, turn: Turn) -> bool:
     """Its paragraph has a notice's language, and is not all that the message says."""
     paragraphs = re.split(r"\n\s*\n", turn.message.text)
-    return len(paragraphs) > 1 and any(act.sentence.quote in each and STANDING_NOTICE.search(each) for each in paragraphs)
+    return len(paragraphs) > 1 and any(
+        act.sentence.quote in each and STANDING_NOTICE.search(each) for each in paragraphs
+    )
 
 
 def _is_below_the_name(act: Act, turn: Turn) -> bool:
@@ -205,7 +214,9 @@ def _shape(turn: Turn, kind: Kind) -> Iterator[str]:
         yield f"nothing about work:{message.venue == 'mail'}"
     if kind == "promise":
         return
-    yield from (f"the message's length:over {count} sentences" for count in (2, 4, 8, 16) if len(turn.sentences) > count)
+    yield from (
+        f"the message's length:over {count} sentences" for count in (2, 4, 8, 16) if len(turn.sentences) > count
+    )
     yield f"the message's length:{bisect_left((80, 250, 700, 1500, 3000), len(message.text))}"
     holds = {
         f"links in the message:{len(_LINK.findall(message.text)) > 2}": _LINK.search(message.text),
@@ -213,7 +224,7 @@ def _shape(turn: Turn, kind: Kind) -> Iterator[str]:
         "has an attachment": message.attachments,
         "a deadline in the message": any(sets_a_deadline(sentence.text) for sentence in turn.sentences[:12]),
         "reads like an away message": AWAY.search(message.text[:300]),
-        "says that nothing is needed": turn.wants_nothing,
+        "says that nothing is needed": WANTS_NOTHING.search(message.text),
     }
     yield from (name for name, is_so in holds.items() if is_so)
 

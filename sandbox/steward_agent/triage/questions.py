@@ -22,8 +22,6 @@ def find_question(sentence: Sentence, following: Sentence | None) -> Act | None:
         if asking.OPENS_A_QUESTION.match(clause.text) and not is_idle:
             return Act("question", clause.text, Force.PLAIN, sentence, clause.called)
     clause = sentence.clauses[0]
-    if asking.THINKS_ALOUD.match(clause.text) and len(words(clause.text)) < 9:
-        return None
     is_a_scrap = sum(not word.isdigit() for word in words(clause.text)) < 2
     names_a_thing = bool(things(clause.text) - _EXCLAMATIONS) and not clause.text[0].isdigit()
     if is_a_scrap and not (names_a_thing or asking.ONE_WORD_QUESTIONS.match(clause.text)):

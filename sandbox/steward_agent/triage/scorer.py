@@ -20,9 +20,9 @@ from steward_protocol.triage import Kind, Signal
 
 LISTED = 0.5
 """The least probability of an item on the list."""
-MAYBE = 0.3
+MAYBE = 0.2
 """The least probability of a maybe."""
-SURELY_NOTHING = 0.03
+SURELY_NOTHING = 0.01
 """Below this, a message is not worth a call to a language model."""
 MOST_SIGNALS = 5
 _LEAST_SIGNAL = 0.1
@@ -62,7 +62,7 @@ def shipped_model() -> Model:
 def score(turn: Turn, kind: Kind, conversation: Conversation) -> list[Scored]:
     """The message's candidates of one kind, in their order."""
     model, scored = shipped_model(), []
-    if not (acts := candidates(turn, kind)):
+    if not (acts := candidates(turn, kind, conversation)):
         return []
     shared = features.of_message(turn, kind, conversation, model.vocabulary)
     for act in acts:

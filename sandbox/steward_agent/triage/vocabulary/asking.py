@@ -182,7 +182,6 @@ RHETORICAL = phrases(
     ^(?:that|it) was (?:so |great |good )?\w+, (?:wasn't it|right|eh)
     """
 )
-THINKS_ALOUD = phrases("maybe; perhaps; you mean; i wonder; i guess; i think; i thought; really; seriously; wait")
 ONE_WORD_QUESTIONS = phrases(
     """
     thoughts; eta; status; updates?; approved?; agreed?; ideas; comments; feedback; objections; deal; interested

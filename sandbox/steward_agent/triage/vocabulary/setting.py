@@ -24,7 +24,8 @@ STANDING_NOTICE = phrases(
     r"""
     (?:all|any|future) (?:\w+ )?(?:correspondence|communications?|enquiries|inquiries|invoices|queries|remittances)
     (?:bank|account|payment) details; fraud\w*; cyber ?\w*; phishing; suspicious; viruses; working (?:hours|pattern|day)
-    (?:the|this|external|unknown|unverified) sender; expecting this; outside (?:of )?(?:the|your|our) (?:organi\w+|company)
+    (?:the|this|external|unknown|unverified) sender; expecting this
+    outside (?:of )?(?:the|your|our) (?:organi\w+|company)
     (?:print|printing|received?) this e-?mail; click (?:on )?(?:any )?links; our (?:reference|terms); obliged to
     meeting (?:id|options|number); passcode; dial.in; join (?:the |a |\w+ )?meeting; join (?:by|on|with|from); need help
     """
