@@ -17,6 +17,8 @@ _RECEIVED: dict[str, dict[str, object]] = {
     "received": {},
     "stranger": {"acquaintance": Acquaintance()},
     "automatic": {"acquaintance": Acquaintance(), "automatic": True, "bulk": True},
+    "few": {"acquaintance": Acquaintance(colleague=True, written_to=2), "recipients": 3},
+    "list": {"acquaintance": Acquaintance(colleague=True), "bulk": True, "addressing": "broadcast"},
     "group": {"acquaintance": Acquaintance(colleague=True, written_to=2), "recipients": 7, "addressing": "broadcast"},
 }
 

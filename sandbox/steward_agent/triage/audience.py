@@ -33,7 +33,8 @@ def audience_of(act: Act, turn: Turn, conversation: Conversation) -> str:
     is_named = any(_is_the_owners(name, turn, conversation) for name in names)
     if is_named or _asks_for_the_owner_by_name(act, owner) or _is_mentioned_by_handle(turn, owner):
         return "calls you by name"
-    if names:
+    is_the_only_reader = message.venue == "mail" and message.addressing == "direct" and message.recipients == 1
+    if names and not is_the_only_reader:
         return "calls someone else by name"
     if TO_ANYONE.search(act.sentence.point[:25]):
         return "asks for anyone"

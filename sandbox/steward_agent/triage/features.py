@@ -127,11 +127,10 @@ def _is_stock(act: Act) -> bool:
 
 
 def _is_in_a_notice(act: Act, turn: Turn) -> bool:
-    """Its paragraph has a notice's language, and is not all that the message says."""
+    """Its paragraph has a notice's language. If that is the whole message, one such phrase may be chance."""
     paragraphs = re.split(r"\n\s*\n", turn.message.text)
-    return len(paragraphs) > 1 and any(
-        act.sentence.quote in each and STANDING_NOTICE.search(each) for each in paragraphs
-    )
+    own = next((each for each in paragraphs if act.sentence.quote in each), "")
+    return len(STANDING_NOTICE.findall(own)) >= (1 if len(paragraphs) > 1 else 2)
 
 
 def _is_below_the_name(act: Act, turn: Turn) -> bool:
@@ -155,6 +154,8 @@ def _meant_for(act: Act, turn: Turn, conversation: Conversation) -> Iterator[str
         yield "speaks of you, not to you"
     elif audience != "calls someone else by name" and not own.isdisjoint(words(turn.message.text[:400])):
         yield "the message names you"
+    if audience == "calls someone else by name" and own.isdisjoint(words(turn.message.text[:80] + act.sentence.text)):
+        yield f"{audience}:and not you"
     if not own.isdisjoint(words(act.sentence.text)):
         yield "your name is in it"
     if audience == "puts work in your name" and not act.force:

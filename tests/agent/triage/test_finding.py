@@ -41,10 +41,10 @@ NOTHING = {
     "our bank details before paying. Please cite the file number in any correspondence.",
     "an hours footer": "The barley came in dry.\n\nPia\n\nMy working days are Monday to Wednesday. Please send any "
     "invoices to ledger@grain.example.",
-    "a banner": "Outside mail. Do you trust this sender? Please think before you click any links.\n\nThe sacks are here.",
+    "a banner": "Outside mail. Do you trust this sender? Please do not click any links.\n\nThe sacks came.",
     "joining instructions": "Video call\nTrouble joining? https://v.example/h\nJoin the meeting https://v.example/7\n"
     "Meeting ID: 88 12\nPasscode: k3",
-    "an away note": "I'm out of the office until Monday with limited access to mail. Please ask Jan about deliveries.",
+    "an away note": "I'm out of the office until Monday with limited access to mail. Please ask Jan about oats.",
     "a courtesy": "The weighbridge log is attached. Let me know if you have any questions.",
 }
 
@@ -76,6 +76,10 @@ def test_a_request_in_another_language_is_at_least_a_maybe(mail, text):
 def test_list_mail_is_for_whoever_it_names(mail, name, expected):
     text = f"{name},\n\nCan you book the fumigation for next week?"
     assert mail(text, COLLEAGUE, "yard@mill.example", "List-Id: <yard.mill.example>\n") == expected
+
+
+def test_an_unknown_nickname_in_mail_to_the_owner_alone_is_theirs(mail):
+    assert mail("Zizi,\n\nCould you sign the haulage contract?") == [("ask", False)]
 
 
 def test_a_name_without_an_address_in_to_is_the_owner(mail):

@@ -50,7 +50,7 @@ def test_who_wrote_and_to_how_many_changes_the_score():
 
 def test_signals_are_plain_words_with_the_heaviest_first():
     signals = item("Robin, could you sign the lease by Friday?").signals
-    assert "calls you by name" in [each.name for each in signals if each.weight > 0]
+    assert {"an explicit request", "a deadline"} <= {each.name for each in signals if each.weight > 0}
     assert all(re.fullmatch(r"[a-z ,']+", each.name) for each in signals)
     assert [abs(each.weight) for each in signals] == sorted((abs(each.weight) for each in signals), reverse=True)
 

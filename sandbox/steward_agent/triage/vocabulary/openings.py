@@ -32,6 +32,7 @@ SHORTHAND = {
 
 GREETING = phrases(
     """
+    hallo; hoi; hej; liebe[rs]?; guten (?:tag|morgen); bonjour; salut; hola; olá; ciao; buongiorno
     hi; hiya; hello; hey; heya; yo; dear; greetings; (?:good )?(?:morning|afternoon|evening); good day
     (?:many )?thanks(?! in advance); thank you(?! in advance); cheers; thx
     """
@@ -56,7 +57,8 @@ FILLER = phrases(
 HONORIFICS = word_set("mr mrs ms mx miss dr doctor prof professor")
 
 EVERYONE = word_set(
-    """all both channel colleagues everybody everyone folks friends gang guys here parents people staff team y'all"""
+    """all both channel colleagues everybody everyone folks friends gang gentlemen guys here ladies managers parents
+    people staff team y'all"""
 )
 ANYONE_AT_ALL = word_set("sir sirs madam there mate boss chief man dude buddy friend colleague counsel customer")
 """Forms of address that fit whoever is reading."""
