@@ -37,7 +37,7 @@ NOTHING = {
     "advice to a friend": "Poor you. Have a nap. Walk the dog. Phone your sister.",
     "a joke": "Haha! Mention me in your memoirs when you are famous!",
     "congratulations": "Wow, congratulations! Will you still talk to the rest of us?",
-    "a fraud footer": "The title is registered.\n\nPia Roos\nRoos & Co\n\nFraud notice: please ring our office to check "
+    "a fraud footer": "The title is registered.\n\nPia Roos\nRoos & Co\n\nFraud notice: please ring us to check "
     "our bank details before paying. Please cite the file number in any correspondence.",
     "an hours footer": "The barley came in dry.\n\nPia\n\nMy working days are Monday to Wednesday. Please send any "
     "invoices to ledger@grain.example.",
