@@ -9,7 +9,7 @@ from steward_protocol.spans import Timing
 
 MAX_ENVELOPE_BYTES = 16 * 1024 * 1024
 
-BatchKind = Literal["triage", "memory", "answer", "draft", "collect"]
+BatchKind = Literal["triage", "memory", "answer", "draft", "about", "collect"]
 Judge = Literal["builtin", "model"]
 AgentName = Literal["builtin", "model", "collector"]
 Link = Literal["proposals", "broker"]

@@ -74,6 +74,8 @@ def proposer(kind: str, agent: str) -> Callable[..., BaseModel]:
             from steward_agent.answer.model import propose
         case "draft", "model":
             from steward_agent.draft.model import propose
+        case "about", "model":
+            from steward_agent.about.model import propose
         case "collect", "collector":
             from steward_agent.collect.collector import propose
         case _:

@@ -27,7 +27,13 @@ SECTIONS = {
         "corrections": "done ignore snooze pin unpin reopen edit merge unmerge add undo",
         "priority": "priority prefs",
     },
-    "Memory": {"search": "search get embeddings", "ask": "ask", "memory": "memory", "people": "people"},
+    "Memory": {
+        "search": "search get embeddings",
+        "ask": "ask",
+        "about": "about",
+        "memory": "memory",
+        "people": "people",
+    },
     "Your data": {"verify": "audit", "lifecycle": "forget export restore reset"},
     "Connect and prove": {
         "connect": "connect disconnect",

@@ -15,6 +15,7 @@ from steward.base.errors import BadInput
 from steward.memory import board, capabilities, scratch
 from steward.memory.notes import files, listing, questions, saving
 from steward.operations import recall
+from steward.operations.about.composing import about_for_agent
 from steward.operations.drafts.drafting import draft_for_agent
 from steward.recall.searcher import Searcher
 from steward.store.caller import Caller, Need
@@ -85,6 +86,7 @@ OPERATIONS = {
         Operation("recall/search", "read", recall.search),
         Operation("recall/get", "read", recall.get),
         Operation("recall/ask", "mail", recall.ask),
+        Operation("recall/about", "mail", about_for_agent),
         Operation("recall/draft", "mail", draft_for_agent),
         Operation("remember", "write", saving.remember),
         Operation("notes/list", "read", listing.list_notes),

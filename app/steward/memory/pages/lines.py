@@ -19,7 +19,7 @@ MOST_HISTORY = 4
 MOST_OPEN = 100
 _MOST_ITEMS = 6
 _MOST_RELATED = 8
-_OWED = {"ask": "Asked of you", "promise": "You promised", "waiting": "You are waiting"}
+OWED = {"ask": "Asked of you", "promise": "You promised", "waiting": "You are waiting"}
 
 
 def claim_sections(material: Material, page: str) -> list[Section]:
@@ -79,7 +79,7 @@ def item_line(material: Material, item: Item, *, name_them: bool = True) -> Line
     return Line(
         marker=f"i{item.id}",
         link=material.link(person.name) if person else None,
-        label=_OWED[item.kind] + (f", due {day(item.due)}" if item.due else ""),
+        label=OWED[item.kind] + (f", due {day(item.due)}" if item.due else ""),
         text=item.title,
         source=material.source(raised) if raised else Source("You", item.raised_at, "you"),
         remarks=("overdue",) if overdue else (),

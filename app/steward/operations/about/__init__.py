@@ -1,0 +1,1 @@
+"""Catching the owner up on a person, a project, a thread or an item."""

@@ -1,0 +1,1 @@
+"""Summarising messages about one subject."""
