@@ -86,13 +86,14 @@ def test_the_command_and_the_agents_operation_give_the_same_sections(home, threa
 
 
 def test_a_model_writes_cited_prose_and_never_sees_withheld_mail(home, thread, model):  # noqa: F811
-    true = {"part": "decided", "text": "You offer five years.", "quotes": [{"n": 2, "quote": "offer five years"}]}
+    offer = store(home, "I will offer five years for the yard.", sender=BEN)
+    true = {"part": "decided", "text": "Ben offers five years.", "quotes": [{"n": 1, "quote": "offer five years"}]}
     model.script = lambda prompt: {"lines": [true, true | {"quotes": [{"n": 1, "quote": "rent free"}]}]}
     withheld.withhold(home, withheld.parse_mark(CARA))
-    summary = about(home, "annex lease")
-    assert (summary.written_by, told(summary)) == ("model", {"Decided": "You offer five years."})
-    assert summary.sections[0].lines[0].sources == (thread[1].ref,)
-    assert "floor plans" not in str(model.everything_sent) and "not shown 1" in summary.notices[0]
+    summary = about(home, BEN)
+    assert (summary.written_by, told(summary)) == ("model", {"Decided": "Ben offers five years."})
+    assert summary.sections[0].lines[0].sources == (offer.ref,)
+    assert "landlord" not in str(model.everything_sent) and "not shown 1" in summary.notices[0]
 
 
 def test_with_the_model_away_the_sentences_are_given_and_it_says_so(home, thread, model):  # noqa: F811
