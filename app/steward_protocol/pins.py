@@ -11,6 +11,9 @@ from steward_protocol.reads import Source
 from steward_protocol.receipts import Digest
 
 SIGN_IN_SECONDS = 600
+WITH_CALENDAR = "+calendar"
+"""After the name of an Outlook profile, it requires `CALENDAR_SCOPE` too."""
+CALENDAR_SCOPE = "Calendars.Read"
 GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 Reason = Literal[

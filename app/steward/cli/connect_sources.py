@@ -27,6 +27,7 @@ _profile_option = click.option(
 @click.option("--client-id", help="Application (client) ID of your app registration. Asked for if left out.")
 @click.option("--tenant", help="Directory (tenant) ID, your domain, or `consumers` for a personal account.")
 @click.option("--cloud", type=click.Choice(["global", "usgov", "dod", "china"], case_sensitive=False), default="global")
+@click.option("--calendar", is_flag=True, help="Also ask for Calendars.Read. Then run `steward policy allow calendar`.")
 @click.option("--device-code", is_flag=True, help="Sign in on another device, for a machine with no browser.")
 @click.option("--no-browser", is_flag=True, help="Print the sign-in address without opening it.")
 @click.option("--port", type=click.IntRange(0, 65_535), default=0, help="The localhost port for the browser's return.")
@@ -36,6 +37,7 @@ def outlook(
     client_id: str | None,
     tenant: str | None,
     cloud: str,
+    calendar: bool,
     device_code: bool,
     no_browser: bool,
     port: int,
@@ -47,11 +49,11 @@ def outlook(
     You need an app registration first: see docs/connecting.md.
     """
     from steward.jobs.sources.connecting import connect_outlook
-    from steward_protocol.pins import OutlookSignIn
+    from steward_protocol.pins import WITH_CALENDAR, OutlookSignIn
 
     home = Home.open()
     request = OutlookSignIn(
-        profile=str(profile or f"outlook-{cloud}"),
+        profile=str(profile or f"outlook-{cloud}") + (WITH_CALENDAR if calendar else ""),
         client=(client_id or click.prompt("Application (client) ID", err=True)).strip(" {}").lower(),
         tenant=(tenant or click.prompt("Directory (tenant) ID", err=True)).strip(" {}").lower(),
         device_code=device_code,

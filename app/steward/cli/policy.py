@@ -66,6 +66,18 @@ def approve(yes: bool, fingerprint: str | None, as_json: bool) -> None:
 
 
 @policy.command()
+@click.argument("name")
+def allow(name: str) -> None:
+    """Add an optional read of Outlook, such as calendar, to your policy."""
+    from steward.boundary import optional_reads  # Loads pydantic.
+
+    if optional_reads.allow(Home.open(), name.lower()):
+        say("Added. Nothing is read until you approve the difference: `steward policy approve`.")
+    else:
+        say("The policy allows that already.")
+
+
+@policy.command()
 def edit() -> None:
     """Edit your own copy of the policy."""
     from steward.boundary import policy as policies

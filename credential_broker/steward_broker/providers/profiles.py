@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ValidationError, model_validator
 
 from steward_protocol.base import Closed
 from steward_protocol.files import decode_edited, parse_toml
+from steward_protocol.pins import CALENDAR_SCOPE, WITH_CALENDAR
 from steward_protocol.reads import Source
 from steward_protocol.shipped import shipped
 
@@ -16,7 +17,7 @@ MAX_PROFILE_BYTES = 16 * 1024
 
 # A profile can narrow these. None can widen them, so no edit and no new pin lets in a token that can write.
 _CEILING = {
-    "outlook": {"mail.read", "user.read", "openid", "profile", "email", "offline_access"},
+    "outlook": {"mail.read", "calendars.read", "user.read", "openid", "profile", "email", "offline_access"},
     "slack": {"identify", "users:read", "users:read.email", "usergroups:read", "search:read"}
     | {f"{kind}:{what}" for kind in ("channels", "groups", "im", "mpim") for what in ("history", "read")},
 }
@@ -67,6 +68,9 @@ class Profile(Closed):
 
 def load_profile(name: str, source: Source) -> Profile:
     """A shipped profile by name, or another by its absolute path."""
+    if source == "outlook" and name.endswith(WITH_CALENDAR):
+        plain = load_profile(name.removesuffix(WITH_CALENDAR), source)
+        return plain.model_copy(update={"required_scopes": [*plain.required_scopes, CALENDAR_SCOPE]})
     path = Path(name) if Path(name).is_absolute() else shipped("policies") / "providers" / f"{name}.toml"
     try:
         profile = Profile.model_validate(parse_toml(_text(path)))
