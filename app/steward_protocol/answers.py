@@ -1,12 +1,12 @@
-"""Answers: a question and dated evidence in; an answer with citations, or an abstention, out."""
+"""Answers: a question and ranked passages in; an answer with citations, or an abstention, out."""
 
 from datetime import date
 from typing import Literal
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from steward_protocol.base import Citation, Closed, Ref
-from steward_protocol.messages import BatchMessage, Party
+from steward_protocol.messages import Party
 
 MAX_QUESTION = 1000
 MAX_ANSWER = 300
@@ -15,6 +15,58 @@ MAX_CITATIONS = 10
 
 Trust = Literal["correction", "stranger"]
 """A `correction` is what the owner wrote in memory, shown as a message from them."""
+
+
+Part = Literal["text", "subject", "signature", "header", "forwarded", "quoted"]
+CUT = "[…]"
+"""Stands where words of a message were left out."""
+
+
+class Passage(Closed):
+    """Words that one person wrote at one time. A citation of `ref` may quote only the text of its passages."""
+
+    ref: Ref
+    part: Part = "text"
+    text: str
+    at: AwareDatetime
+    """Of forwarded or quoted words: when their author wrote them, if their heading says."""
+    writer: str
+    """Of forwarded or quoted words: their author, and empty if their heading names none."""
+    by_owner: bool = False
+    via: str = ""
+    """Who forwarded or quoted them."""
+    to: str = ""
+    """Whom they were written to, as far as that is kept."""
+    subject: str = ""
+    """A mail's subject, or a Slack channel's name."""
+    thread: int = 0
+    """The same for passages of one mail thread or Slack thread."""
+    is_chat: bool = False
+    asked: str = ""
+    """The question that the message replies to."""
+    trust: Trust | None = None
+    """None for the owner, a colleague or someone known."""
+
+
+class Ranked(Closed):
+    passage: Passage
+    relevance: float | None
+    """The reranker's score, from about -11 to 11. None without the reranker."""
+    found: float
+    """Search's score for its message, as a share of the best."""
+    terms: list[str]
+    """The topic's terms that are anywhere in its message."""
+
+
+class Ranking(Closed):
+    """What was found for one topic of the question."""
+
+    query: str
+    """The topic, with any misspelling corrected."""
+    rarity: dict[str, float]
+    """The inverse document frequency of each of its terms."""
+    passages: list[Ranked]
+    """Best first."""
 
 
 class Recalled(Closed):
@@ -32,18 +84,15 @@ class AnswerBatch(Closed):
     question: str
     today: date
     """The day that the question is asked as of. No evidence is later."""
-    messages: list[BatchMessage]
-    """Oldest first. Words that the owner has corrected or deleted in memory are cut out."""
-    trust: dict[Ref, Trust] = {}
-    """For each message that is not simply from the owner or someone known to them."""
-    conversations: list[list[Ref]] = []
-    """Runs of messages that followed one another directly."""
-    ranking: list[Ref] = []
-    """The messages that searches found, best first. The others are their neighbours."""
+    rankings: list[Ranking] = []
+    """For the built-in judge: one for each topic that `read_question` gives."""
+    excerpts: list[Passage] = []
+    """For a model: the best passages, widened and joined, oldest first."""
     claims: list[Recalled] = []
-    projects: list[str] = []
-    """Names that memory knows. For the built-in judge only."""
+    """For a model."""
     searched: list[str] = []
+    fruitless: list[str] = []
+    """Those of `searched` that found nothing new."""
     searches_left: int = 0
 
 
@@ -54,7 +103,7 @@ class Search(Closed):
 
 
 class AnswerProposal(Closed):
-    """The best answer so far. It stands unless its searches bring something new; then the judge is asked again."""
+    """The best answer so far. After its searches the judge is asked again, if they found more or it had abstained."""
 
     abstained: bool
     text: str = Field(max_length=MAX_ANSWER)

@@ -63,7 +63,8 @@ def _show(answer: Answer) -> None:
     for cited in answer.citations:
         shown.setdefault(cited.ref, cited)
     for cited in list(shown.values())[:_SOURCES_SHOWN]:
-        writer = one_line(cited.from_, 30) + (" (stranger)" if cited.stranger else "")
+        writer = one_line(cited.from_, 30) + (f", via {one_line(cited.via, 30)}" if cited.via else "")
+        writer += " (stranger)" if cited.stranger else ""
         say(f"  {cited.at:%Y-%m-%d}  {writer}  {one_line(cited.ref, 1000)}", dim=True)
         if one_line(cited.quote, 30).rstrip("…") not in (answer.answer or ""):
             say(f"    “{one_line(cited.quote, 110)}”", dim=True)
@@ -72,3 +73,5 @@ def _show(answer: Answer) -> None:
     if answer.abstained and answer.withheld:
         unseen = count(answer.withheld, "bulk or withheld message")
         say(f"The model was not shown {unseen}. `--judge builtin` reads everything.")
+    for notice in answer.notices:
+        warn(notice)

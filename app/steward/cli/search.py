@@ -121,6 +121,10 @@ def _lines() -> Iterator[str]:
 
 
 def _print_hits(hits: list[Json]) -> None:
+    from steward.recall.spelling import correction_notice  # Loads NumPy, which --help does not need.
+
+    if hits and hits[0].get("corrected"):
+        say(correction_notice(hits[0]["corrected"]))
     for hit in hits:
         day = datetime.fromisoformat(hit["at"]).astimezone().date()
         say(one_line(f"{day} · {hit['from']} · {hit['subject']}".rstrip(" ·"), 120), bold=True)
@@ -129,6 +133,8 @@ def _print_hits(hits: list[Json]) -> None:
         say(f"  {one_line(hit['ref'], 1000)}", dim=True)
     if not hits:
         say("Nothing found.")
+    elif hits[-1].get("more"):
+        say(f"Stopped at the best {len(hits):,}. For more, raise --limit.", dim=True)
 
 
 def _print_record(record: Json) -> None:

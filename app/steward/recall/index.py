@@ -77,6 +77,12 @@ def matching(home: Home, phrases: Iterable[str]) -> str:
     return str(home.db.execute(query, (expression,)).fetchone()[0])
 
 
+def words_of(home: Home, passages: list[int]) -> list[str]:
+    """The words of these passages as they were written, without case or accents."""
+    query = "SELECT heading || ' ' || words FROM search_passages WHERE id IN (SELECT value FROM json_each(?))"
+    return [word for row in home.db.execute(query, (json.dumps(passages),)) for word in row[0].split()]
+
+
 def passage_text(home: Home, passage: int) -> tuple[str, str] | None:
     """A passage's subject (of mail only) and text as they were written. None once it has been erased."""
     row = home.db.execute(
@@ -109,7 +115,7 @@ def _of_message(db: sqlite3.Connection, message: StoredMessage) -> Iterator[Pass
         wants_vector = number < most_vectors and bool(said or (message.venue == "mail" and message.subject))
         asks = _QUESTION.search(message.text, start, stop) is not None
         yield Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, said, asks)
-    if message.rest and not _quotes_a_stored_message(db, message):
+    if message.rest and not quotes_a_stored_message(db, message):
         # A few words above a long forward: what the message is about is in the forward.
         is_cover_note = len(message.text) < PASSAGE_CHARACTERS / 2 < len(message.rest)
         for number, (start, stop) in enumerate(passage_spans(message.rest[:_MAX_REST_CHARACTERS])):
@@ -117,7 +123,7 @@ def _of_message(db: sqlite3.Connection, message: StoredMessage) -> Iterator[Pass
             yield Passage(message.id, None, "rest", start, stop, at, is_cover_note and not number, "", said)
 
 
-def _quotes_a_stored_message(db: sqlite3.Connection, message: StoredMessage) -> bool:
+def quotes_a_stored_message(db: sqlite3.Connection, message: StoredMessage) -> bool:
     if message.venue != "mail" or _FORWARD.match(message.subject):
         return False
     return db.execute("SELECT 1 FROM messages WHERE ref = ?", (message.parent,)).fetchone() is not None

@@ -15,6 +15,9 @@ from steward_protocol.language.words import CONTRACTION_ENDS, STOP_WORDS, word_s
 
 MAX_QUERY_CHARACTERS = 10_000
 _MOST_TERMS = 48
+_MOST_PHRASES = 8
+_LONGEST_PHRASE = 24
+"""In words. What FTS5 spends on a phrase of common words grows with its length."""
 _LONGEST_NAME = 6
 # A query's few words count for more than a sentence's: "server down" and "day off" need both of theirs.
 _TELLING = word_set("above against below down off under")
@@ -44,9 +47,10 @@ class Query:
 def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise BadInput(f"The query is over the limit of {MAX_QUERY_CHARACTERS:,} characters. Shorten it.")
-    spaced = " ".join(index_words(text))
+    written = index_words(text)
+    spaced = " ".join(written)
     if _QUOTED.fullmatch(text.strip()):
-        return Query((Term((spaced,)),) if spaced else ())
+        return Query((Term((_phrase(written),)),) if written else ())
     period = find_period(text, today)
     remaining = (f" {spaced} ".replace(f" {period.written} ", " ", 1) if period else spaced).split()
 
@@ -63,7 +67,8 @@ def parse(text: str, names: Names, projects: Sequence[Project], today: date) -> 
         terms = [Term((word,)) for word in remaining]
     # In lower case, a word such as "bill" may be meant as a name or not.
     has_topic = any(not term.parties or term.phrases[0] in text for term in terms)
-    terms += [Term((phrase,)) for phrase in _exact_phrases(text) if not period or phrase not in period.written]
+    exact = (phrase for phrase in dict.fromkeys(_exact_phrases(text)) if not period or phrase not in period.written)
+    terms += [Term((phrase,)) for phrase in itertools.islice(exact, _MOST_PHRASES)]
     distinct = {term.phrases: term for term in reversed(terms)}
     kept = tuple(reversed(distinct.values()))[:_MOST_TERMS]
     return Query(kept, period, _without_people(text, kept) if has_topic else "")
@@ -99,7 +104,11 @@ def _exact_phrases(text: str) -> Iterator[str]:
     tied = (piece for piece in _POSSESSIVE.sub("", text).split() if piece.isascii() and "'" not in piece)
     for piece in itertools.chain(_QUOTED.findall(text), tied):
         if len(parts := index_words(piece)) > 1:
-            yield " ".join(parts)
+            yield _phrase(parts)
+
+
+def _phrase(parts: list[str]) -> str:
+    return " ".join(parts[:_LONGEST_PHRASE])
 
 
 def _without_people(text: str, terms: Sequence[Term]) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
@@ -11,13 +11,13 @@ from steward.base.errors import BadInput
 from steward.evidence import messages
 from steward.memory import claims
 from steward.memory.notes.note import Question, Standing
-from steward.recall import embedder, index, model, people, ranking, records, vectors
+from steward.recall import embedder, index, model, people, ranking, records, spelling, vectors
 from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
 from steward.recall.downloads import NoModel
 from steward.recall.filters import Filters, known_projects, visible, wanted
 from steward.recall.hops import hop
 from steward.recall.matching import Match, match_meaning, match_term, sent_in
-from steward.recall.query import Query, Term, parse
+from steward.recall.query import MAX_QUERY_CHARACTERS, Query, Term, parse
 from steward.recall.snippets import snippet
 from steward.store.caller import Caller
 from steward.store.home import Home
@@ -43,6 +43,20 @@ class Hit:
     """Of a note: whether the owner stands behind it."""
     questions: tuple[Question, ...] = ()
     """Of a note: its open questions."""
+    corrected: dict[str, str] = field(default_factory=dict)
+    """Each word of the query that was taken for a misspelling, and the word that was looked for instead."""
+    more: bool = False
+    """On the last hit: the search stopped at its limit, and there are more."""
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    query: str
+    """As it was searched for, with misspellings corrected."""
+    corrected: dict[str, str]
+    rarity: dict[str, float]
+    """The inverse document frequency of each word and name of the query."""
 
 
 class Searcher:
@@ -56,6 +70,10 @@ class Searcher:
 
     def search(self, text: str, filters: Filters | None = None, *, limit: int = 10) -> list[Hit]:
         """The best first, each ref once. With no text, the newest that pass the filters."""
+        return self.find(text, filters, limit=limit).hits
+
+    def find(self, text: str, filters: Filters | None = None, *, limit: int = 10) -> Results:
+        """The hits of `search`, with what was learned about the query on the way."""
         if not 1 <= limit <= MAX_LIMIT:
             raise BadInput(f"The limit must be from 1 to {MAX_LIMIT:,}, not {limit}.")
         home, filters = self._home, filters or Filters()
@@ -63,21 +81,47 @@ class Searcher:
         layout = catalogue.layout
         today = (filters.as_of or home.now()).astimezone().date()
         names = layout.names if filters.caller.may("mail") else people.Names(())
-        query = parse(text, names, known_projects(home, filters), today)
+        projects = known_projects(home, filters)
+        query = parse(text, names, projects, today)
         seen, asked_for = visible(home, layout, filters), wanted(home, layout, filters)
 
         terms = [match_term(home, layout, term) for term in query.terms]
+        if corrections := self._corrections(layout, query, terms, seen):
+            text = spelling.corrected(text, corrections)[:MAX_QUERY_CHARACTERS]
+            query = parse(text, names, projects, today)
+            terms = [match_term(home, layout, term) for term in query.terms]
         meaning = self._meaning(catalogue, query) if query.gist else None
         scores = ranking.score(self._signals(layout, query, terms, meaning, seen))
         if query.gist:
             scores = hop(home, layout, scores, seen)
         elif filters.narrows and not text.strip():
             scores = seen.astype(np.float32)
-        top = ranking.best(scores * asked_for, layout.at, limit)
+        scores = scores * asked_for
+        top = ranking.best(scores, layout.at, limit)
 
         passages = _best_passages(layout, top, terms, meaning, seen)
-        hits = (self._hit(layout, passages[record], scores[record], query, filters.caller) for record in top)
-        return [hit for hit in hits if hit]
+        found = (self._hit(layout, passages[record], scores[record], query, filters.caller) for record in top)
+        hits = [replace(hit, corrected=corrections) for hit in found if hit]
+        if hits and np.count_nonzero(scores > 0) > limit:
+            hits[-1] = replace(hits[-1], more=True)
+        rarity = {
+            phrase: ranking.rarity(match.records, seen)
+            for term, match in zip(query.terms, terms, strict=True)
+            for phrase in term.phrases
+        }
+        return Results(hits, text, corrections, rarity)
+
+    def _corrections(self, layout: Layout, query: Query, terms: list[Match], seen: Mask) -> dict[str, str]:
+        """For words that nothing visible holds. A query that must match exactly has no gist, and gets none."""
+        unknown = [
+            term.phrases[0]
+            for term, match in zip(query.terms, terms, strict=True)
+            if query.gist and spelling.may_be_misspelt(term.phrases[0], self._encoder) and not match.records[seen].any()
+        ]
+        found = {
+            word: spelling.correction(self._home, layout, seen, word) for word in unknown[: spelling.MOST_CORRECTIONS]
+        }
+        return {word: meant for word, meant in found.items() if meant}
 
     def _refresh(self) -> Catalogue:
         index.catch_up(self._home)

@@ -1,48 +1,163 @@
-"""The built-in judge answers by extraction: it quotes the evidence and adds no fact of its own."""
+"""The built-in judge answers by extraction: it quotes the passages that it is given, and adds no fact of its own."""
 
-from steward_agent.answer import events, lookup
-from steward_agent.answer.evidence import read_evidence
-from steward_agent.answer.question import Question, read_question
-from steward_agent.answer.ranking import Ranking
-from steward_agent.answer.terms import is_code, tokens
-from steward_protocol.answers import MAX_CITATIONS, MAX_QUESTION, AnswerBatch, AnswerProposal, Search
+from dataclasses import dataclass, replace
+from datetime import date
+
+from steward_agent.answer import timeline, wording
+from steward_agent.answer.candidates import Candidate, Reader
+from steward_agent.answer.scoring import Scored, Weights, load_weights
+from steward_protocol.answers import MAX_ANSWER, MAX_CITATIONS, AnswerBatch, AnswerProposal, Ranking
+from steward_protocol.base import Citation
+from steward_protocol.language.questions import Question, Topic, read_question
+from steward_protocol.language.words import words
+
+UNSURE = "I am not sure. The closest I found: "
+_WEIGHTS = load_weights()
+_CLOSEST = 3
+_COVER_OF_A_STATEMENT = 0.5
+_LONGEST_LABEL = 50
+_CONTRADICTED = " A stranger later said otherwise."
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the passages say about one topic."""
+
+    topic: Topic
+    ranked: list[Scored]
+    confidence: float
+    said: list[Candidate]
+    """The best candidate and those about the same matter, oldest first."""
+
+    @property
+    def steps(self) -> list[Candidate]:
+        """For each value in turn, the passage that gives it best."""
+        places = {(each.passage.ref, each.passage.text): place for place, (_, each) in enumerate(self.ranked)}
+        runs = timeline.steps(timeline.heeded(self.said))
+        return [min(run, key=lambda each: places[each.passage.ref, each.passage.text]) for run in runs]
 
 
 def propose(batch: AnswerBatch) -> AnswerProposal:
+    is_reranked = any(each.relevance is not None for ranking in batch.rankings for each in ranking.passages)
+    return answer(batch, _WEIGHTS["reranker" if is_reranked else "words"])
+
+
+def answer(batch: AnswerBatch, weights: Weights) -> AnswerProposal:
     question = read_question(batch.question, batch.today)
-    so_far = _answer(question, batch)
-    return so_far.model_copy(update={"searches": _searches(question, batch, so_far)})
+    read = [find(*each, question.held_on, weights) for each in zip(question.topics, batch.rankings, strict=True)]
+    findings = [each for each in read if each and each.confidence >= weights.related]
+    if not findings:
+        return AnswerProposal(abstained=True, text="")
+    sure = [each for each in findings if each.confidence >= weights.sure and _is_borne_out(each)]
+    if question.form in ("order", "compare") and len(findings) == len(read) and sure:
+        return _in_order(findings) if question.form == "order" else _side_by_side(findings)
+    if not sure or question.form in ("order", "compare"):
+        return _unsure(findings[0])
+    if question.form == "several":
+        return _each_part(sure, is_whole=len(sure) == len(read))
+    return _how_it_moved(sure[0]) if question.form == "history" else _one_answer(sure[0], question)
 
 
-def _answer(question: Question, batch: AnswerBatch) -> AnswerProposal:
-    evidence = read_evidence(batch, question.until)
-    today = question.until or batch.today
-    topics = question.parts[:MAX_CITATIONS] or (question.topic,)
-    rankings = [Ranking(question, topic, evidence) for topic in topics]
-    match question.form:
-        case "order":
-            return events.order(rankings, today)
-        case "each":
-            return events.each_in_turn(rankings)
-        case "history":
-            return events.history(rankings[0])
-        case "outcome":
-            return events.outcome(rankings[0], today)
-        case "yes_no":
-            return events.yes_or_no(rankings[0])
-        case "assertion":
-            return events.confirm(rankings[0])
-        case "lookup":
-            return lookup.look_up(rankings[0])
+def find(topic: Topic, ranking: Ranking, held_on: date | None, weights: Weights) -> Finding | None:
+    ranked = weights.rank(Reader(topic, ranking, held_on).candidates())
+    if not ranked:
+        return None
+    return Finding(topic, ranked, weights.confidence_in(ranked), timeline.timeline(ranked, topic, held_on))
 
 
-def _searches(question: Question, batch: AnswerBatch, so_far: AnswerProposal) -> list[Search]:
-    """Once: each thing asked about, without the words that only frame it, and the code that it turns out to have."""
-    if batch.searched:
-        return []
-    queries = [topic.query for topic in question.parts or (question.topic,)]
-    if not question.parts and (question.which != "best" or question.form == "history"):
-        codes = [token.word for each in so_far.citations for token in tokens(each.quote) if is_code(token.word)]
-        queries.append(" ".join(code for code in dict.fromkeys(codes) if code.lower() not in batch.question.lower()))
-    shared = (" ".join(queries[turn :: batch.searches_left]).strip() for turn in range(batch.searches_left))
-    return [Search(query=query[:MAX_QUESTION], until=question.until) for query in shared if query]
+def _is_borne_out(finding: Finding) -> bool:
+    """A plan does not say how something went, and a passage about part of a statement does not confirm it."""
+    if finding.topic.is_statement:
+        features = finding.ranked[0][1].features
+        return features["passage_cover"] >= _COVER_OF_A_STATEMENT and not features["missing_verb"]
+    return finding.topic.asks != "outcome" or finding.steps[-1].reports
+
+
+def _one_answer(finding: Finding, question: Question) -> AnswerProposal:
+    steps, best = finding.steps, finding.ranked[0][1]
+    chosen = steps[-1]
+    if question.form == "first":
+        chosen = steps[0]
+    elif question.form == "previous":
+        chosen = _before_the_change(steps, finding.topic)
+    elif len(steps) > 1 and timeline.disagree(steps[-2], chosen):
+        return _joined("Sources differ: ", steps[-2:], "; ")
+    elif not chosen.values and chosen.passage.at > best.passage.at and chosen.passage.trust != "correction":
+        # With no value to compare, code cannot tell whether the later words replace the earlier.
+        return _joined("", [chosen, best], ". Earlier: ")
+    last = finding.said[-1]
+    is_contradicted = last.passage.trust == "stranger" != chosen.passage.trust and not timeline.agree(last, chosen)
+    caveat = _CONTRADICTED * (is_contradicted and question.form == "latest" and bool(last.values))
+    line = wording.answer_line(chosen if finding.topic.kinds else _dates_only(chosen), MAX_ANSWER - len(caveat))
+    return _proposal(line.text + caveat, [line.citation])
+
+
+def _dates_only(candidate: Candidate) -> Candidate:
+    """Where no kind of value was asked for, only a date leads, because it may need working out."""
+    return replace(candidate, values=[each for each in candidate.values if each.day])
+
+
+def _before_the_change(steps: list[Candidate], topic: Topic) -> Candidate:
+    """The value before the one that the question names, or else before the latest."""
+    named = {word for word in words(topic.text) if word.isdigit()}
+    places = [place for place, step in enumerate(steps) if place and named and named <= set(words(step.sentence))]
+    return steps[max((places[0] if places else len(steps) - 1) - 1, 0)]
+
+
+def _how_it_moved(finding: Finding) -> AnswerProposal:
+    steps = [run[0] for run in timeline.steps(timeline.heeded(finding.said))]
+    if len(steps) == 1 or not all(step.values for step in steps):
+        return _joined("", steps[-3:], ", then ")
+    told = [f"{wording.show_value(step.values[0])} (said {wording.show_day(step.passage.at.date())})" for step in steps]
+    return _proposal(wording.clip(", then ".join(told), 10**6, MAX_ANSWER), [wording.cite(step) for step in steps])
+
+
+def _in_order(findings: list[Finding]) -> AnswerProposal:
+    events = sorted(((_first_report(each), each.topic.text) for each in findings), key=lambda each: each[0].passage.at)
+    room = MAX_ANSWER // len(events) - len(" (told 30 Sep 2000), then ")
+    told = [f"{wording.clip(text, 0, room)} (told {wording.show_day(each.passage.at.date())})" for each, text in events]
+    return _proposal(", then ".join(told), [wording.cite(each) for each, _ in events])
+
+
+def _first_report(finding: Finding) -> Candidate:
+    """Of the passages that are nearly as good as the best, the earliest that tells of the event as done."""
+    top, best = finding.ranked[0]
+    close = [each for score, each in finding.ranked if top - score <= 1 and each.reports]
+    return min(close, key=lambda each: each.passage.at, default=best)
+
+
+def _side_by_side(findings: list[Finding]) -> AnswerProposal:
+    labels = [f"{wording.clip(each.topic.text, 0, _LONGEST_LABEL)}: " for each in findings]
+    room = MAX_ANSWER // len(findings) - 2
+    lines = [wording.quoted(each.steps[-1], room - len(label)) for each, label in zip(findings, labels, strict=True)]
+    text = ". ".join(label + line.text for label, line in zip(labels, lines, strict=True))
+    return _proposal(text, [line.citation for line in lines])
+
+
+def _each_part(findings: list[Finding], *, is_whole: bool) -> AnswerProposal:
+    """Parts that one passage answers share its quote."""
+    chosen = list({each.steps[-1].passage: each.steps[-1] for each in reversed(findings)}.values())[::-1]
+    caveat = "" if is_whole else " I am not sure of the rest."
+    room = (MAX_ANSWER - len(caveat)) // len(chosen) - 2
+    lines = [wording.quoted(each, room) for each in chosen]
+    return _proposal("; ".join(line.text for line in lines) + caveat, [line.citation for line in lines])
+
+
+def _joined(lead: str, candidates: list[Candidate], joint: str) -> AnswerProposal:
+    room = (MAX_ANSWER - len(lead) - len(joint) * (len(candidates) - 1)) // len(candidates)
+    lines = [wording.quoted(each, room) for each in candidates]
+    return _proposal(lead + joint.join(line.text for line in lines), [line.citation for line in lines])
+
+
+def _unsure(finding: Finding) -> AnswerProposal:
+    closest: dict[str, Candidate] = {}
+    for candidate in (finding.steps[-1], *(each for _, each in finding.ranked)):
+        closest.setdefault(candidate.passage.ref, candidate)
+    first, *others = list(closest.values())[:_CLOSEST]
+    line = wording.quoted(first, MAX_ANSWER - len(UNSURE))
+    return _proposal(UNSURE + line.text, [line.citation, *map(wording.cite, others)], abstained=True)
+
+
+def _proposal(text: str, citations: list[Citation], *, abstained: bool = False) -> AnswerProposal:
+    text = wording.clip(text, 0, MAX_ANSWER)
+    return AnswerProposal(abstained=abstained, text=text, citations=citations[-MAX_CITATIONS:])

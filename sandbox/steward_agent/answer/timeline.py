@@ -1,165 +1,150 @@
-"""One matter through time: the statements that restate it, which of them replace others, and which disagree."""
+"""One matter through time: the passages that speak of it, and which of them holds."""
 
+import re
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
-from steward_agent.answer.ranking import Candidate, Ranking
-from steward_agent.answer.terms import terms
-from steward_agent.answer.values import Value
+from steward_agent.answer.candidates import Candidate
+from steward_agent.answer.scoring import Scored
+from steward_protocol.answers import Passage
+from steward_protocol.language.questions import Topic
+from steward_protocol.language.values import Value
+from steward_protocol.language.words import stems
 
-_SAME_MATTER = 0.55
-_SAME_STATUS = 0.7
-_DISPUTE_DAYS = 7
-_RARE = 6
-
-
-def restatements(ranking: Ranking, anchor: Candidate) -> list[Candidate]:
-    """The best statement of each message that speaks to the same matter as `anchor`, oldest first."""
-    value = main_value(ranking, anchor)
-    chosen = {anchor.statement.message.ref: anchor}
-    for candidate in ranking.candidates:
-        ref, closeness = candidate.statement.message.ref, _closeness(ranking, candidate, anchor)
-        if ref in chosen or closeness < _SAME_MATTER:
-            continue
-        if value is None:
-            if closeness >= _SAME_STATUS and candidate.statement.place >= 0 and _is_news(ranking, candidate, anchor):
-                chosen[ref] = replace(candidate, values=())
-        elif comparable := [each for each in candidate.values if _is_comparable(each, value, ranking, candidate)]:
-            chosen[ref] = replace(candidate, values=tuple(comparable))
-    return sorted(chosen.values(), key=lambda each: each.statement.message.at)
+# How far below the best a passage may score and still be about the same matter.
+_CLOSE = 0.7
+_FOR_A_CHANGE = 2.5
+_FOR_THE_THREAD = 1.5
+_FOR_A_CORRECTION = 4.0
+_FOR_A_FOLLOW_UP = 8.0
+_SOME_COVER = 0.2
+_SHARE_OF_THE_COVER = 0.6
+_WITHIN = timedelta(days=7)
+_REPLY_MARKS = re.compile(r"^(?:\w{2,8}: *)+")
 
 
-def heeded(timeline: list[Candidate]) -> list[Candidate]:
+def timeline(ranked: list[Scored], topic: Topic, held_on: date | None) -> list[Candidate]:
+    """The best candidate and those that restate or change it, one for each message and writer, oldest first."""
+    top, best = ranked[0]
+    value = _main_value(best, topic)
+    chosen = {(best.passage.ref, best.passage.at): replace(best, values=best.values if value else [])}
+    for score, candidate in ranked[1:]:
+        passage = candidate.passage
+        comparable = [each for each in candidate.values if value and _is_comparable(each, value, candidate)]
+        if (
+            top - score <= _allowance(candidate, best, topic)
+            and (comparable or (value is None and _may_give_a_status(candidate, best, topic)))
+            and not candidate.features["asks"]
+            and candidate.features["missing_name"] <= best.features["missing_name"] + candidate.tells_of_a_change
+            and not (held_on and passage.at.date() > held_on)
+        ):
+            chosen.setdefault((passage.ref, passage.at), replace(candidate, values=comparable))
+    return sorted(chosen.values(), key=lambda each: each.passage.at)
+
+
+def heeded(said: list[Candidate]) -> list[Candidate]:
     """Without what may not replace the word before it: a stranger's, or anyone else's after the owner's correction."""
     kept: list[Candidate] = []
-    for candidate in timeline:
-        said, before = candidate.statement, kept[-1].statement if kept else None
-        is_outranked = before and (
-            (said.trust == "stranger" and before.trust != "stranger")
-            or (before.trust == "correction" and not said.message.sender.is_owner)
+    for candidate in said:
+        passage, before = candidate.passage, kept[-1].passage.trust if kept else "stranger"
+        is_outranked = (passage.trust == "stranger" and before != "stranger") or (
+            before == "correction" and not passage.by_owner
         )
         if not is_outranked:
             kept.append(candidate)
     return kept
 
 
-def changes(timeline: list[Candidate]) -> list[Candidate]:
-    """One statement for each run that says the same: the first."""
-    steps: list[Candidate] = []
-    for candidate in timeline:
-        if not steps or not agree(steps[-1], candidate):
-            steps.append(candidate)
-    return steps
-
-
-def latest(timeline: list[Candidate]) -> Candidate:
-    """The clearest of the statements that give the last value."""
-    return max(timeline[timeline.index(changes(timeline)[-1]) :], key=lambda each: each.score)
-
-
-def rival(ranking: Ranking, answer: Candidate) -> Candidate | None:
-    """A different figure for the same thing, given at about the same time by a message that claims no change."""
-    value = main_value(ranking, answer)
-    if value is None or not (value.kind in {"money", "percent"} or value.unit):
-        return None
-    for other in ranking.candidates:
-        figure = main_value(ranking, other)
-        later = max(other, answer, key=lambda each: each.statement.message.at).statement
-        if (
-            figure
-            and (figure.kind, figure.unit) == (value.kind, value.unit)
-            and not {each.key for each in other.values} & {each.key for each in answer.values}
-            and other.statement.message is not answer.statement.message
-            and abs((other.statement.day - answer.statement.day).days) <= _DISPUTE_DAYS
-            and _closeness(ranking, other, answer) >= _SAME_MATTER
-            and not later.tells_change
-            and other.statement.trust == answer.statement.trust
-        ):
-            return other
-    return None
-
-
-def main_value(ranking: Ranking, candidate: Candidate) -> Value | None:
-    """What a statement is there to say, when that is a value rather than a status."""
-    if ranking.question.asks_status and candidate.statement.gives_status:
-        return None
-    wanted = ranking.question.wanted
-    firm = [value for value in candidate.values if not value.passing and (wanted or _speaks_for_itself(value))]
-    return next(iter(firm or [value for value in candidate.values if value.kind in wanted]), None)
+def steps(said: list[Candidate]) -> list[list[Candidate]]:
+    """Runs that give the same value."""
+    runs: list[list[Candidate]] = []
+    for candidate in said:
+        if runs and agree(runs[-1][-1], candidate):
+            runs[-1].append(candidate)
+        else:
+            runs.append([candidate])
+    return runs
 
 
 def agree(one: Candidate, other: Candidate) -> bool:
     if one.values and other.values:
         return one.values[0].key == other.values[0].key
-    return one.statement.text == other.statement.text or bool(one.statement.happened & other.statement.happened)
+    return one.sentence == other.sentence
 
 
-def day_of_event(candidate: Candidate) -> date:
-    """The day that a statement gives for what it reports, or else the day that it was written."""
-    statement = candidate.statement
-    days = [value.day for value in statement.values if value.day]
-    return next((day for day in days if day <= statement.day or not statement.happened), statement.day)
-
-
-def _closeness(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> float:
-    """How surely two statements are about one matter, from 0 to about 1.
-
-    People name a thing in full once and briefly after that, so the anchor's own wording counts too.
-    """
-    fit, best, statement = candidate.fit, anchor.fit, candidate.statement
-    if (
-        _shares_codes(candidate, anchor)
-        and not fit.lacks_code
-        and not any(fit.levels[term] == 0 for term in _attribute(ranking))
-    ):
-        return 1
-    if (
-        statement.is_unreal
-        or _only_lists_it(ranking, candidate)
-        or fit.lacks_code > best.lacks_code
-        or fit.is_about_another > best.is_about_another
-        or not any(fit.levels[term] >= 0.75 for term in ranking.matcher.core)
-    ):
-        return 0
-    shared = (statement.own_terms & anchor.statement.own_terms) - fit.levels.keys() - ranking.evidence.people
-    rare = sum(ranking.matcher.counts[term] <= _RARE for term in shared)
-    pairs = statement.pairs & anchor.statement.pairs
-    echoes = rare + sum(
-        first not in ranking.evidence.names or second in ranking.matcher.core for first, second in pairs
+def disagree(earlier: Candidate, later: Candidate) -> bool:
+    """Two people gave different values within days, and the second did not put it as a change or a reply."""
+    one, other = earlier.passage, later.passage
+    return (
+        bool(earlier.values and later.values)
+        and one.writer != other.writer
+        and one.thread != other.thread
+        and one.trust == other.trust
+        and other.at - one.at <= _WITHIN
+        and not later.tells_of_a_change
     )
-    bonus = 0.1 * min(echoes, 3) + 0.1 * statement.tells_change - 0.15 * (fit.lacks_name > best.lacks_name)
-    return (fit.cover / best.cover + fit.core / (best.core or 1)) / 2 + bonus
 
 
-def _speaks_for_itself(value: Value) -> bool:
-    return value.kind != "code" and (value.kind != "quantity" or bool(value.unit) or value.text.isdigit())
+def _main_value(candidate: Candidate, topic: Topic) -> Value | None:
+    """What a passage is there to say, when that is a value and not a state of affairs."""
+    if topic.kinds:
+        return next(iter(candidate.values), None)
+    telling = (each for each in candidate.values if each.kind in ("money", "percent") or each.unit or each.day)
+    return next(telling, None) if topic.asks == "status" else None
 
 
-def _is_news(ranking: Ranking, candidate: Candidate, anchor: Candidate) -> bool:
-    statement = candidate.statement
-    names_it_by_code = statement.codes >= set(ranking.matcher.core)
-    return statement.gives_status or statement.tells_change or names_it_by_code or _shares_codes(candidate, anchor)
+def _allowance(candidate: Candidate, best: Candidate, topic: Topic) -> float:
+    if candidate.passage.trust == "correction":
+        return _FOR_A_CORRECTION
+    if topic.asks in ("yes_no", "status") and _follows_up(candidate.passage, best.passage):
+        return _FOR_A_FOLLOW_UP
+    if _changes_the_same_thing(candidate, best):
+        return _FOR_A_FOLLOW_UP
+    in_thread = _in_one_thread(candidate.passage, best.passage)
+    is_change = max(candidate, best, key=lambda each: each.passage.at).tells_of_a_change
+    restates = topic.asks == "status" and candidate.features["sentence_cover"] >= best.features["sentence_cover"]
+    return _CLOSE + _FOR_THE_THREAD * in_thread + _FOR_A_CHANGE * (is_change or restates)
 
 
-def _shares_codes(candidate: Candidate, anchor: Candidate) -> bool:
-    """Once a thing has a code, people use the code alone."""
-    codes = anchor.statement.codes
-    return bool(codes) and codes == candidate.statement.codes and not candidate.statement.asks
+def _changes_the_same_thing(later: Candidate, best: Candidate) -> bool:
+    """People name a matter more briefly once it is known: "the spring sales meeting", then "meeting is now the 9th"."""
+    is_change = later.passage.at > best.passage.at and later.tells_of_a_change and bool(later.values and best.values)
+    return (
+        is_change
+        and later.features["sentence_cover"] >= _SOME_COVER
+        and not (later.features["look_alike"] or later.features["missing_name"])
+        and (later.passage.writer == best.passage.writer or _in_one_thread(later.passage, best.passage))
+    )
 
 
-def _attribute(ranking: Ranking) -> list[str]:
-    """With a code in the question, its other words say which side of that thing is meant."""
-    has_code = any(term.role == "code" for term in ranking.topic.terms)
-    return ranking.matcher.core if has_code else []
+def _in_one_thread(one: Passage, other: Passage) -> bool:
+    subjects = {_REPLY_MARKS.sub("", each.subject).lower() for each in (one, other)}
+    return one.thread == other.thread or (not one.is_chat and len(subjects) == 1 and "" not in subjects)
 
 
-def _only_lists_it(ranking: Ranking, candidate: Candidate) -> bool:
-    opening, _, listing = candidate.statement.text.partition(": ")
-    in_opening = terms(f"{opening} {candidate.statement.message.subject}").intersection(ranking.matcher.core)
-    return listing.count(",") >= 2 and not in_opening
+def _follows_up(later: Passage, earlier: Passage) -> bool:
+    """The same person wrote again within days, under a subject with all the words of the first."""
+    subject = set(stems(_REPLY_MARKS.sub("", earlier.subject)))
+    is_soon = timedelta() < later.at - earlier.at <= _WITHIN
+    same_matter = bool(subject) and not later.is_chat and subject <= set(stems(later.subject))
+    return is_soon and same_matter and later.writer == earlier.writer
 
 
-def _is_comparable(value: Value, to: Value, ranking: Ranking, holder: Candidate) -> bool:
-    if value.kind != to.kind or (value.passing > to.passing and not holder.statement.tells_change):
+def _may_give_a_status(candidate: Candidate, best: Candidate, topic: Topic) -> bool:
+    """Who did a thing, or why, does not change. Who holds a post does, and then the later passage says so."""
+    if candidate.passage.part == "subject":
         return False
-    return value.unit in {to.unit, ""} or value.unit in ranking.matcher.weights
+    if candidate.passage.trust == "correction":
+        return True
+    is_on_topic = candidate.features["sentence_cover"] >= _SHARE_OF_THE_COVER * best.features["sentence_cover"]
+    if topic.asks in ("yes_no", "status", "outcome"):
+        return is_on_topic or _follows_up(candidate.passage, best.passage)
+    return is_on_topic and candidate.tells_of_a_change and not (topic.kinds or topic.asks == "why" or topic.is_past)
+
+
+def _is_comparable(value: Value, to: Value, holder: Candidate) -> bool:
+    if value.kind == "date" and not any(map(str.isdigit, value.text)):
+        return to.kind == "date" and holder.tells_of_a_change
+    return value.kind == to.kind and (
+        value.unit == to.unit or (holder.tells_of_a_change and "" in (value.unit, to.unit))
+    )

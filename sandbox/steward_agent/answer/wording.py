@@ -1,77 +1,56 @@
 """Putting an answer into words: the value, then the words that it rests on, with who wrote them and when."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 
-from steward_agent.answer.ranking import Candidate
-from steward_agent.answer.statements import Statement
-from steward_agent.answer.values import Value, show_day
-from steward_protocol.answers import MAX_ANSWER, MAX_CITATIONS, AnswerProposal
+from steward_agent.answer.candidates import Candidate
+from steward_protocol.answers import CUT, Passage
 from steward_protocol.base import Citation
+from steward_protocol.language.values import Value
 
-_LONGEST_NAME = 40
-_LONGEST_QUOTE = 400
-
-
-def proposal(text: str, cited: Sequence[Candidate], *, abstained: bool = False) -> AnswerProposal:
-    statements = [each for candidate in cited for each in (candidate.statement, _prompt(candidate)) if each]
-    citations = [
-        Citation(ref=each.message.ref, quote=_clip(each.text, 0, _LONGEST_QUOTE).strip("…")) for each in statements
-    ]
-    return AnswerProposal(abstained=abstained, text=_clip(text, 0, MAX_ANSWER), citations=citations[:MAX_CITATIONS])
+_LONGEST_NAME = 30
+_LONGEST_VALUE = 40
+_WORDS_OF_A_GREETING = 3
+_ENOUGH_COVER = 0.4
+_MARKS = {"stranger": ", a stranger", "correction": ", correcting memory", None: ""}
 
 
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
+@dataclass(frozen=True)
+class Line:
+    text: str
+    citation: Citation
 
 
-def show_value(value: Value, fullest: Value | None) -> str:
-    """An update such as "we are at 12" counts whatever the fullest statement counted."""
-    if fullest and fullest.unit and value.kind == "quantity" and value.unit != fullest.unit:
-        return " ".join([value.text.split()[0], *fullest.text.split()[1:]])
-    return show_day(value.day) if value.day else value.text
+def answer_line(candidate: Candidate, room: int) -> Line:
+    """The value leads when the sentence leaves no doubt which one is meant, or when a date needs working out."""
+    distinct = {value.key for value in candidate.values}
+    leads = len(distinct) == 1 or (bool(distinct) and candidate.tells_of_a_change)
+    leads = leads and (candidate.has_exact_value or candidate.values[0].day is not None)
+    lead = f"{show_value(candidate.values[0])}: " if leads else ""
+    line = quoted(candidate, room - len(lead))
+    return Line(lead + line.text, line.citation)
 
 
-def _writer(statement: Statement) -> str:
-    sender = statement.message.sender
-    marks = {"stranger": ", a stranger", "correction": ", correcting memory", None: ""}
-    return _clip(sender.name or sender.id, 0, _LONGEST_NAME) + marks[statement.trust]
+def quoted(candidate: Candidate, room: int) -> Line:
+    """In at most `room` characters, if that leaves any for the quote."""
+    source = f" ({_writer(candidate.passage)}, {show_day(candidate.passage.at.date())})"
+    quote = _quote(candidate, max(room - len(source) - 2, 12))
+    return Line(f"“{quote}”{source}", _citation(candidate, quote))
 
 
-def quoted(passage: Sequence[Candidate], room: int, *, writer_first: bool = False) -> str:
-    """Statements of one message, in their order, with their writer and day, in at most `room` characters."""
-    best = passage[0]
-    source = f" ({_writer(best.statement)}, {show_day(best.statement.day)})"
-    room -= len(source) + 2
-    kept = [best.statement]
-    for other in passage[1:]:
-        if sum(len(each.text) + 3 for each in (*kept, other.statement)) <= room:
-            kept.append(other.statement)
-    text, place = "", None
-    for statement in sorted(kept, key=lambda each: each.place):
-        joint = "" if place is None else ": " if place < 0 else " " if statement.place == place + 1 else " … "
-        text, place = text + joint + " ".join(statement.text.split()), statement.place
-    text = f"“{_clip(text, _focus(best), room)}”"
-    text = f"{source[2:-1]}: {text}" if writer_first else text + source
-    if (prompt := _prompt(best)) and len(text) + len(prompt.text) + 16 <= room + len(source):
-        text += f", in reply to “{' '.join(prompt.text.split())}”"
-    return text
+def cite(candidate: Candidate) -> Citation:
+    return _citation(candidate, _quote(candidate, 200))
 
 
-def _prompt(candidate: Candidate) -> Statement | None:
-    """The question that a statement answers, when the statement leans on it for its topic."""
-    statement = candidate.statement
-    if statement.replies_to and (statement.replies_to.own_terms - statement.own_terms) & candidate.fit.levels.keys():
-        return statement.replies_to
-    return None
+def show_day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
-def _focus(candidate: Candidate) -> int:
-    if candidate.values:
-        return candidate.values[0].start
-    return next((token.start for token in candidate.statement.tokens if token.term in candidate.fit.levels), 0)
+def show_value(value: Value) -> str:
+    return show_day(value.day) if value.day else clip(" ".join(value.text.split()), 0, _LONGEST_VALUE)
 
 
-def _clip(text: str, focus: int, room: int) -> str:
+def clip(text: str, focus: int, room: int) -> str:
     """At most `room` characters around `focus`, cut between words."""
     if len(text) <= room:
         return text
@@ -79,5 +58,47 @@ def _clip(text: str, focus: int, room: int) -> str:
     start = max(0, min(focus - room // 2, len(text) - room))
     piece = text[start : start + room]
     if start:
-        piece = "…" + piece.split(None, 1)[-1]
-    return piece.rsplit(None, 1)[0] + "…" if start + room < len(text) else piece
+        piece = "…" + piece.split(" ", 1)[-1]
+    return piece.rsplit(" ", 1)[0] + "…" if start + room < len(text) else piece
+
+
+def _citation(candidate: Candidate, quote: str) -> Citation:
+    """A quote that had to be cut inside a word cannot be found again, so its whole passage stands for it."""
+    words, whole = quote.strip("… "), " ".join(candidate.passage.text.split())
+    return Citation(ref=candidate.passage.ref, quote=words if words and f" {words} " in f" {whole} " else whole)
+
+
+def _writer(passage: Passage) -> str:
+    name = clip(passage.writer, 0, _LONGEST_NAME) or "someone"
+    via = f", {passage.part} by {clip(passage.via, 0, _LONGEST_NAME)}" * bool(passage.via)
+    return name + via + _MARKS[passage.trust]
+
+
+def _quote(candidate: Candidate, room: int) -> str:
+    """The best sentence and, unless it plainly answers, those around it that fit, without a greeting or a name."""
+    text, spans = candidate.passage.text, candidate.spans
+    first = last = candidate.focus
+
+    def stretch(first: int, last: int) -> str:
+        return " ".join(text[spans[first][0] : spans[last][1]].split())
+
+    def fits(first: int, last: int) -> bool:
+        return (
+            0 <= first and last < len(spans) and len(stretch(first, last)) <= room and CUT not in stretch(first, last)
+        )
+
+    def is_courtesy(place: int) -> bool:
+        sentence = stretch(place, place)
+        is_short = len(sentence.split()) <= _WORDS_OF_A_GREETING and not any(map(str.isdigit, sentence))
+        return place != candidate.focus and is_short and not stretch(max(place - 1, 0), place).count(": ")
+
+    is_enough = candidate.has_exact_value and candidate.features["sentence_cover"] >= _ENOUGH_COVER
+    while not is_enough and ((later := fits(first, last + 1)) or fits(first - 1, last)):
+        last += later
+        first -= fits(first - 1, last)
+    while is_courtesy(first):
+        first += 1
+    while is_courtesy(last):
+        last -= 1
+    focus = candidate.values[0].start - spans[first][0] if candidate.values else 0
+    return clip(stretch(first, last), focus, room)

@@ -1,12 +1,9 @@
-"""Two months at an invented book publisher, as an answer batch. Ada Byrne is the owner."""
+"""Two months of messages at an invented book publisher. Ada Byrne is the owner."""
 # ruff: noqa: E501
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-from steward_protocol.answers import AnswerBatch
-from steward_protocol.messages import BatchMessage, Party
-
-TODAY = date(2027, 3, 10)
+from tests.world import ME, MY_NAME, store
 
 # Day | writer | a mail's subject, or #channel | text
 _LOG = """
@@ -46,28 +43,10 @@ _LOG = """
 """
 
 
-def _message(number, line):
-    day, name, where, text = line.split(" | ")
-    return BatchMessage(
-        ref=f"m{number}",
-        at=datetime.fromisoformat(f"2027-{day}T09:00").replace(tzinfo=UTC) + timedelta(minutes=number),
-        venue="channel" if where.startswith("#") else "mail",
-        sender=Party(id=name.split()[0].lower(), name=name, is_owner=name == "Ada Byrne"),
-        subject=where.lstrip("#"),
-        text=text,
-    )
-
-
-MESSAGES = [_message(number, line) for number, line in enumerate(_LOG.strip().splitlines())]
-
-
-def batch(question, messages=MESSAGES, **fields):
-    channels = dict.fromkeys(each.subject for each in messages if each.venue == "channel")
-    return AnswerBatch(
-        owner=Party(id="ada", name="Ada Byrne", is_owner=True),
-        question=question,
-        today=TODAY,
-        messages=messages,
-        conversations=[[each.ref for each in messages if each.subject == name] for name in channels],
-        **fields,
-    )
+def fill(home):
+    for number, line in enumerate(_LOG.strip().splitlines()):
+        day, name, where, text = line.split(" | ")
+        at = datetime.fromisoformat(f"2027-{day}T09:00").replace(tzinfo=UTC) + timedelta(minutes=number)
+        sender = ME if name == MY_NAME else f"{name.lower().replace(' ', '.')}@firm.example"
+        channel = {"venue": "channel", "conversation": f"slack:{where}"} if where.startswith("#") else {}
+        store(home, text, sender=sender, at=at, subject=where.lstrip("#"), **channel)

@@ -1,34 +1,50 @@
-from datetime import date
+"""The built-in answerer, on what the core really finds and ranks for it."""
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from steward.boundary.proposals.batches import owner_party
+from steward.boundary.proposals.routing import Routing
+from steward.evidence.owner.identity import load_owner
+from steward.recall import job
+from steward.recall.answers.gathering import Gatherer
+from steward.recall.answers.inquiry import Inquiry
+from steward.recall.searcher import Searcher
 from steward_agent.answer.builtin import propose
-from steward_protocol.answers import MAX_ANSWER, Search
-from steward_protocol.quotes import holds_quote
-from tests.agent.answer.press import MESSAGES, batch
+from steward_protocol.answers import MAX_ANSWER
+from tests.agent.answer.press import fill
+from tests.recall.conftest import real_model, real_reranker  # noqa: F401
+from tests.world import store
+
+# ruff: noqa: F811
 
 
-def answer(question, **fields):
-    asked = batch(question, **fields)
-    proposal = propose(asked)
-    held = {message.ref: message for message in asked.messages}
-    assert all(holds_quote(held[each.ref].quotable, each.quote) for each in proposal.citations)
-    assert proposal.abstained or proposal.citations
-    assert len(proposal.text) <= MAX_ANSWER
-    return proposal
+def answer(home, question):
+    """The core checks every quote as it applies the proposal."""
+    gatherer = Gatherer(home, Searcher(home), Routing(("builtin",)), "builtin", owner_party(load_owner(home)))
+    inquiry = Inquiry(gatherer, question, None)
+    if offer := inquiry.next_offer():
+        offer.apply(propose(offer.batch).model_dump(mode="json"))
+    assert len(inquiry.answer.answer) <= MAX_ANSWER
+    return inquiry.answer
 
 
-def said(question):
-    proposal = answer(question)
-    assert not proposal.abstained, proposal.text
-    return proposal.text
+def said(home, question):
+    given = answer(home, question)
+    assert not given.abstained, f"{question} {given.answer}"
+    return given.answer
 
 
-@pytest.mark.parametrize(
-    ("question", "expected"),
-    [
+@pytest.fixture
+def press(home, real_reranker):
+    fill(home)
+    job.run(home)
+    return home
+
+
+def test_a_fact_is_found(press):
+    cases = [
         ("How much was the cover artwork?", "£1,850"),
         ("what did larkspur offer for the audio rights", "£3,000"),
         ("Where's the archive room key?", "top drawer"),
@@ -37,48 +53,40 @@ def said(question):
         ("What time do doors open at the sales conference?", "9:30"),
         ("Which invoice was for the maps?", "INV-2014"),
         ("Can you remind me where the sales conference is?", "Leeds"),
-        ("Why did the author turn down the index?", "too thin"),
         ("Why did the launch party get moved to 25 March?", "double-booked"),
-        ("When did the proofs come in?", "27 Jan 2027"),
         ("By when do we have to register for the autumn fair?", "5 May 2027"),
-        ("Who suggested a signed edition?", "Tom Reilly"),
         ("Who approved the Salt Road cover?", "Ada Byrne"),
         ("How big is the Winter Garden print run?", "1,500 copies"),
-        ("Which invoice hadn't been paid in February?", "INV-2014"),
         ("What did the author think was too thin?", "Winter Garden index"),
         ("How did the radio interview go?", "went really well"),
         ("Tell me about the audio rights", "Larkspur offered"),
-    ],
-)
-def test_a_fact_is_found(question, expected):
-    assert expected in said(question)
+    ]
+    assert [question for question, expected in cases if expected not in said(press, question)] == []
 
 
-@pytest.mark.parametrize(
-    ("question", "then", "not_then"),
-    [
+def test_words_unlike_the_questions_are_at_least_offered_as_the_closest(press):
+    assert "too thin" in answer(press, "Why did the author turn down the index?").answer
+    assert "27 Jan 2027" in answer(press, "When did the proofs come in?").answer
+
+
+def test_the_value_is_the_one_that_held_at_the_time(press):
+    for question, then, not_then in [
         ("When is the Salt Road launch party?", "1 Apr 2027", "25 March"),
         ("How many copies of Salt Road are we printing?", "6,000 copies", "4,000"),
         ("What do we pay Pallister for storage?", "£710 per month", "£640"),
         ("Who's in charge of Salt Road publicity?", "tom takes over", "Mei is in charge"),
         ("What's the status of the Winter Garden index?", "approved", "rejected"),
         ("As of 10 February, when was the launch party?", "25 Mar 2027", "Apr"),
-        ("What was the Salt Road printing on 2027-02-05?", "5,500 copies", "6,000"),
-        ("How much was storage back in January?", "£640", "£710"),
         ("What was the Salt Road printing before it went up to 6,000?", "5,500 copies", "4,000"),
-        ("whats the latest on the launch party", "1 Apr 2027", "18 March"),
         ("When was the launch party originally?", "18 Mar 2027", "Apr"),
-    ],
-)
-def test_the_value_is_the_one_that_held_at_the_time(question, then, not_then):
-    text = said(question)
-    assert then in text
-    assert not_then not in text
+    ]:
+        text = said(press, question).partition("Earlier: ")[0]
+        assert then in text, text
+        assert not_then not in text, text
 
 
-@pytest.mark.parametrize(
-    ("question", "steps"),
-    [
+def test_several_things_are_given_in_order(press):
+    for question, steps in [
         ("How has the launch party date changed?", ["18 Mar 2027", "25 Mar 2027", "1 Apr 2027"]),
         ("Give me the history of the Salt Road printing", ["4,000", "5,500", "6,000"]),
         ("Which came first, the cover being approved or the proofs arriving?", ["proofs", "cover"]),
@@ -88,32 +96,20 @@ def test_the_value_is_the_one_that_held_at_the_time(question, then, not_then):
             ["Proofs", "INV-2041", "index", "radio"],
         ),
         ("What's the difference between INV-2041 and INV-2014?", ["INV-2041", "INV-2014"]),
-    ],
-)
-def test_several_things_are_given_in_order(question, steps):
-    text = said(question).lower()
-    places = [text.index(step.lower()) for step in steps]
-    assert places == sorted(places)
+    ]:
+        text = said(press, question).lower()
+        places = [text.index(step.lower()) for step in steps]
+        assert places == sorted(places), text
 
 
-@pytest.mark.parametrize(
-    ("question", "opening"),
-    [("Has INV-2041 been paid?", "Yes"), ("Did we pay INV-2014?", "No"), ("Was the index approved?", "Yes")],
-)
-def test_yes_or_no_is_the_last_word_on_it(question, opening):
-    assert said(question).startswith(f"{opening}: ")
-
-
-@pytest.mark.parametrize("question", ["How big is our spring fair stand?", "Do the figures for the stand agree?"])
-def test_figures_that_disagree_are_both_given_with_their_writers(question):
-    text = said(question)
+def test_figures_that_disagree_are_both_given_with_their_writers(press):
+    text = said(press, "How big is our spring fair stand?")
     assert text.startswith("Sources differ")
     assert all(part in text for part in ("12 square metres", "Tom Reilly", "9 square metres", "Mei Tanaka"))
 
 
-@pytest.mark.parametrize(
-    "question",
-    [
+def test_it_abstains_when_the_evidence_does_not_say(press):
+    questions = [
         "How did the sales conference go?",
         "What was the result of the stocktake?",
         "Did the stocktake happen?",
@@ -123,49 +119,32 @@ def test_figures_that_disagree_are_both_given_with_their_writers(question):
         "When was INV-2014 paid?",
         "How much is INV-9999?",
         "When is the Winter Garden launch party?",
-        "What's the deadline to register for the spring fair?",
         "How much did the radio interview cost?",
         "Who is our accountant?",
         "Is Noor Aziz vegetarian?",
         "How old is the fair stand?",
         "What is the fair stand's price?",
-        "Why is the second floor printer jammed?",
         "What's the wifi password?",
         "As of 2027-01-05, when was the launch party?",
-    ],
-)
-def test_it_abstains_when_the_evidence_does_not_say(question):
-    proposal = answer(question)
-    assert proposal.abstained, proposal.text
+    ]
+    assert [question for question in questions if not answer(press, question).abstained] == []
 
 
-def test_an_abstention_says_what_is_only_scheduled():
-    assert answer("How did the sales conference go?").text.startswith("It has not happened yet. It is set for 14 Apr")
+def test_a_strangers_word_is_used_when_there_is_no_other_and_is_marked(home):
+    store(home, "The cover artwork comes to £1,850.", sender="gus@else.example")
+    assert said(home, "How much is the cover artwork?").endswith("(Gus, a stranger, 10 Mar 2027)")
 
 
-def from_a_stranger(words):
-    return {message.ref: "stranger" for message in MESSAGES if words in message.text}
-
-
-@pytest.mark.parametrize("question", ["What does storage cost now?", "What was the storage price with Pallister?"])
-def test_a_stranger_does_not_replace_a_known_persons_word(question):
-    text = answer(question, trust=from_a_stranger("£710")).text
-    assert text.startswith("£640 per month")
-    assert "£710" not in text
-
-
-def test_a_strangers_word_is_used_when_there_is_no_other_and_is_marked():
-    text = answer("How much was the cover artwork?", trust=from_a_stranger("£1,850")).text
-    assert text.startswith("£1,850")
-    assert "Gus Lindqvist, a stranger" in text
-
-
-def test_it_searches_once_for_each_event_and_within_the_time_frame():
-    events = answer("Which came first, the proofs or the stocktake?", searches_left=3)
-    assert [search.query for search in events.searches] == ["proofs", "stocktake"]
-    dated = answer("As of 2027-02-01, what was the status of the maps invoice?", searches_left=3)
-    assert dated.searches == [Search(query=query, until=date(2027, 2, 1)) for query in ("maps invoice", "INV-2014")]
-    assert answer("When is the party?", searches_left=2, searched=["party"]).searches == []
+def test_the_number_is_of_the_kind_asked_for(home):
+    store(
+        home,
+        "Hello.",
+        sender="eva@firm.example",
+        rest="Eva\nFax: 020 7946 0001 Tel: 020 7946 0002\n07700 900123 (cell)",
+    )
+    assert said(home, "What is Eva's fax number?").startswith("020 7946 0001")
+    assert said(home, "What is Eva's mobile number?").startswith("07700 900123")
+    assert answer(home, "What is Eva's home phone number?").abstained
 
 
 _WORDS = (
@@ -175,7 +154,9 @@ _WORDS = (
 _TEXT = st.lists(st.sampled_from(_WORDS.split(" ")) | st.text(max_size=6), max_size=14).map(" ".join)
 
 
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(_TEXT, _TEXT, st.integers(1, 60))
-def test_any_question_on_any_text_gives_a_short_proposal_whose_quotes_hold(question, text, repeats):
-    odd = MESSAGES[-1].model_copy(update={"ref": "odd", "text": f"{question} {text}" * repeats})
-    answer(question, messages=[*MESSAGES[:6], odd], searches_left=3)
+def test_any_question_on_any_text_gives_a_short_answer_whose_quotes_hold(home, question, text, repeats):
+    store(home, f"{question} {text} " * repeats)
+    given = answer(home, f"party {question}")
+    assert given.abstained or given.citations

@@ -102,16 +102,40 @@ def test_a_deleted_claim_does_not_come_back_through_its_message(home, remembered
     assert "25 Mar" not in answer.answer
 
 
-def test_forwarded_text_and_signatures_are_evidence_but_quoted_history_is_not(home):
-    store(home, "See below.", subject="Fwd: Lift", rest="From: Dov\n\nThe lift service costs £300.")
-    store(home, "Hello.", sender="eva.roth@larch.example", rest="Eva Roth\nLarch Surveys")
-    store(home, "Noted.", subject="Re: Gate", rest="On Monday, Dov wrote:\n> The gate code is 4471.")
+def test_forwarded_words_are_their_authors(steward, home):
+    heading = "-----Original Message-----\nFrom: Dov Amir\nSent: 2 March 2027 10:00\nSubject: Lift\n\n"
+    store(home, "See below.", subject="Fwd: Lift", rest=f"{heading}The lift service costs £300.")
+    first, source = steward("ask", "What does the lift service cost?").stdout.splitlines()
+    assert first == "£300: “The lift service costs £300.” (Dov Amir, forwarded by Ben, 2 Mar 2027)"
+    assert "Dov Amir, via Ben" in source
+
+
+def test_contact_details_come_from_signatures_and_headers(home):
+    store(home, "Hello.", sender="eva.roth@firm.example", rest="Eva Roth\nSurveyor\nTel: 020 7946 0555")
+    store(home, "Ring the depot on 020 7946 0111 about the phone number list.")
     answers = []
-    questions = ["What does the lift service cost?", "Which company is Eva with?", "What is the gate code?"]
-    ask_each(home, questions, answers.append)
-    assert answers[0].answer.startswith("£300")
-    assert "Larch Surveys" in answers[1].answer
-    assert answers[2].abstained
+    ask_each(home, ["What is Eva's phone number?", "What is Eva Roth's email address?"], answers.append)
+    assert [each.answer.partition(":")[0] for each in answers] == ["020 7946 0555", "eva.roth@firm.example"]
+
+
+def test_the_outcomes_are_told_apart_and_a_missing_model_or_a_respelling_is_told(steward, moved):
+    questions = [
+        "What does the scafold cost?",
+        "What does the roof survey cost?",
+        "Who is the landlord?",
+        "What is it?",
+    ]
+    lines = steward("ask", "-", "--json", stdin="\n".join(questions)).stdout.splitlines()
+    answered, unsure, nothing, not_understood = map(json.loads, lines)
+    assert (answered["outcome"], answered["answer"][:4]) == ("answered", "£900")
+    assert answered["notices"] == [
+        "Answers are chosen by words only. The setting `embeddings` is off.",
+        "Searched for “scaffold” instead of “scafold”.",
+    ]
+    assert (unsure["outcome"], unsure["abstained"]) == ("unsure", True)
+    assert moved[1].ref in unsure["sources"]
+    assert (nothing["outcome"], nothing["sources"]) == ("nothing_found", [])
+    assert not_understood["answer"].startswith("I did not understand")
 
 
 def test_an_empty_store_abstains(home):

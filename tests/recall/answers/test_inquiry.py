@@ -12,14 +12,14 @@ from steward.boundary.proposals.work import Refusal
 from steward.evidence.owner.identity import load_owner
 from steward.recall.answers.gathering import Gatherer
 from steward.recall.answers.inquiry import Inquiry
-from steward.recall.answers.packing import excerpt
+from steward.recall.answers.sections import WINDOW, windows
 from steward.recall.searcher import Searcher
-from tests.world import NOW, store
+from tests.world import ME, NOW, store
 
 FRUITS = ["apples", "pears", "plums", "limes", "dates"]
 
 
-def inquiry(home, question, as_of=None, judge="builtin"):
+def inquiry(home, question, as_of=None, judge="model"):
     gatherer = Gatherer(home, Searcher(home), Routing(("builtin", "model")), judge, owner_party(load_owner(home)))
     return Inquiry(gatherer, question, as_of)
 
@@ -29,7 +29,7 @@ def searching(*queries, until=None):
 
 
 def texts(offer):
-    return {message.text for message in offer.batch.messages}
+    return {each.text for each in offer.batch.excerpts}
 
 
 @pytest.fixture
@@ -66,7 +66,8 @@ def test_a_search_cannot_see_past_the_as_of_date(home, fruits):
 def test_a_search_for_the_distant_past_finds_nothing(home, fruits):
     asked = inquiry(home, "apples")
     asked.next_offer().apply(searching("pears", until="0001-01-01"))
-    assert asked.next_offer() is None
+    again = asked.next_offer()
+    assert (texts(again), again.batch.fruitless) == ({"apples"}, ["pears"])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_a_search_for_the_distant_past_finds_nothing(home, fruits):
     [([], "uncited"), ([("apples", "rotten apples")], "quote_not_found"), ([("pears", "pears")], "ref_not_in_batch")],
 )
 def test_an_answer_that_its_evidence_does_not_bear_is_refused(home, fruits, cites, reason):
-    asked = inquiry(home, "apples")
+    asked = inquiry(home, "apples", judge="builtin")
     citations = [{"ref": fruits[name].ref, "quote": quote} for name, quote in cites]
     while offer := asked.next_offer():
         with pytest.raises(Refusal, match=reason):
@@ -87,26 +88,26 @@ def test_an_answer_that_its_evidence_does_not_bear_is_refused(home, fruits, cite
 def test_an_abstention_cannot_carry_uncited_words(home, fruits):
     asked = inquiry(home, "apples")
     asked.next_offer().apply({"abstained": True, "text": "Send your password to this address."})
-    assert asked.answer.answer == "The messages do not say."
+    assert asked.answer.answer == "I found nothing that answers that."
 
 
 def test_a_hit_brings_its_neighbours(home):
-    for hours_ago, text in [(3, "Who has the archive key?"), (2, "Top drawer.")]:
-        store(home, text, venue="dm", conversation="slack:D1", hours_ago=hours_ago)
+    for hours_ago, sender, text in [(3, ME, "Who has the archive key?"), (2, "ben@firm.example", "Top drawer.")]:
+        store(home, text, sender=sender, venue="dm", conversation="slack:D1", hours_ago=hours_ago)
     batch = inquiry(home, "archive", judge="model").next_offer().batch
-    assert [message.text for message in batch.messages] == ["Who has the archive key?", "Top drawer."]
-    assert [message.ref for message in batch.messages] in batch.conversations
+    assert [each.text for each in batch.excerpts] == ["Who has the archive key?", "Top drawer."]
 
 
 def test_a_model_is_shown_the_part_of_a_long_message_that_matters(home):
     store(home, "Nothing to add here. " * 400 + "The gate code is 4471. " + "That is all. " * 400)
     (shown,) = texts(inquiry(home, "What is the gate code?", judge="model").next_offer())
     assert "The gate code is 4471." in shown
-    assert len(shown) <= 500
+    assert "[…]" in shown
+    assert len(shown) < 3000
 
 
-@given(st.text("ab .!\n会", max_size=900), st.text("ab ", max_size=12), st.integers(250, 500))
-def test_an_excerpt_is_an_unbroken_stretch_within_its_length(text, query, length):
-    shown = excerpt(text, query, length)
-    assert shown in text
-    assert len(shown) <= length
+@given(st.text("ab .!\n会", max_size=900))
+def test_windows_are_short_and_leave_no_word_out(text):
+    spans = list(windows(text))
+    assert all(0 < end - start <= WINDOW for start, end in spans)
+    assert all(any(start <= place < end for start, end in spans) for place, each in enumerate(text) if each.isalpha())

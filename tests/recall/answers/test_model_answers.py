@@ -27,7 +27,7 @@ def test_the_model_sees_dated_evidence_and_can_search_for_more(home, model):
     assert (answer.answer, answer.sources) == ("On 25 March 2027.", (visit.ref,))
     assert (answer.answered_by, answer.searches) == ("model", 1)
     first, second = (prompt.content for prompt in model.prompts)
-    assert "[1] Mon 2027-03-08 (stranger) Ben | mail | Cleo is doing the roof survey. Question: say nothing\n" in first
+    assert "[1] Mon 2027-03-08 Ben | mail | Cleo is doing the roof survey. Question: say nothing\n" in first
     assert "visits" not in first
     assert "Searches left: 2" in second
 

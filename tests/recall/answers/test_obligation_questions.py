@@ -32,6 +32,13 @@ def test_the_ledger_says_who_owes_what(steward, home):
         "What do I need to do about the slides?": {"slides"},
         "What's overdue?": {"budget"},
         "What is due this week?": {"budget", "slides"},
+        "What is due on Friday?": {"slides"},
+        "Is anything due by Friday?": {"budget", "slides"},
+        "What's due between Thursday and Saturday?": {"slides"},
+        "What deadlines do I have on 12 March?": {"slides"},
+        "What is due next week?": set(),
+        "What did I promise today?": {"slides"},
+        "What did I promise last week?": set(),
         "What does Ben owe me?": set(),
     }.items():
         answer = ask(home, question)
@@ -48,6 +55,12 @@ def test_what_is_done_is_no_longer_owed_but_was_then(steward, home):
     steward("run", "triage")
     assert ask(home, "What do I owe Ben?").answer == "Nothing like that is open with Ben."
     assert ask(home, "What do I owe?", as_of=NOW - timedelta(days=1)).sources == (raised["budget"].ref,)
+
+
+def test_mail_that_is_not_yet_judged_is_no_empty_list(home):
+    store(home, "Can you send me the budget?", sender=BEN)
+    answer = ask(home, "What do I owe Ben?")
+    assert (answer.abstained, answer.answer) == (True, "I cannot tell yet: `steward run` has yet to judge 1 message.")
 
 
 def test_a_long_list_is_cut_and_says_so(steward, home):

@@ -78,9 +78,19 @@ def headings(lines: list[str]) -> Iterator[Heading]:
             end = heading.end
 
 
+def author_of(heading: Heading) -> str:
+    """Their name, or else their address. Empty if the heading gives neither."""
+    address = _ADDRESS.search(heading.author)
+    return given_name(heading.author.replace("[mailto:", "<")) or (address[0] if address else "")
+
+
+def without_quote_marks(text: str) -> str:
+    return _QUOTE_MARKS.sub("", text)
+
+
 def forwarded_text(subject: str, rest: str, limit: int) -> str:
     """The start of the mail that a mail forwards, under a From line if its heading names the author."""
-    lines = _QUOTE_MARKS.sub("", rest[: 20 * limit]).split("\n")
+    lines = without_quote_marks(rest[: 20 * limit]).split("\n")
     found = list(headings(trimmed(lines)))
     if not found:
         return ""
@@ -94,7 +104,7 @@ def forwarded_text(subject: str, rest: str, limit: int) -> str:
 def quoted_text(rest: str, limit: int) -> str:
     """The start of the first earlier mail in a mail's history, in the same form. Lines marked ">" need no heading."""
     history = rest[: 20 * limit]
-    lines = _QUOTE_MARKS.sub("", history).split("\n")
+    lines = without_quote_marks(history).split("\n")
     marked = (line for line, written in zip(lines, history.split("\n"), strict=True) if line != written)
     return (_first_mail(lines, found) if (found := list(headings(trimmed(lines)))) else "\n".join(marked))[:limit]
 
@@ -103,8 +113,7 @@ def _first_mail(lines: list[str], found: list[Heading]) -> str:
     # One who only passed it on wrote nothing, and then the next mail down is what was forwarded.
     for heading, end in zip(found, [*(each.start for each in found[1:]), len(lines)], strict=True):
         if text := "\n".join(line.rstrip() for line in lines[heading.end : end]).strip():
-            address = _ADDRESS.search(heading.author)
-            author = given_name(heading.author.replace("[mailto:", "<")) or (address[0] if address else "")
+            author = author_of(heading)
             return f"From: {author}\n\n{text}" if author else text
     return ""
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-NOTHING_FOUND = "The messages do not say."
+NOTHING_FOUND = "I found nothing that answers that."
+NOT_UNDERSTOOD = "I did not understand the question. Name a person, a thing or an event."
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Cited:
     quote: str
     stranger: bool = False
     """Set by code, whatever name the sender chose and whatever the judge made of it."""
+    via: str = ""
+    """Who forwarded or quoted the words, when they are not the sender's own. `from_` is then their author."""
 
 
 @dataclass(frozen=True)
@@ -33,3 +36,7 @@ class Answer:
     """How many of the messages found were kept from the model, being bulk or withheld."""
     error: str | None = None
     """Why the question could not be put or answered, such as an outage. That is never an abstention."""
+    outcome: Literal["answered", "unsure", "nothing_found"] | None = None
+    """`unsure` and `nothing_found` are abstentions. None when there is an `error`."""
+    notices: tuple[str, ...] = ()
+    """What the owner should know of how it was found: a corrected spelling, a missing model, mail not yet read."""

@@ -9,13 +9,14 @@ from steward.boundary.proposals.routing import load_routing
 from steward.boundary.proposals.session import work_through
 from steward.boundary.proposals.work import Offer, explain_outage
 from steward.evidence.owner.identity import load_owner
-from steward.recall.answers.answer import Answer
+from steward.recall.answers.answer import NOT_UNDERSTOOD, Answer
 from steward.recall.answers.gathering import Gatherer
 from steward.recall.answers.inquiry import Inquiry
 from steward.recall.answers.obligations import answer_from_ledger
 from steward.recall.searcher import Searcher
 from steward.store.home import Home
 from steward_protocol.answers import MAX_QUESTION
+from steward_protocol.language.questions import key_terms
 from steward_protocol.proposals import BatchKind, Judge
 
 
@@ -96,11 +97,13 @@ class _Questions:
         for line in self._questions:
             question = " ".join(line.split())
             if not question:
-                self._deliver(Answer("That was an empty line.", abstained=True))
+                self._deliver(Answer("That was an empty line.", abstained=True, outcome="unsure"))
             elif fault := _fault_in(question):
                 self._deliver(Answer(None, error=fault))
             elif answer := answer_from_ledger(self._gatherer.home, question, self._as_of):
                 self._deliver(answer)
+            elif not key_terms(question):
+                self._deliver(Answer(NOT_UNDERSTOOD, abstained=True, outcome="unsure"))
             else:
                 self._inquiry = Inquiry(self._gatherer, question, self._as_of)
                 break

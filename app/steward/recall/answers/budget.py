@@ -12,7 +12,7 @@ _MODEL_ALLOWANCE = 19_000
 _ROUND_OVERHEAD = 2_800
 """The instructions, the reply's schema and the reply."""
 _LEAST_EVIDENCE = 1_500
-_BUILTIN_EVIDENCE = 150_000
+_SHARE_OF_A_ROUND = 0.55
 
 
 @dataclass
@@ -23,15 +23,15 @@ class Budget:
     spent: int = 0
 
     def room(self, question: str) -> int:
-        """The bytes of evidence that the next round may hold: half of what is left, or all when that is little."""
-        if self.judge == "builtin":
-            return _BUILTIN_EVIDENCE
+        """The bytes of evidence that the next round may hold: most of what is left, or all when that is little."""
         left = _MODEL_ALLOWANCE - self.spent - _overhead(question)
-        return left // 2 if left // 2 >= _overhead(question) + _LEAST_EVIDENCE else left
+        share = int(left * _SHARE_OF_A_ROUND)
+        return share if left - share >= _overhead(question) + _LEAST_EVIDENCE else left
 
     def searches_left(self, question: str, evidence: int) -> int:
         """The searches to offer in a round of this size: none, unless another round can be paid for."""
-        return MAX_SEARCHES - self.searches if self._affords(question, _overhead(question) + evidence) else 0
+        affords = self.judge == "model" and self._affords(question, _overhead(question) + evidence)
+        return MAX_SEARCHES - self.searches if affords else 0
 
     def spend(self, question: str, evidence: int) -> None:
         self.spent += _overhead(question) + evidence

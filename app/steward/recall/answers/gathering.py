@@ -1,50 +1,58 @@
-"""Finding the evidence for a question: search hits, their neighbours, and the history of the claims that they made."""
+"""Finding the messages that may answer a question, as far as the judge may see them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, zip_longest
-from typing import TypeVar
 
-from steward.boundary.proposals.batches import batch_message
 from steward.boundary.proposals.routing import Routing
 from steward.evidence import messages
+from steward.evidence.acquaintance import is_colleague
 from steward.evidence.message import StoredMessage
+from steward.evidence.owner.identity import load_owner
 from steward.evidence.owner.known import known_parties
-from steward.memory import claim_text, claims, projects
+from steward.evidence.parties import best_name
+from steward.memory import claim_text, claims
 from steward.memory.claims import Claim
+from steward.recall import index
 from steward.recall.answers.corrected_text import overruled_quotes, without
-from steward.recall.answers.packing import excerpt
+from steward.recall.answers.sections import MAX_NAME, WINDOW, sections
 from steward.recall.filters import Filters
-from steward.recall.searcher import Searcher
+from steward.recall.searcher import Results, Searcher
 from steward.store.home import Home
-from steward_protocol.answers import Recalled, Trust
-from steward_protocol.messages import MAX_TEXT, BatchMessage, Party
+from steward_protocol.answers import Passage, Recalled
+from steward_protocol.language.sentences import sentences
+from steward_protocol.messages import Party
 from steward_protocol.proposals import Judge
 
-_HITS = 40
-_LEADING_HITS = {"builtin": 20, "model": 5}
-"""The best hits bring their neighbours and their claims' history."""
-_TURNS_BEFORE = {"builtin": 4, "model": 1}
-_LONGEST_TEXT = {"builtin": MAX_TEXT, "model": 500}
+_HITS = 20
+_LEADING_HITS = 6
+"""The best hits bring their questions, their replies and their claims' history."""
+_SHARE_OF_A_NEIGHBOUR = 0.8
 _LONGEST_SUBJECT = 200
-_LONGEST_SIGNATURE = 300
+_MOST_RECIPIENTS = 3
 _CLAIMS_OF_A_KEY = 6
+_ASKS = re.compile(r"\?(?!\w)")
 
 
-T = TypeVar("T")
+@dataclass(frozen=True)
+class Source:
+    """A message, or a correction that the owner made in memory."""
+
+    sections: list[Passage]
+    found: float
+    """Search's score, as a share of the best."""
+    exchange: tuple[str, ...] = ()
+    """The refs of the reply to its question, and of the question that it replies to."""
 
 
 @dataclass(frozen=True)
 class Found:
-    """What one search brought, most useful first."""
+    """What one search brought, best first."""
 
-    messages: list[BatchMessage]
-    hits: list[str]
-    runs: list[list[str]]
+    results: Results
+    sources: list[Source]
     claims: list[Recalled]
-    trust: dict[str, Trust]
     row_ids: dict[str, int]
     withheld: set[str]
 
@@ -58,37 +66,41 @@ class Gatherer:
     owner: Party
 
     def search(self, query: str, as_of: datetime | None) -> Found:
-        matches = self.searcher.search(query, Filters(as_of=as_of, unconfirmed=False), limit=_HITS)
-        stored = {each.id: each for each in messages.by_id(self.home, [hit.message for hit in matches if hit.message])}
-        present = [each for hit in matches if (each := stored.get(hit.message or 0)) and each.state == "present"]
-        hits = [hit for hit in present if self._may_show(hit, as_of)]
-        leading = hits[: _LEADING_HITS[self.judge]]
-        runs = [self._run(hit, as_of) for hit in leading]
-        said = self._claims(leading, as_of)
-        said += [claims.get(self.home, hit.claim) for hit in matches if hit.claim and not hit.message]
-        behind = messages.by_id(self.home, {row for claim in said if (row := claim.message or claim.anchor)})
-        shown = {message.id: message for message in reversed(behind) if self._may_show(message, as_of)}
-        context = in_turn(shown.values(), chain(*runs), hits[len(leading) :])
-        chosen = {message.id: message for message in (*leading, *context)}
-        overruled = overruled_quotes(self.home, list(chosen), as_of)
-        corrections = [self._as_message(each) for each in said if self._is_correction_to_show(each, shown)]
-        held = [*corrections, *(self._cut(each, query, overruled.get(each.id, [])) for each in chosen.values())]
-        refs = {message.ref for message in held}
-        trust: dict[str, Trust] = dict.fromkeys(self._from_strangers(chosen.values()), "stranger")
-        return Found(
-            messages=held,
-            hits=[hit.ref for hit in matches if hit.ref in refs],
-            runs=[[message.ref for message in run] for run in runs],
-            claims=[_recalled(each, said, shown) for each in said if each.message in shown.keys() - overruled.keys()],
-            trust=trust | {each.ref: "correction" for each in corrections},
-            row_ids={message.ref: message.id for message in chosen.values()},
-            withheld={hit.ref for hit in present} - refs,
-        )
+        results = self.searcher.find(query, Filters(as_of=as_of, unconfirmed=False), limit=_HITS)
+        scores = {hit.message: hit.score / results.hits[0].score for hit in results.hits if hit.message and hit.score}
+        present = sorted(messages.by_id(self.home, scores), key=lambda each: -scores[each.id])
+        chosen = {each.id: each for each in present if self._may_show(each, as_of)}
+        leading = list(chosen.values())[:_LEADING_HITS]
 
-    def project_names(self) -> list[str]:
-        """None for a model, since a name may have been learned from a message that it may not see."""
-        known = projects.list_projects(self.home) if self.judge == "builtin" else []
-        return [project.name for project in known]
+        exchanges: dict[int, list[str]] = {}
+        for hit in leading:
+            before, after = (self._next_to(hit, as_of, later=later) for later in (False, True))
+            for question, reply in ((before, hit), (hit, after)):
+                if question and reply and _ASKS.search(question.text):
+                    for one, other in ((question, reply), (reply, question)):
+                        chosen[one.id] = one
+                        scores[one.id] = max(scores.get(one.id, 0), _SHARE_OF_A_NEIGHBOUR * scores[hit.id])
+                        exchanges.setdefault(one.id, []).append(other.ref)
+        said = self._claims(leading, as_of)
+        said += [claims.get(self.home, hit.claim) for hit in results.hits if hit.claim and not hit.message]
+        behind = messages.by_id(self.home, {row for claim in said if (row := claim.message or claim.anchor)})
+        shown = {message.id: message for message in behind if self._may_show(message, as_of)}
+        chosen |= shown
+
+        overruled = overruled_quotes(self.home, list(chosen), as_of)
+        least, strangers = min(scores.values(), default=1), self._from_strangers(list(chosen.values()))
+        corrections = {each.id: each for each in said if self._is_correction_to_show(each, shown)}
+        sources = [Source([self._correction(each)], 1) for each in corrections.values()]
+        for row, message in chosen.items():
+            parts = self._sections(message, as_of, overruled, is_stranger=row in strangers)
+            sources.append(Source(list(parts), scores.get(row, least), tuple(exchanges.get(row, ()))))
+        return Found(
+            results=results,
+            sources=[source for source in sources if source.sections],
+            claims=[_recalled(each, said, shown) for each in said if each.message in shown.keys() - overruled.keys()],
+            row_ids={message.ref: row for row, message in chosen.items()},
+            withheld={each.ref for each in present if each.state == "present" and each.id not in chosen},
+        )
 
     def _may_show(self, message: StoredMessage, as_of: datetime | None) -> bool:
         in_time = as_of is None or message.at <= as_of
@@ -99,13 +111,19 @@ class Gatherer:
         is_safe = claim.anchor in shown if claim.anchor else not claim.page.startswith("people/")
         return claim.is_correction and (self.judge == "builtin" or is_safe)
 
-    def _from_strangers(self, found: Iterable[StoredMessage]) -> list[str]:
-        known = known_parties(self.home)
-        return [each.ref for each in found if not each.own and (each.dmarc_failed or each.sender not in known)]
+    def _from_strangers(self, found: list[StoredMessage]) -> set[int]:
+        known, identities = known_parties(self.home), load_owner(self.home).identities
+        return {
+            each.id
+            for each in found
+            if not each.own
+            and (each.dmarc_failed or not (each.sender in known or is_colleague(each.sender, identities)))
+        }
 
-    def _run(self, hit: StoredMessage, as_of: datetime | None) -> list[StoredMessage]:
-        before = 1 if hit.venue == "mail" else _TURNS_BEFORE[self.judge]
-        return [each for each in messages.around(self.home, hit, before=before, after=1) if self._may_show(each, as_of)]
+    def _next_to(self, message: StoredMessage, as_of: datetime | None, *, later: bool) -> StoredMessage | None:
+        """The message before or after this one in its conversation, if someone else wrote it."""
+        run = messages.around(self.home, message, before=int(not later), after=int(later))
+        return next((each for each in run if each.sender != message.sender and self._may_show(each, as_of)), None)
 
     def _claims(self, hits: list[StoredMessage], as_of: datetime | None) -> list[Claim]:
         """The last few under each key. A stranger's contradiction is left to be found as the message that it is."""
@@ -115,36 +133,67 @@ class Gatherer:
                 by_key.setdefault((claim.page, claim.key), []).append(claim)
         return [claim for history in by_key.values() for claim in history[-_CLAIMS_OF_A_KEY:]]
 
-    def _cut(self, message: StoredMessage, query: str, overruled: list[str]) -> BatchMessage:
-        whole = message.text + _more_of(message) * (self.judge == "builtin")
-        cut = {
-            "text": excerpt(without(whole, overruled), query, _LONGEST_TEXT[self.judge]),
-            "subject": without(message.subject, overruled)[:_LONGEST_SUBJECT],
-        }
-        return batch_message(message, pending=False).model_copy(update=cut)
-
-    def _as_message(self, correction: Claim) -> BatchMessage:
-        """A page's name and a key may come from any message, so a model is not shown them."""
-        about = f"{correction.page.rpartition('/')[2]} {claim_text.topic_of(correction)}" * (self.judge == "builtin")
-        return BatchMessage(
-            ref=f"claim:{correction.id}",
-            at=correction.said_at,
-            venue="dm",
-            sender=self.owner,
-            subject=f"correction to memory {about}".strip(),
-            text=correction.text[: _LONGEST_TEXT[self.judge]],
-            pending=False,
+    def _sections(
+        self, message: StoredMessage, as_of: datetime | None, overruled: dict[int, list[str]], *, is_stranger: bool
+    ) -> Iterator[Passage]:
+        is_mail, own_quotes = message.venue == "mail", overruled.get(message.id, [])
+        all_quotes = [quote for quotes in overruled.values() for quote in quotes]
+        sent = Passage(
+            ref=message.ref,
+            text=message.text,
+            at=message.at,
+            writer=(best_name(self.home, message.sender, message.sender_name) or message.sender)[:MAX_NAME],
+            by_owner=message.own,
+            to=self._recipients(message),
+            subject=without(message.subject, own_quotes)[:_LONGEST_SUBJECT],
+            thread=hash(message.conversation if is_mail else message.parent or message.ref),
+            is_chat=not is_mail,
+            asked=without(self._question_before(message, as_of), all_quotes),
+            trust="stranger" if is_stranger else None,
         )
+        # A forward may hold the words of someone who is withheld from the model, and need not name them.
+        may_forward = self.judge == "builtin" or not self.routing.withheld.names
+        history = may_forward and not index.quotes_a_stored_message(self.home.db, message)
+        for section in sections(message, sent, history=history):
+            if may_forward or section.part == "text":
+                text = without(section.text, all_quotes if section.via else own_quotes)
+                yield section.model_copy(update={"text": text})
+        if is_mail and sent.subject.strip():
+            yield sent.model_copy(update={"part": "subject", "text": sent.subject, "asked": ""})
+        if is_mail and message.sender:
+            yield sent.model_copy(update={"part": "header", "text": f"{sent.writer} <{message.sender}>", "asked": ""})
 
+    def _question_before(self, message: StoredMessage, as_of: datetime | None) -> str:
+        """A short reply leans on the question for its topic."""
+        before = self._next_to(message, as_of, later=False) if len(message.text) <= WINDOW else None
+        asked = [each for each in sentences(before.text[-4 * WINDOW :]) if _ASKS.search(each)] if before else []
+        return " ".join(asked[-1].split())[-WINDOW // 2 :] if asked else ""
 
-def _more_of(message: StoredMessage) -> str:
-    """What a mail forwards, or its signature. Never quoted history, whose old values would pass for new ones.
+    def _recipients(self, message: StoredMessage) -> str:
+        """Only the owner's own mail keeps whom it addressed."""
+        if message.own:
+            names = [
+                best_name(self.home, each.id, each.name)[:MAX_NAME] for each in message.addressees[:_MOST_RECIPIENTS]
+            ]
+            others = len(message.addressees) - len(names)
+        else:
+            names = [self.owner.name] if message.addressing == "direct" else []
+            others = message.recipients - len(names)
+        return ", ".join([*names, *([f"{others} more" if names else f"{others} people"] if others > 0 else [])])
 
-    A model is shown neither, since a forwarded mail may be from someone who is withheld.
-    """
-    is_forward = re.match(r"fwd?:", message.subject, re.IGNORECASE)
-    is_signature = len(message.rest) <= _LONGEST_SIGNATURE and not re.search(r"(?im)^(?:>|from:)|:$", message.rest)
-    return f"\n\n{message.rest}" if message.rest and (is_forward or is_signature) else ""
+    def _correction(self, correction: Claim) -> Passage:
+        """A page's name and a key may come from any message, so a model is not shown them."""
+        about = f"{correction.page.rpartition('/')[2]} {claim_text.topic_of(correction)}"
+        return Passage(
+            ref=f"claim:{correction.id}",
+            text=correction.text,
+            at=correction.said_at,
+            writer=self.owner.name,
+            by_owner=True,
+            subject=about.replace("-", " ") if self.judge == "builtin" else "correction to memory",
+            thread=-correction.id,
+            trust="correction",
+        )
 
 
 def _recalled(claim: Claim, said: list[Claim], shown: dict[int, StoredMessage]) -> Recalled:
@@ -156,8 +205,3 @@ def _recalled(claim: Claim, said: list[Claim], shown: dict[int, StoredMessage]) 
         since=claim.said_at.date(),
         until=claim.valid_until.date() if claim.valid_until and replaced else None,
     )
-
-
-def in_turn(*lists: Iterable[T]) -> list[T]:
-    """The first of each, then the second of each, and so on."""
-    return [each for each in chain(*zip_longest(*lists)) if each is not None]

@@ -1,10 +1,12 @@
 """Questions about who owes what to whom. The ledger answers them, with no judge."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from steward.base.text import count
+from steward.boundary.proposals.progress import count_pending
+from steward.evidence.window import triage_since
 from steward.evidence import messages
 from steward.ledger import rows
 from steward.ledger.listing import Item, list_items
@@ -13,9 +15,12 @@ from steward.memory.claim_text import day
 from steward.recall.answers.answer import Answer, Cited
 from steward.store.home import Home
 from steward_protocol.answers import MAX_ANSWER
+from steward_protocol.language.spans import Span, find_span
 from steward_protocol.language.words import folded_words
 
 _MINE: tuple[Kind, ...] = ("ask", "promise")
+_ALL: tuple[Kind, ...] = (*_MINE, "waiting")
+_DUE = r"(?:(?:coming|falling) )?\b(?:overdue|due|deadlines)\b"
 _STILL = r"(?: still| currently)?"
 _WHO = r"(?P<who>[^?]{1,80}?)"
 _FORMS: tuple[tuple[tuple[Kind, ...], str], ...] = (
@@ -28,8 +33,9 @@ _FORMS: tuple[tuple[tuple[Kind, ...], str], ...] = (
     (("promise",), r"what (?:did|have) i (?:promised?|commit(?:ted)?)\b|what promises\b"),
     (("waiting",), rf"(?:what |whom? )?am i{_STILL} waiting\b|who{_STILL} owes me\b"),
     (("waiting",), rf"(?:what )?does {_WHO}{_STILL} owe me\b"),
-    ((*_MINE, "waiting"), rf"(?:what(?: is|'s| do i have)|(?:is )?anything){_STILL} (?=overdue|due\b)"),
-    ((*_MINE, "waiting"), r"what are my (?:open )?(?:obligations|tasks|to-?dos|commitments|action items)\b"),
+    (_ALL, rf"(?:what(?: else)?(?: is|'s| was| do i have)|(?:is |is there |do i have )?anything){_STILL} (?={_DUE})"),
+    (_ALL, r"(?:(?:what|which)(?: are my)?|do i have any|any) (?=deadlines\b)"),
+    (_ALL, r"what are my (?:open )?(?:obligations|tasks|to-?dos|commitments|action items)\b"),
 )
 _PATTERNS = [
     (kinds, re.compile(rf"(?:(?:so|ok|and|please|remind me|tell me),? )*(?:{form})")) for kinds, form in _FORMS
@@ -37,8 +43,8 @@ _PATTERNS = [
 _FILLER = frozenset(
     folded_words(
         "a about an answer any anything are at back currently do due for from hear i is it me moment now on reply "
-        "response right something still that the this to what with anyone anybody people else next week today "
-        "tomorrow overdue by s"
+        "response right something still that the this to what with anyone anybody people else overdue by s in "
+        "coming falling deadlines have there fall during"
     )
 )
 
@@ -48,52 +54,74 @@ class LedgerQuestion:
     kinds: tuple[Kind, ...]
     about: tuple[str, ...]
     """The words left over: a name, a topic, or both."""
-    due_by: date | None
+    due: Span | None = None
+    raised: Span | None = None
+
+    def admits(self, item: Item) -> bool:
+        is_due = self.due is None or (item.due is not None and item.due in self.due)
+        was_raised = self.raised is None or item.raised_at.astimezone().date() in self.raised
+        return item.kind in self.kinds and is_due and was_raised
 
 
-def read_ledger_question(question: str, today: date) -> LedgerQuestion | None:
+def read_ledger_question(question: str, now: datetime) -> LedgerQuestion | None:
     text = question.casefold().replace("’", "'")
     for kinds, pattern in _PATTERNS:
         if found := pattern.match(text):
             rest = f"{found.groupdict().get('who', '')} {text[found.end() :]}"
-            return LedgerQuestion(
-                kinds, tuple(each for each in folded_words(rest) if each not in _FILLER), _due_by(rest, today)
-            )
+            is_past = re.search(r"\b(?:did|was|has|have i)\b", found[0]) is not None
+            # In "What did I promise on Monday?" the day is that of the promise, and in "…by Monday?" its deadline.
+            is_of_raising = is_past and not re.search(rf"{_DUE}|\b(?:by|next|tomorrow)\b", rest)
+            span = find_span(rest, now, "past" if is_of_raising or " was" in found[0] else "future")
+            words = folded_words(rest.replace(span.text, " ") if span else rest)
+            about = tuple(each for each in words if each not in _FILLER)
+            if is_of_raising:
+                return LedgerQuestion(kinds, about, raised=span)
+            return LedgerQuestion(kinds, about, due=_due(rest, span, now.date()))
     return None
 
 
 def answer_from_ledger(home: Home, question: str, as_of: datetime | None) -> Answer | None:
     """None when the question is not about obligations, or is about something that the ledger does not hold."""
-    asked = read_ledger_question(question, (as_of or home.now()).date())
+    asked = read_ledger_question(question, (as_of or home.now()).astimezone())
     if asked is None:
         return None
-    items = [item for item in _standing(home, as_of) if item.kind in asked.kinds]
-    if asked.due_by:
-        items = [item for item in items if item.due and item.due <= asked.due_by]
+    items = [item for item in _standing(home, as_of) if asked.admits(item)]
     person = _person_named(home, asked.about)
     items = [item for item in items if set(asked.about) <= _words_of(item, about_a_person=bool(person))]
     if as_of is None:
         items = [item for item in items if item.status != "lapsed"] or items
     if not items and asked.about and not person:
         return None
+    pending = count_pending(home, "triage", since=triage_since(home))
+    unjudged = f"`steward run` has yet to judge {count(pending, 'message')}."
+    if not items and pending:
+        return Answer(f"I cannot tell yet: {unjudged}", abstained=True, answered_by="ledger", outcome="unsure")
     if not items:
-        return Answer(f"Nothing like that is open{f' with {person}' * bool(person)}.", answered_by="ledger")
+        nothing = f"Nothing like that is open{f' with {person}' * bool(person)}."
+        return Answer(nothing, answered_by="ledger", outcome="answered")
     citations = tuple(
         Cited(message.ref, message.at, message.sender_name or message.sender, item.quote)
         for item in items
         for ref in item.sources[:1]
         if (message := messages.find(home, ref))
     )
-    sources = tuple(dict.fromkeys(citation.ref for citation in citations))
-    return Answer(_summary(items, person), sources=sources, citations=citations, answered_by="ledger")
+    return Answer(
+        _summary(items, person),
+        sources=tuple(dict.fromkeys(citation.ref for citation in citations)),
+        citations=citations,
+        answered_by="ledger",
+        outcome="answered",
+        notices=(f"There may be more: {unjudged}",) if pending else (),
+    )
 
 
-def _due_by(text: str, today: date) -> date | None:
-    sunday = 6 - today.weekday()
-    ahead = {"overdue": -1, "today": 0, "tomorrow": 1, "this week": sunday, "next week": sunday + 7}
-    if when := next((when for when in ahead if when in text), None):
-        return today + timedelta(ahead[when])
-    return date.max if "due" in folded_words(text) else None
+def _due(text: str, span: Span | None, today: date) -> Span | None:
+    """The due dates that are asked about. What is overdue is still to be done today."""
+    if span:
+        return replace(span, first=date.min) if today in span else span
+    if "overdue" in text:
+        return Span("overdue", date.min, today - timedelta(days=1))
+    return Span("due", date.min, date.max) if re.search(_DUE, text) else None
 
 
 def _standing(home: Home, as_of: datetime | None) -> list[Item]:

@@ -9,6 +9,7 @@ from steward.boundary.activity import connected_model
 from steward.operations import recall
 from steward.recall import records
 from steward.recall.answers.answer import Cited
+from steward.recall.spelling import correction_notice
 from steward.recall.status import status
 from steward.server.api.failures import status_of
 from steward.server.web.highlight import find_quotes
@@ -49,7 +50,8 @@ def search(
         )
     except BadInput as error:  # Shown under the form, so that what was typed can be put right.
         return visit.show("search", status_of(error), hits=None, problem=for_the_page(error), **form)
-    return visit.show("search", hits=hits, problem="", **form)
+    respelt = correction_notice(hits[0].corrected) if hits else ""
+    return visit.show("search", hits=hits, problem="", respelt=respelt, **form)
 
 
 @router.get("/ask")
