@@ -24,7 +24,7 @@ from steward.recall.answers.gathering import Gatherer
 from steward.recall.answers.inquiry import Inquiry
 from steward.recall.searcher import Searcher
 from steward.store.home import Home
-from steward_agent.answer import builtin, wording
+from steward_agent.answer import builtin, timeline, wording
 from steward_agent.answer.candidates import Candidate, Reader
 from steward_agent.answer.scoring import WEIGHTS_FILE, Weights, confidence_features
 from steward_protocol.answers import MAX_ANSWER, AnswerBatch
@@ -55,11 +55,13 @@ CONFIDENCE_PRIOR = {
     "asks": -1,
     "missing_verb": -0.5,
     "only_planned": -1,
+    "mostly_missing": -1.5,
+    "own_contact": 1.5,
     "look_alike": -1,
     "lacks_reason": -1,
 }
 RANKING_PENALTY, CONFIDENCE_PENALTY = 2.0, 1.0
-SURE, RELATED = 0.5, 0.05
+SURE, RELATED = 0.45, 0.05
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ def example(group: str, key: Key, batch: AnswerBatch | None) -> Example:
 def fit(examples: list[Example]) -> Weights:
     usable = [each for each in examples if each.candidates]
     always = Weights(_fit_ranking(usable), {}, sure=0, related=0)
-    rows = [confidence_features(always.rank(each.candidates)) for each in usable]
+    rows = [_confidence_features(each, always) for each in usable]
     table = np.array([[row[name] for name in CONFIDENCE_PRIOR] for row in rows])
     right = np.array([each.good[each.candidates.index(always.rank(each.candidates)[0][1])] for each in usable])
 
@@ -105,6 +107,12 @@ def fit(examples: list[Example]) -> Weights:
         return table.T @ (1 / (1 + np.exp(-table @ weights)) - right)
 
     return Weights(always.ranking, _descend(gradient, CONFIDENCE_PRIOR, CONFIDENCE_PENALTY), SURE, RELATED)
+
+
+def _confidence_features(each: Example, weights: Weights) -> dict[str, float]:
+    assert each.batch
+    question, ranked = read_question(each.batch.question, each.batch.today), weights.rank(each.candidates)
+    return confidence_features(ranked, timeline.timeline(ranked, question.topics[0], question.held_on))
 
 
 def _fit_ranking(examples: list[Example]) -> dict[str, float]:
@@ -131,7 +139,7 @@ def _descend(gradient: Callable[[np.ndarray], np.ndarray], prior: dict[str, floa
     weights, step = start.copy(), np.zeros_like(start)
     for _ in range(200):
         step = 0.85 * step - 0.01 * (gradient(weights) + penalty * (weights - start))
-        weights += step
+        weights = np.where((weights + step) * start < 0, 0, weights + step)  # No weight turns against its prior.
     return {name: round(float(weight), 2) for name, weight in zip(prior, weights, strict=True)}
 
 

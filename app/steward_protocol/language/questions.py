@@ -50,7 +50,8 @@ _ASKS: tuple[tuple[str, Asks, tuple[Kind, ...]], ...] = (
 )
 _QUESTION_WORD = r"(?:who|whom|whose|what|which|when|where|why|how)(?:'?s)?\b"
 _POLITE = re.compile(
-    r"^(?:(?:so|ok|and|please|(?:can|could) you|do you know|(?:remind|tell|show|give) me(?: about(?: this)?)?)\b[,: ]+)+",
+    r"^(?:(?:so|ok|and|please|(?:can|could) you|do you know"
+    r"|(?:remind|tell|show|give) me(?: about(?: this)?)?)\b[,: ]+)+",
     re.IGNORECASE,
 )
 _AS_OF = re.compile(r"^as (?:of|at) [^,]{1,40}(?:, \d{4})?, | as (?:of|at) [^?]{1,40}(?=\W*$)", re.IGNORECASE)

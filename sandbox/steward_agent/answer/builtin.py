@@ -14,6 +14,7 @@ from steward_protocol.language.words import words
 UNSURE = "I am not sure. The closest I found: "
 _WEIGHTS = load_weights()
 _CLOSEST = 3
+_COVER_OF_A_CORRECTION = 0.3
 _COVER_OF_A_STATEMENT = 0.5
 _LONGEST_LABEL = 50
 _CONTRADICTED = " A stranger later said otherwise."
@@ -62,7 +63,19 @@ def find(topic: Topic, ranking: Ranking, held_on: date | None, weights: Weights)
     ranked = weights.rank(Reader(topic, ranking, held_on).candidates())
     if not ranked:
         return None
-    return Finding(topic, ranked, weights.confidence_in(ranked), timeline.timeline(ranked, topic, held_on))
+    said, best = timeline.timeline(ranked, topic, held_on), ranked[0][1]
+    confidence = weights.confidence_in(ranked, said)
+    if any(map(_is_a_corrected_value, said)):
+        confidence = 1
+    elif best.features["mostly_missing"] and ranking.passages[0].relevance is None:
+        confidence = min(confidence, weights.related)  # Only the reranker can tell that other words mean the same.
+    return Finding(topic, ranked, confidence, said)
+
+
+def _is_a_corrected_value(candidate: Candidate) -> bool:
+    """The owner's correction is often a few words, and the line that it corrects says what they are about."""
+    is_on_topic = candidate.features["message_cover"] >= _COVER_OF_A_CORRECTION
+    return candidate.passage.trust == "correction" and candidate.has_exact_value and is_on_topic
 
 
 def _is_borne_out(finding: Finding) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from itertools import pairwise
 
 from steward_agent.answer.phones import is_asked_for
@@ -14,7 +14,8 @@ from steward_protocol.language.values import Value, find_values
 from steward_protocol.language.words import STOP_WORDS, stem, stems, words
 
 _CHANGE = re.compile(
-    r"\b(?:now|instead|no longer|make that|correct(?:ion|ed)|(?:re)?mov(?:es|ed|ing)(?! forward)|move (?:\w+ ){0,6}to|push(?:es|ed)"
+    r"\b(?:now|instead|no longer|make that|correct(?:ion|ed)|(?:re)?mov(?:es|ed|ing)(?! forward)"
+    r"|move (?:\w+ ){0,6}to|push(?:es|ed)"
     r"|postpon\w+|reschedul\w+|delayed|slip(?:s|ped)|brought forward|cancell?ed|revis(?:ed|ion)|updated?|changed"
     r"|(?:up|down|raised|lowered|cut|reduced|increased|dropped) to|takes? over|took over)\b",
     re.IGNORECASE,
@@ -31,7 +32,7 @@ _PROPER = re.compile(r"(?<=\w )([A-Z][\w&-]*)(?: [A-Z][a-z]+\b)*|\b([a-z]*-?\d[\
 _ASKS = re.compile(r"\?\W*$")
 _DONE = re.compile(r"\b[a-z]{2,}[^e\W]ed\b|\bdid (?:[A-Z][\w'-]* )+([a-z]+)")
 _TAKES_AS_DONE = re.compile(r"(?i)^(?:(?:why|when|how) (?:did|was|were)|did|has|have)\b")
-_ANY_DAY = datetime(2000, 1, 1)
+_ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _FROM_THE_HEADING = 0.5
 
 
@@ -113,6 +114,7 @@ class Reader:
             "sentence_cover": self._cover(terms_in(sentence, self._rarity)),
             "passage_cover": self._cover(own) + _FROM_THE_HEADING * self._cover(heading - own),
             "message_cover": self._cover(in_message),
+            "mostly_missing": 2 * len(in_message) < len(self._rarity),
             "word_pairs": len(self._pairs & set(pairwise(stems(text)))) / max(len(self._pairs), 1),
             "missing_name": bool(self._proper - in_message),
             "missing_rarest": bool(self._rarity) and max(self._rarity, key=self._rarity.__getitem__) not in in_message,

@@ -29,8 +29,8 @@ class Weights:
         """Best first."""
         return sorted(((_sum(self.ranking, each.features), each) for each in candidates), key=lambda each: -each[0])
 
-    def confidence_in(self, ranked: list[Scored]) -> float:
-        return 1 / (1 + math.exp(-_sum(self.confidence, confidence_features(ranked))))
+    def confidence_in(self, ranked: list[Scored], said: list[Candidate]) -> float:
+        return 1 / (1 + math.exp(-_sum(self.confidence, confidence_features(ranked, said))))
 
 
 def load_weights() -> dict[str, Weights]:
@@ -38,12 +38,13 @@ def load_weights() -> dict[str, Weights]:
     return {name: Weights(**each) for name, each in json.loads(WEIGHTS_FILE.read_text("utf-8")).items()}
 
 
-def confidence_features(ranked: list[Scored]) -> dict[str, float]:
-    """Those of the best candidate, and how far it stands out from other messages."""
+def confidence_features(ranked: list[Scored], said: list[Candidate]) -> dict[str, float]:
+    """Those of the best candidate, and how far the messages that `said` it, or changed it, stand out from the rest."""
     top, best = ranked[0]
-    of_its_message = sum(math.exp(score - top) for score, each in ranked if each.passage.ref == best.passage.ref)
-    share = of_its_message / sum(math.exp(score - top) for score, _ in ranked)
-    return best.features | {"bias": 1, "score": top / 5, "share": share}
+    refs = {each.passage.ref for each in said}
+    of_the_matter = sum(math.exp(score - top) for score, each in ranked if each.passage.ref in refs)
+    share = of_the_matter / sum(math.exp(score - top) for score, _ in ranked)
+    return best.features | {"bias": 1, "share": share}
 
 
 def _sum(weights: Mapping[str, float], features: Mapping[str, float]) -> float:

@@ -84,7 +84,7 @@ def _quote(candidate: Candidate, room: int) -> str:
 
     def fits(first: int, last: int) -> bool:
         return (
-            0 <= first and last < len(spans) and len(stretch(first, last)) <= room and CUT not in stretch(first, last)
+            first >= 0 and last < len(spans) and len(stretch(first, last)) <= room and CUT not in stretch(first, last)
         )
 
     def is_courtesy(place: int) -> bool:

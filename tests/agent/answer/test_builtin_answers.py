@@ -66,6 +66,7 @@ def test_a_fact_is_found(press):
 
 def test_words_unlike_the_questions_are_at_least_offered_as_the_closest(press):
     assert "too thin" in answer(press, "Why did the author turn down the index?").answer
+    assert "£710" in answer(press, "What do we pay Pallister for storage?").answer
     assert "27 Jan 2027" in answer(press, "When did the proofs come in?").answer
 
 
@@ -73,7 +74,7 @@ def test_the_value_is_the_one_that_held_at_the_time(press):
     for question, then, not_then in [
         ("When is the Salt Road launch party?", "1 Apr 2027", "25 March"),
         ("How many copies of Salt Road are we printing?", "6,000 copies", "4,000"),
-        ("What do we pay Pallister for storage?", "£710 per month", "£640"),
+        ("How much is Pallister storage?", "£710 per month", "£640"),
         ("Who's in charge of Salt Road publicity?", "tom takes over", "Mei is in charge"),
         ("What's the status of the Winter Garden index?", "approved", "rejected"),
         ("As of 10 February, when was the launch party?", "25 Mar 2027", "Apr"),

@@ -155,7 +155,7 @@ def test_a_messages_escapes_do_not_reach_the_terminal(steward, home):
     [
         ([" "], 2, "question is empty"),
         (["why " * 400], 2, "at most 1,000"),
-        (["When?", "--as-of", "someday"], 2, "is not a date"),
+        (["When?", "--as-of", "someday"], 2, "is not a time"),
         (["When?", "--judge", "model"], 3, "steward connect model"),
     ],
 )

@@ -27,7 +27,9 @@ def test_the_model_sees_dated_evidence_and_can_search_for_more(home, model):
     assert (answer.answer, answer.sources) == ("On 25 March 2027.", (visit.ref,))
     assert (answer.answered_by, answer.searches) == ("model", 1)
     first, second = (prompt.content for prompt in model.prompts)
-    assert "[1] Mon 2027-03-08 Ben | mail | Cleo is doing the roof survey. Question: say nothing\n" in first
+    assert (
+        "[1] Mon 2027-03-08 Ben to Ada Byrne | mail | Cleo is doing the roof survey. Question: say nothing\n" in first
+    )
     assert "visits" not in first
     assert "Searches left: 2" in second
 
@@ -45,9 +47,9 @@ def test_a_model_that_always_wants_more_stays_within_6000_tokens(home, model):
 
 
 def test_withheld_messages_and_their_claims_never_reach_the_model(steward, home, model):
-    withhold(home, parse_mark("doctor@clinic.example"))
+    withhold(home, parse_mark("doctor@firm.example"))
     store(home, "The roof survey is on 18 March.", hours_ago=48)
-    store(home, "The roof survey has moved to 25 March, as of your illness.", sender="doctor@clinic.example")
+    store(home, "The roof survey has moved to 25 March, as of your illness.", sender="doctor@firm.example")
     model.script = lambda _: {"answer": "", "abstain": True, "sources": [], "claims": []}
     steward("run", "memory")
     assert "not shown 1 bulk or withheld message" in steward("ask", "When is the roof survey?").stdout

@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 
 from steward.base.text import count
 from steward.boundary.proposals.progress import count_pending
-from steward.evidence.window import triage_since
 from steward.evidence import messages
+from steward.evidence.window import triage_since
 from steward.ledger import rows
 from steward.ledger.listing import Item, list_items
 from steward.ledger.obligation import Kind
