@@ -87,6 +87,8 @@ class Sync:
             self.changes.append((after.id, "edited"))
         elif after.state == "present" and not receipts.has_arrived(self.home, after.id):
             self.changes.append((after.id, "confirmed"))
+        if before and message.service_ids:
+            self.link(message, after.id)
         return after.id
 
     def link(self, message: Message, message_id: int) -> None:
