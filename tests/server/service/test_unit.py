@@ -79,3 +79,14 @@ def test_systemd_reads_awkward_paths_back_as_they_are(tmp_path):
 
     assert unit.name not in verify("warning").stderr
     assert f"Environment: STEWARD_HOME=/data/{AWKWARD}\n" in verify("debug").stdout
+
+
+def test_the_unit_keeps_the_proxy_and_the_private_ca_and_only_its_owner_reads_it(home, steward, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    carried = {"https_proxy": "http://me:pw@proxy.example:3128", "NO_PROXY": ".firm.example"}
+    for name, value in (carried | {"SSL_CERT_FILE": "firm.pem"}).items():
+        monkeypatch.setenv(name, value)
+    steward("service", "install", "--no-start")
+    for name, value in (carried | {"SSL_CERT_FILE": tmp_path / "firm.pem"}).items():
+        assert f'Environment="{name}={value}"' in unit_path(home).read_text()
+    assert unit_path(home).stat().st_mode & 0o077 == 0

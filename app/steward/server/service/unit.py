@@ -12,9 +12,15 @@ from steward.base.settings import Settings
 from steward.store.home import Home
 from steward_protocol.files import write_atomically
 
-# What finds Podman, the vault key and the embedding model, and the settings. Nothing here can hold a secret.
+_PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
+_CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE")
+# What finds Podman, the vault key, the embedding model and the network, and the settings.
+# Only a proxy's address can hold a secret, and the unit is readable by its owner alone.
 _CARRIED = (
     *("PATH", "PYTHONPATH", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
+    *_PROXIES,
+    *map(str.lower, _PROXIES),
+    *_CERTIFICATES,
     *(f"STEWARD_{name.upper()}" for name in Settings.__dataclass_fields__ if name != "now"),
 )
 _SYSTEMCTL_SECONDS = 90
@@ -40,6 +46,8 @@ def install(home: Home, *, start: bool = True) -> Path:
     """Write the unit, then enable and start it. One that is running is restarted."""
     path = unit_path(home)
     carried = {name: os.environ[name] for name in _CARRIED if os.environ.get(name)}
+    for name in carried.keys() & _CERTIFICATES:  # The service starts in another folder.
+        carried[name] = os.pathsep.join(str(Path(each).absolute()) for each in carried[name].split(os.pathsep))
     text = unit_text(path.name, sys.executable, {"STEWARD_HOME": str(home.path), **carried})
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, text)
