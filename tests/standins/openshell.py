@@ -26,13 +26,14 @@ def install(folder, monkeypatch):
     command = folder / "openshell"
     command.write_text(f'#!/bin/sh\nexec "{sys.executable}" -P "{__file__}" "{state}" "$@"\n')
     command.chmod(0o755)
+    (folder / "ssh").symlink_to("/bin/false")  # The real command needs one. This one never runs it.
     monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
     return state
 
 
 def main(state, noun, verb, *arguments):
     parser = argparse.ArgumentParser()
-    for option in ("-f", "--name", "--type", "--credential", "--from", "--policy"):
+    for option in ("-f", "--name", "--type", "--credential", "--from", "--policy", "--memory"):
         parser.add_argument(option)
     for option in ("--provider", "--env"):
         parser.add_argument(option, action="append", default=[])
@@ -50,9 +51,17 @@ def main(state, noun, verb, *arguments):
         case "sandbox", "create":
             assert len(given.name) <= 19
             (state / f"sandbox.{given.name}").touch()
+            (state.parent / "memory").write_text(given.memory or "unlimited")
             sys.exit(_run_sandbox(state, given))
-        case _, "delete":
-            (state / f"{noun}.{given.rest[0]}").unlink()
+        case "sandbox", "delete":  # It only begins the deletion, which ends after the next look.
+            (state / f"sandbox.{given.rest[0]}").rename(state / f"deleting.{given.rest[0]}")
+        case "sandbox", "get":
+            if not (state / f"sandbox.{given.rest[0]}").exists():
+                (state / f"deleting.{given.rest[0]}").unlink()
+        case "provider", "delete":
+            if any(state.glob(f"*.{given.rest[0].rpartition('-')[0]}")):
+                sys.exit("the provider is attached to a sandbox")
+            (state / f"provider.{given.rest[0]}").unlink()
         case _:
             sys.exit("unknown command")
 

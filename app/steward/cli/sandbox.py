@@ -29,7 +29,7 @@ def build(base: str | None, as_json: bool) -> None:
     from steward.boundary.runtime.building import build_for_home
 
     home = Home.open()
-    image = build_for_home(home, base, lambda step: warn(f"{step}..."))
+    image = build_for_home(home, base, warn)
     advice = (
         "The setting sandbox is none, so it is not used until you remove that."
         if home.settings.sandbox == "none"
@@ -60,7 +60,8 @@ def openshell(folder: Path, as_json: bool) -> None:
     from steward.boundary.runtime.openshell_plan import EXAMPLE_IMAGE, files_for_review
 
     home = Home.open()
-    files = files_for_review(effective_policy(home).policy, recorded_image(home) or EXAMPLE_IMAGE)
+    image = recorded_image(home) or EXAMPLE_IMAGE
+    files = files_for_review(effective_policy(home).policy, image, home.settings.sandbox_memory_mb)
     for name, text in files.items():
         write_atomically(folder / name, text)
     written = [str(folder / name) for name in sorted(files)]

@@ -1,6 +1,7 @@
 """The generated OpenShell files, and the loopback transport. No live gateway is involved."""
 
 import copy
+import dataclasses
 import json
 
 import pytest
@@ -120,6 +121,23 @@ def test_a_missing_command_is_named(openshell_home, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path / "nothing"))
     with pytest.raises(Refused, match="`openshell` command is not installed"):
         work_through(openshell_home, Numbers(1), "builtin")
+
+
+def test_a_missing_ssh_is_named(openshell_home, gateway, monkeypatch):
+    (gateway.parent / "ssh").unlink()
+    monkeypatch.setenv("PATH", str(gateway.parent))
+    with pytest.raises(Refused, match="`ssh`"):
+        work_through(openshell_home, Numbers(1), "builtin")
+
+
+def test_a_sandbox_has_the_memory_limit_and_its_providers_are_deleted_once_it_has_gone(
+    openshell_home, gateway, monkeypatch
+):
+    script(monkeypatch, DOUBLING)
+    openshell_home.settings = dataclasses.replace(openshell_home.settings, sandbox_memory_mb=700)
+    work_through(openshell_home, Numbers(1), "builtin")
+    assert (gateway.parent / "memory").read_text() == "700Mi"
+    assert [path.name for path in gateway.iterdir()] == ["profile.steward-proposals"]
 
 
 def test_a_gateway_that_is_down_costs_no_try(openshell_home, gateway, monkeypatch):

@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,13 +14,24 @@ from pathlib import Path
 from steward.base.errors import BadInput, StewardError, Untrusted
 from steward.base.settings import Settings
 from steward.boundary.runtime.image import Image, contents_digest, image_contents, record_image, recorded_image
-from steward.boundary.runtime.podman import ask_podman, call_podman, run_flags
-from steward.boundary.runtime.process import last_line
+from steward.boundary.runtime.listeners import runtime_folder
+from steward.boundary.runtime.podman import (
+    LIMITS_FIX,
+    VFS_FIX,
+    call_podman,
+    describe_host,
+    lifted_limits,
+    podman_command,
+    run_flags,
+)
+from steward.boundary.runtime.process import last_line, running
 from steward.store import audit
 from steward.store.home import Home
 
 DEFAULT_BASE = "docker.io/library/python:3.12-slim-bookworm"
 _SLOW_SECONDS = 1800
+_QUIET_SECONDS = 30
+_STEP = re.compile(rb"^(?:\[\d+/\d+\] )?STEP \d+/\d+: [A-Z]+(?= )", re.MULTILINE)
 _DESCRIBE_PYTHON = """
 import json, os, platform, sys
 print(json.dumps([os.path.realpath(sys.executable), sys.version_info[1], platform.machine(), *platform.libc_ver()]))
@@ -49,9 +62,11 @@ def build_image(settings: Settings, base: str, tell: Callable[[str], None] = lam
     """Build the image on `base`, reporting each step as it begins."""
     if not base or base.startswith("-"):
         raise BadInput(f"{base!r} is not an image's name. One looks like {DEFAULT_BASE}.")
+    _warn_about_host(settings, tell)
     if call_podman(settings, "image", "exists", base).returncode:
-        tell(f"Pulling {base}")
+        tell(f"Pulling {base}...")
         _pull(settings, base)
+    tell(f"Looking for Python in {base}...")
     python = _python_in(settings, base)
     contents = image_contents()
     digest = contents_digest(contents)
@@ -60,16 +75,47 @@ def build_image(settings: Settings, base: str, tell: Callable[[str], None] = lam
         for path, content in contents.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
-        tell("Downloading the agent's libraries")
+        tell("Downloading the agent's libraries...")
         _download_wheels(folder, pip_target(python))
-        tell("Building the image")
-        ask_podman(
+        tell("Building the image...")
+        _run_build(
             settings,
+            tell,
             *("build", "--network=none", "--http-proxy=false", "--pull-never", f"--build-arg=BASE={base}"),
             *(f"--tag=localhost/steward-agent:{digest[:12]}", f"--iidfile={folder / 'id'}", name),
-            seconds=_SLOW_SECONDS,
         )
         return Image((folder / "id").read_text().strip(), digest, base, python.path)
+
+
+def _warn_about_host(settings: Settings, tell: Callable[[str], None]) -> None:
+    host = describe_host(settings)
+    if host.storage_driver == "vfs":
+        tell(f"Warning: Podman's vfs driver copies the whole image at each step, so this can take minutes. {VFS_FIX}")
+    if host.ignored_limits:
+        tell(f"Warning: containers here have no {' or '.join(host.ignored_limits)} limit. {LIMITS_FIX}")
+
+
+def _run_build(settings: Settings, tell: Callable[[str], None], *arguments: str) -> None:
+    """Tell each of Podman's steps as it begins, and the time taken while one is slow."""
+    started = told_at = time.monotonic()
+    told: set[bytes] = set()
+    with running([*podman_command(settings), *arguments], folder=runtime_folder()) as process:
+        exit_code = None
+        while exit_code is None:
+            exit_code, now = process.wait(0.5), time.monotonic()
+            news = [step for step in _STEP.findall(process.untrusted_output()) if step not in told]
+            for step in news:
+                tell(f"  {step.decode()}")
+            told.update(news)
+            if news:
+                told_at = now
+            elif now - told_at > _QUIET_SECONDS:
+                tell(f"  still working, after {now - started:.0f} s")
+                told_at = now
+            if exit_code is None and now - started > _SLOW_SECONDS:
+                raise StewardError(f"`podman build` took over {_SLOW_SECONDS} s. Try `podman info`.")
+        if exit_code:
+            raise StewardError(f"`podman build` failed ({process.last_output()}). Run `steward doctor`.")
 
 
 def _pull(settings: Settings, base: str) -> None:
@@ -82,8 +128,9 @@ def _pull(settings: Settings, base: str) -> None:
 
 
 def _python_in(settings: Settings, base: str) -> BasePython:
-    run = ("run", "--rm", "--network=none", "--http-proxy=false", *run_flags(settings), "--entrypoint=python3")
-    described = call_podman(settings, *run, base, "-c", _DESCRIBE_PYTHON)
+    lifted = [flag for flags in lifted_limits(settings).values() for flag in flags]
+    run = ("run", "--rm", "--network=none", "--http-proxy=false", *lifted, *run_flags(settings), "--entrypoint=python3")
+    described = call_podman(settings, *run, base, "-c", _DESCRIBE_PYTHON, seconds=_SLOW_SECONDS)
     if described.returncode:
         raise StewardError(
             f"Cannot run python3 in {base} ({last_line(described.stderr)}). Choose a base that has Python 3.11 or "

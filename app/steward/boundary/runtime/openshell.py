@@ -25,6 +25,7 @@ _COMMAND_SECONDS = 60
 class OpenShell:
     policy: Policy
     image: Image
+    memory_mb: int
     name: RuntimeName = "openshell"
     transport: Transport = "tcp"
 
@@ -36,12 +37,16 @@ class OpenShell:
     def start(self, agent: AgentName, arguments: Sequence[str], endpoints: Endpoints) -> Iterator[AgentProcess]:
         if not shutil.which("openshell"):
             raise Refused("The `openshell` command is not installed. Install OpenShell 0.1, or set sandbox to podman.")
+        if not shutil.which("ssh"):
+            raise Refused(
+                "OpenShell attaches to a sandbox with `ssh`, which is not installed. Install OpenSSH's client."
+            )
         ports, environment = {}, dict(os.environ)
         for link, endpoint in endpoints.items():
             assert isinstance(endpoint, PortEndpoint)
             ports[link], environment[token_variable(link)] = endpoint.port, endpoint.token
         sandbox = f"steward-{secrets.token_hex(5)}"  # OpenShell allows 19 characters.
-        plan = plan_for(agent, self.policy, self.image, sandbox, ports, arguments)
+        plan = plan_for(agent, self.policy, self.image, sandbox, ports, arguments, self.memory_mb)
 
         clean_up = CleanUpOnExit(plan.clean_up)
         try:

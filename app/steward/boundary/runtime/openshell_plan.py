@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import yaml
 
+from steward.base.settings import Settings
 from steward.boundary.policy import ROLES
 from steward.boundary.runtime.image import Image
 from steward.boundary.runtime.interface import AGENT_USER
@@ -21,6 +22,8 @@ HOST = "host.openshell.internal"
 EXAMPLE_IMAGE = Image(digest="IMAGE_ID", contents="", base="", python="/usr/local/bin/python3.12")
 
 _EXAMPLE_PORTS: dict[Link, int] = {"proposals": 8701, "broker": 8702}
+# Deletion returns before the sandbox has gone, and until then the gateway refuses to delete its providers.
+_AWAIT_DELETION = 'for _ in $(seq 45); do openshell sandbox get "$0" || break; sleep 1; done'
 _HEADER = "# Written by `steward sandbox openshell` from the egress policy. Steward does not read it back.\n"
 _COMMANDS_HEADER = "# What Steward runs for each agent, with fresh names, ports and tokens each time.\n"
 
@@ -50,7 +53,13 @@ def routes_for(agent: AgentName, policy: Policy) -> dict[Link, Routes]:
 
 
 def plan_for(
-    agent: AgentName, policy: Policy, image: Image, sandbox: str, ports: Mapping[Link, int], arguments: Sequence[str]
+    agent: AgentName,
+    policy: Policy,
+    image: Image,
+    sandbox: str,
+    ports: Mapping[Link, int],
+    arguments: Sequence[str],
+    memory_mb: int,
 ) -> Plan:
     routes = {link: allowed for link, allowed in routes_for(agent, policy).items() if link in ports}
     providers = {link: f"{sandbox}-{link}" for link in routes}
@@ -59,7 +68,7 @@ def plan_for(
     documents |= {f"{link}.profile.yaml": _profile(link) for link in routes}
 
     launch = ["openshell", "sandbox", "create", "--name", sandbox, "--from", image.digest]
-    launch += ["--policy", f"{agent}.policy.yaml", "--no-auto-providers"]
+    launch += ["--policy", f"{agent}.policy.yaml", "--memory", f"{memory_mb}Mi", "--no-auto-providers"]
     for link, provider in providers.items():
         launch += ["--provider", provider, "--env", f"STEWARD_{link.upper()}_URL=http://{HOST}:{ports[link]}"]
     create = ["openshell", "provider", "create"]
@@ -74,17 +83,19 @@ def plan_for(
         launch=[*launch, "--", image.python, *arguments],
         clean_up=[
             ["openshell", "sandbox", "delete", sandbox],
+            ["/bin/sh", "-c", _AWAIT_DELETION, sandbox],
             *(["openshell", "provider", "delete", provider] for provider in providers.values()),
         ],
     )
 
 
-def files_for_review(policy: Policy, image: Image) -> dict[str, str]:
+def files_for_review(policy: Policy, image: Image, memory_mb: int = Settings.sandbox_memory_mb) -> dict[str, str]:
     """Every agent's files and commands, with example names and ports."""
     files: dict[str, str] = {}
     script = _COMMANDS_HEADER
     for agent in get_args(AgentName):
-        plan = plan_for(agent, policy, image, f"steward-{agent}", _EXAMPLE_PORTS, ["-m", "steward_agent", agent, "1"])
+        arguments = ["-m", "steward_agent", agent, "1"]
+        plan = plan_for(agent, policy, image, f"steward-{agent}", _EXAMPLE_PORTS, arguments, memory_mb)
         files |= plan.files
         commands = [*plan.import_profiles, *plan.create_providers, plan.launch, *plan.clean_up]
         script += f"\n# {agent}\n" + "".join(f"{shlex.join(command)}\n" for command in commands)

@@ -3,6 +3,7 @@
 Podman runs in the runtime folder, because its monitor leaves a file named `oom` wherever it was started.
 """
 
+import functools
 import json
 import re
 import secrets
@@ -11,6 +12,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from steward.base.errors import BadInput, Refused, StewardError
 from steward.base.settings import Settings
@@ -28,6 +30,8 @@ from steward_protocol.proposals import AgentName
 from steward_protocol.shipped import shipped
 
 MAX_PROCESSES = 128
+_SIGN_OF_CGROUPS_V2 = Path("/sys/fs/cgroup/cgroup.controllers")
+_WITHOUT_LIMIT = {"memory": [], "pids": ["--pids-limit=0"]}  # Left out, the pids limit would be Podman's own 2,048.
 
 
 def protections(settings: Settings) -> dict[str, list[str]]:
@@ -62,7 +66,8 @@ class Podman:
     def start(self, agent: AgentName, arguments: Sequence[str], endpoints: Endpoints) -> Iterator[AgentProcess]:
         container = f"steward-{agent}-{secrets.token_hex(6)}"
         command = [*podman_command(self.settings), "run", "--rm", "--pull=never", f"--name={container}"]
-        command += [flag for flags in protections(self.settings).values() for flag in flags]
+        applicable = protections(self.settings) | lifted_limits(self.settings)
+        command += [flag for flags in applicable.values() for flag in flags]
         for link, endpoint in endpoints.items():
             assert isinstance(endpoint, SocketEndpoint)
             command.append(f"--volume={endpoint.path.parent}:/run/steward/{link}:ro,Z")
@@ -77,6 +82,17 @@ class Podman:
                 exit_code = process.wait()
         finally:
             clean_up.finish(clean_up=exit_code != 0)
+
+
+def lifted_limits(settings: Settings) -> dict[str, list[str]]:
+    """The flags in place of each limit whose controller is missing. On cgroups v2, crun would fail over it."""
+    missing = _missing_controllers(settings) if _SIGN_OF_CGROUPS_V2.exists() else ()
+    return {limit: _WITHOUT_LIMIT[limit] for limit in missing}
+
+
+@functools.cache
+def _missing_controllers(settings: Settings) -> tuple[str, ...]:
+    return describe_host(settings).ignored_limits
 
 
 def podman_command(settings: Settings) -> list[str]:
@@ -117,6 +133,7 @@ def _flags(setting: str, text: str) -> list[str]:
         raise BadInput(f"The setting {setting} cannot be read: {error}. Write it as you would in a shell.") from None
 
 
+VFS_FIX = 'Run `podman system reset`, which deletes all images, and set driver = "overlay" in storage.conf.'
 LIMITS_FIX = "Boot with cgroups v2, and let systemd delegate the memory and pids controllers to your user."
 
 

@@ -23,7 +23,7 @@ def choose_runtime(home: Home) -> Runtime:
         from steward.boundary.policy import effective_policy  # It imports this module.
         from steward.boundary.runtime.openshell import OpenShell
 
-        return OpenShell(effective_policy(home).policy, image)
+        return OpenShell(effective_policy(home).policy, image, home.settings.sandbox_memory_mb)
     return Podman(home.settings, image.digest)
 
 

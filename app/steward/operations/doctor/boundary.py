@@ -9,7 +9,7 @@ from steward.base.report import Finding
 from steward.base.text import count
 from steward.boundary.activity import connected_model, recent_requests, tokens_used
 from steward.boundary.policy import effective_policy, review
-from steward.boundary.runtime.podman import LIMITS_FIX, PodmanHost, describe_host
+from steward.boundary.runtime.podman import LIMITS_FIX, VFS_FIX, PodmanHost, describe_host
 from steward.boundary.runtime.selection import choose_runtime
 from steward.jobs.sources.freshness import source_states
 from steward.operations.sandbox_check.check import check_sandbox
@@ -43,8 +43,7 @@ def judge_podman(host: PodmanHost, *, for_openshell: bool) -> Iterator[Finding]:
     else:
         yield Finding("podman", "ok", f"{name}, rootless.")
     if host.storage_driver == "vfs":
-        fix = 'Run `podman system reset`, which deletes all images, and set driver = "overlay" in storage.conf.'
-        yield Finding("storage", "warning", "Podman's vfs driver copies the whole image at each start.", fix)
+        yield Finding("storage", "warning", "Podman's vfs driver copies the whole image at each start.", VFS_FIX)
     if host.ignored_limits:
         yield Finding(
             "limits", "warning", f"Podman ignores these limits: {', '.join(host.ignored_limits)}.", LIMITS_FIX
@@ -109,6 +108,9 @@ def check_model(home: Home) -> Iterator[Finding]:
     last = next((each for each in recent_requests(home) if each.service == "inference"), None)
     if inference and tokens_used(home).today >= inference.daily_tokens:
         yield Finding("model", "warning", "Today's token cap is used up.", "Wait, or raise daily_tokens in the policy.")
+    elif any(each.reason == "prompt_cut" for each in recent_requests(home)):
+        fix = "Widen the server's context window, or give its size to `steward connect model --context-tokens`."
+        yield Finding("model", "warning", f"{model.url} cuts long prompts, which are then sent again in parts.", fix)
     elif last and last.status >= 400:
         detail = f"The last request to {model.url} failed ({last.reason})."
         yield Finding("model", "warning", detail, "Test it with `steward connect model`.")
