@@ -13,6 +13,7 @@ ROUTES: dict[Role, list[tuple[str, str]]] = {"judge": [("POST", INFERENCE_PATH)]
 """All that the broker serves to each role."""
 
 Dialect = Literal["json_schema", "json_object_with_schema", "json_object", "plain"]
+Thinking = Literal["not_seen", "off", "off_in_template", "low", "unbounded"]
 
 
 class Sandbox(Closed):
@@ -40,6 +41,10 @@ class ModelEndpoint(Closed):
     """The strictest way of asking for JSON that the server took."""
     reasoning_parameters: bool = False
     """The server wants `max_completion_tokens`, and no `temperature`."""
+    takes_store: bool = False
+    """The server accepts `store: false`. Some reject any field that they do not know."""
+    thinking: Thinking = "not_seen"
+    """Whether the model reasons before it answers, and how the server lets that be bounded."""
 
 
 class PinnedSource(Closed):

@@ -1,10 +1,17 @@
 import json
 
+import pytest
+
 from steward.boundary.activity import connected_model
 from steward.jobs.connecting import connect_model
-from tests.standins.model import Raw, ScriptedModel, edit_policy
+from steward_agent.inference import complete
+from steward_broker.inference.chat import request_body
+from steward_protocol.base import Closed
+from steward_protocol.control import ModelEndpoint
+from steward_protocol.inference import Question
+from tests.standins.model import Raw, ScriptedModel, approve, completion, edit_policy
 
-READY = {"ready": True}
+READY = {"ready": True, "enforced": True}
 
 
 def format_of(prompt):
@@ -64,3 +71,61 @@ def test_the_policy_can_say_where_a_model_may_be(home, model, steward):
     with ScriptedModel() as other:
         assert model.origin in steward("connect", "model", other.url, code=4).output
         assert other.requests == 0
+
+
+def test_a_server_that_ignores_the_schema_is_seen_through_though_its_model_obeys(model, steward):
+    model.greet = lambda prompt: {"ready": True}
+    output = steward("connect", "model", model.url).output
+    assert "enforces no JSON schema" in output and "steward judge check" in output
+
+
+def next_request(home, model):
+    approve(home)
+    complete("Say nothing.", "Nothing.", Closed)
+    return model.prompts[-1].body
+
+
+def test_store_false_is_sent_unless_the_server_rejects_it(home, model, judge):
+    assert next_request(home, model)["store"] is False
+    model.greet = lambda prompt: Raw(400) if "store" in prompt.body else READY
+    assert connect_model(home, model.url).dialect == "json_schema"
+    assert "store" not in next_request(home, model)
+
+
+def test_openai_as_the_release_recorded_it_is_told_not_to_store():
+    recorded = ModelEndpoint(url="https://api.openai.com/v1", name="any", has_key=True)
+    question = Question(instructions="", content="", output_schema={})
+    assert request_body(recorded, "plain", question, 1)["store"] is False
+
+
+@pytest.mark.parametrize(
+    ("honoured", "rejected", "expected"),
+    [
+        ({"reasoning_effort": "none"}, (), {"reasoning_effort": "none"}),
+        (
+            {"chat_template_kwargs": {"enable_thinking": False}},
+            (),
+            {"chat_template_kwargs": {"enable_thinking": False}},
+        ),
+        ({}, ("none",), {"reasoning_effort": "low"}),
+        ({}, ("none", "low"), {}),
+    ],
+)
+def test_thinking_gets_the_tightest_bound_that_works(home, model, judge, honoured, rejected, expected):
+    def greet(prompt):
+        if prompt.body.get("reasoning_effort") in rejected:
+            return Raw(400)
+        if any(prompt.body.get(name) == value for name, value in honoured.items()):
+            return f"<think>\n\n</think>{json.dumps(READY)}"
+        thought = completion(json.dumps(READY))
+        thought.body["choices"][0]["message"]["reasoning"] = "Am I?"
+        return thought
+
+    def bounds():
+        sent = next_request(home, model)
+        return {name: sent[name] for name in ("reasoning_effort", "chat_template_kwargs") if name in sent}
+
+    assert bounds() == {}
+    model.greet = greet
+    connect_model(home, model.url)
+    assert bounds() == expected

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
+from steward.operations.doctor.boundary import check_model
 from steward_agent.inference import TooLong, complete, read_answer
 from steward_agent.link import Outage, Unanswerable
 from steward_protocol.inference import Completion
@@ -94,3 +95,17 @@ def test_what_does_not_fit_is_too_long(model, judge):
         model.script = lambda _, answer=answer: answer
         with pytest.raises(TooLong):
             count()
+
+
+def test_an_answer_to_a_prompt_that_the_server_silently_cut_is_not_used(home, model, judge):
+    def count_with(tokens_read):
+        usage = {"prompt_tokens": tokens_read, "completion_tokens": 5}
+        model.script = lambda _: completion('{"count": 2}', usage=usage)
+        return complete("Count.", "These are seven plain words of mail. " * 600, Count).count
+
+    assert count_with(4900) == 2
+    assert count_with(40) == 2  # The rest was cached.
+    for tokens_read in (3000, 4096):
+        with pytest.raises(TooLong):
+            count_with(tokens_read)
+    assert "cuts long prompts" in next(check_model(home)).detail

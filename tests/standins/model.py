@@ -46,7 +46,7 @@ class ScriptedModel:
 
     def __init__(self, script=lambda prompt: {}, tls=None):
         self.script = script
-        self.greet = lambda prompt: {"ready": True}
+        self.greet = lambda prompt: {"ready": True, "enforced": True}
         self.models = [{"id": "scripted"}]
         self.prompts = []
         self.requests = 0

@@ -20,6 +20,7 @@ class ModelReply:
     completion: Completion
     dialect: Dialect
     tokens: int
+    thought: bool
 
 
 def limits_for(policy: Policy, url: str) -> Inference:
@@ -42,14 +43,14 @@ def ask(store: Store, limits: Inference, model: ModelEndpoint, key: str | None, 
     *stricter, loosest = chat.DIALECTS[chat.DIALECTS.index(model.dialect) :]
     for dialect in stricter:
         try:
-            return _ask_in(dialect, store, limits, model, key, question)
+            return ask_in(dialect, store, limits, model, key, question)
         except Refusal as refusal:
             if refusal.reason != "request_rejected":
                 raise
-    return _ask_in(loosest, store, limits, model, key, question)
+    return ask_in(loosest, store, limits, model, key, question)
 
 
-def _ask_in(
+def ask_in(
     dialect: Dialect, store: Store, limits: Inference, model: ModelEndpoint, key: str | None, question: Question
 ) -> ModelReply:
     messages = chat.request_body(model, dialect, question, 0)["messages"]
@@ -69,11 +70,15 @@ def _ask_in(
             reply = upstream.fetch("POST", f"{model.url}/chat/completions", limits, headers=headers, content=body)
             if reply.status != 200:
                 raise chat.failure(reply.status, reply.body, reply.headers.get("retry-after", ""))
-            completion, reported = chat.read_completion(reply.json())
+            untrusted = reply.json()
+            completion, usage = chat.read_completion(untrusted)
         except Refusal as refusal:
             # An answer that was too slow or too large was still worked on, and may be billed in full.
             if refusal.reason not in ("timeout", "response_too_large"):
                 spend.tokens = 0
             raise
-        spend.tokens = reported or prompt_tokens + chat.estimate_tokens(completion.text)
-        return ModelReply(completion, dialect, spend.tokens)
+        counted = usage or chat.Usage(prompt_tokens, chat.estimate_tokens(completion.text))
+        spend.tokens = counted.prompt_tokens + counted.completion_tokens
+    if usage and chat.was_cut("\n".join(message["content"] for message in messages), usage.prompt_tokens):
+        raise Refusal("prompt_cut", "The server read only a part of the request, so its answer is not used.", 413)
+    return ModelReply(completion, dialect, spend.tokens, chat.shows_thinking(untrusted, completion))

@@ -2,16 +2,27 @@
 
 import json
 import re
+from dataclasses import dataclass
 from typing import Any, get_args
+from urllib.parse import urlsplit
 
 from pydantic import JsonValue
 
 from steward_broker.refusal import Refusal
-from steward_protocol.control import Dialect, ModelEndpoint
+from steward_protocol.control import Dialect, ModelEndpoint, Thinking
 from steward_protocol.inference import Completion, Question
 
 DIALECTS: tuple[Dialect, ...] = get_args(Dialect)
+THINKING_BOUNDS: dict[Thinking, dict[str, Any]] = {
+    "off": {"reasoning_effort": "none"},
+    "off_in_template": {"chat_template_kwargs": {"enable_thinking": False}},
+    "low": {"reasoning_effort": "low"},
+}
+"""Tightest first."""
 
+_STORES_BY_DEFAULT = "api.openai.com"  # Told not to, even if it was connected before `takes_store` was tested.
+_LEAST_CUT_PROMPT = 1000  # Below this, a low count is likelier to leave out cached tokens.
+_USUAL_WINDOWS = [2**power for power in range(10, 21)]
 _MAX_SCHEMA_DEPTH = 12
 _LOCAL_REFERENCE = re.compile(r"#/\$defs/[\w-]+")
 _SCALAR_KEYWORDS = {"type", "enum", "const", "required", "format", "minimum", "maximum", "minItems", "maxItems"}
@@ -19,6 +30,25 @@ _MAX_GRAMMAR_REPEATS = 1000
 _ABOUT_CONTEXT = re.compile(
     r"context[ _-]?(length|size|window)|maximum context|too many tokens|(prompt|input) is too long|max_model_len", re.I
 )
+
+
+@dataclass(frozen=True)
+class Usage:
+    prompt_tokens: int
+    completion_tokens: int
+
+
+def was_cut(prompt: str, tokens_read: int) -> bool:
+    """Whether the server read less than it was sent, which Ollama does without saying so.
+
+    A word takes at least one token. A smaller cut shows as a count that just fills a window of a usual size.
+    """
+    if tokens_read < _LEAST_CUT_PROMPT:
+        return False
+    fills_a_window = any(abs(tokens_read - window) <= 4 for window in _USUAL_WINDOWS)
+    return tokens_read < 0.9 * len(re.findall(r"\w+", prompt)) or (
+        fills_a_window and tokens_read < estimate_tokens(prompt)
+    )
 
 
 def estimate_tokens(text: str) -> int:
@@ -62,15 +92,18 @@ def request_body(model: ModelEndpoint, dialect: Dialect, question: Question, max
         "json_object": {"type": "json_object"},
     }
     usual = {"max_tokens": max_tokens, "temperature": 0}
+    may_store = model.takes_store or urlsplit(model.url).hostname == _STORES_BY_DEFAULT
     return {
         "model": model.name,
         "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": question.content}],
         **({"max_completion_tokens": max_tokens} if model.reasoning_parameters else usual),
         **({"response_format": formats[dialect]} if dialect in formats else {}),
+        **({"store": False} if may_store else {}),
+        **THINKING_BOUNDS.get(model.thinking, {}),
     }
 
 
-def read_completion(untrusted: Any) -> tuple[Completion, int | None]:
+def read_completion(untrusted: Any) -> tuple[Completion, Usage | None]:
     """The text alone, without tool calls or reasoning, and the tokens that the server says it took."""
     try:
         choice = untrusted["choices"][0]
@@ -83,8 +116,19 @@ def read_completion(untrusted: Any) -> tuple[Completion, int | None]:
         raise Refusal("not_a_model", "The endpoint's answer is not a chat completion.", 502) from None
     match untrusted.get("usage"):
         case {"prompt_tokens": int(prompt), "completion_tokens": int(written)} if prompt > 0 and written >= 0:
-            return completion, prompt + written
+            return completion, Usage(prompt, written)
     return completion, None
+
+
+def shows_thinking(untrusted: dict[str, Any], completion: Completion) -> bool:
+    """For an answer that `read_completion` has accepted."""
+    match untrusted:
+        case {"usage": {"completion_tokens_details": {"reasoning_tokens": int(tokens)}}} if tokens > 0:
+            return True
+    message = untrusted["choices"][0]["message"]
+    before, closed, _ = completion.text.partition("</think>")
+    inline = before.replace("<think>", "") if closed or "<think>" in before else ""
+    return any(str(each or "").strip() for each in (message.get("reasoning"), message.get("reasoning_content"), inline))
 
 
 def failure(status: int, untrusted_body: bytes, retry_after: str) -> Refusal:

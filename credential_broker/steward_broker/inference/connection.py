@@ -7,24 +7,14 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from steward_broker import upstream
-from steward_broker.inference.asking import ask, authorization, limits_for
+from steward_broker.inference.asking import authorization, limits_for
 from steward_broker.inference.chat import failure
+from steward_broker.inference.probing import Probe
 from steward_broker.refusal import Refusal
 from steward_broker.state import State
 from steward_protocol.control import ModelEndpoint, ModelRequest
-from steward_protocol.inference import Question
 from steward_protocol.policy import Inference, origin_of
 
-_TEST = Question(
-    instructions='Reply with this JSON and nothing else: {"ready": true}',
-    content="Are you ready?",
-    output_schema={
-        "type": "object",
-        "properties": {"ready": {"type": "boolean"}},
-        "required": ["ready"],
-        "additionalProperties": False,
-    },
-)
 _REMEDIES = {
     "unreachable": "Start the server, or correct the address.",
     "key_refused": "Give a valid key with --ask-key or --key-stdin.",
@@ -59,7 +49,7 @@ def connect_model(state: State, request: ModelRequest) -> ModelEndpoint:
         raise Refusal("bad_key", "An API key is one word of plain ASCII. Copy it again.", 400)
     limits = limits_for(state.policy_file().policy, url)
     try:
-        model = _tested(state, limits, _described(url, request, limits), request.key)
+        model = Probe(state.store, limits, request.key).run(_described(url, request, limits))
     except Refusal as refusal:
         remedy = _REMEDIES.get(refusal.reason, "")
         raise Refusal(refusal.reason, f"{refusal} {remedy}".strip(), refusal.status) from None
@@ -111,18 +101,3 @@ def _described(url: str, request: ModelRequest, limits: Inference) -> ModelEndpo
         case {"max_model_len": int(size)} | {"context_length": int(size)} | {"meta": {"n_ctx": int(size)}}:
             window = window or size
     return ModelEndpoint(url=url, name=name, has_key=bool(request.key), context_tokens=window)
-
-
-def _tested(state: State, limits: Inference, model: ModelEndpoint, key: str | None) -> ModelEndpoint:
-    try:
-        answer = ask(state.store, limits, model, key, _TEST)
-    except Refusal as refusal:
-        if refusal.reason != "parameters_refused" or model.reasoning_parameters:
-            raise
-        return _tested(state, limits, model.model_copy(update={"reasoning_parameters": True}), key)
-    if re.search(r'"ready"\s*:\s*(true|false)', answer.completion.text):
-        return model.model_copy(update={"dialect": answer.dialect})
-    if answer.dialect in ("json_object", "plain"):
-        raise Refusal("no_json", "The model answers, but not in JSON. Choose an instruction-tuned model.", 502)
-    # The server took the schema and ignored it, so the schema has to go in the prompt.
-    return _tested(state, limits, model.model_copy(update={"dialect": "json_object"}), key)
