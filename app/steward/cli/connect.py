@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from steward_protocol.control import ModelEndpoint
 
 _LEAST_WINDOW = 2048
+_THINKING = {
+    **dict.fromkeys(("off", "off_in_template"), "Its reasoning is turned off, to save time and tokens."),
+    "low": "Its reasoning cannot be turned off, so low effort is asked for.",
+    "unbounded": "Its reasoning cannot be turned down. Only the policy's max_output_tokens bounds it.",
+}
 
 
 @click.group(commands=[outlook, slack])
@@ -59,7 +64,10 @@ def _say_connected(endpoint: "ModelEndpoint") -> None:
 
     enforced = endpoint.dialect in ("json_schema", "json_object_with_schema")
     say(f"Connected {endpoint.name} at {endpoint.url}, {describe_place(endpoint.url)}.")
-    say(f"It passed the test, with the schema {'sent for the server to enforce' if enforced else 'in the prompt'}.")
+    schema = "enforces a JSON schema" if enforced else "enforces no JSON schema, so the schema goes in the prompt"
+    say(f"It passed the test. The server {schema}.")
+    if endpoint.thinking in _THINKING:
+        say(_THINKING[endpoint.thinking])
     if endpoint.context_tokens and endpoint.context_tokens < _LEAST_WINDOW:
         say(f"Its context window of {endpoint.context_tokens:,} tokens is too small for most messages.")
         say(f"Start the server with at least {_LEAST_WINDOW:,}, then connect again.")
@@ -68,6 +76,7 @@ def _say_connected(endpoint: "ModelEndpoint") -> None:
     else:
         say("It does not state its context window. If it cuts long prompts silently, give --context-tokens.")
     say("No message goes to it until you approve. Next: `steward policy approve`.")
+    say("Then `steward judge check` compares it with the built-in judge, on invented mail.")
 
 
 @click.command()

@@ -38,6 +38,7 @@ SECTIONS = {
     "Connect and prove": {
         "connect": "connect disconnect",
         "policy": "policy",
+        "judge": "judge",
         "verify": "verify",
         "sandbox": "sandbox",
         "doctor": "doctor",
