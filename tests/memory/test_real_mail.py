@@ -58,8 +58,8 @@ def test_a_priority_starts_a_project(office, priority, started):
 
 def test_an_ordinary_word_in_title_case_is_no_project(office):
     for number, sender in enumerate([BEN, CARA] * 2):
-        text = "Ask the Real desk and the West desk about Kestrel, for a real figure."
-        store(office, text, sender=sender, subject=f"Real West Kestrel {number}")
+        text = "Ask the Real desk and the West desk at Oakline, Inc about Kestrel, for a real figure."
+        store(office, text, sender=sender, subject=f"Real West Kestrel, Inc {number}")
     job.run(office)
     assert titles(office) == {"Kestrel"}
 

@@ -13,7 +13,7 @@ from steward.evidence.owner import priorities
 from steward.memory import catalogue, projects, watermarks
 from steward.memory.catalogue import Entry
 from steward.memory.claim_text import names
-from steward.memory.project_mentions import name_in_priority, names_a_document, sightings
+from steward.memory.project_mentions import name_in_priority, names_something_else, sightings
 from steward.memory.trust import trusted_parties
 from steward.store import audit
 from steward.store.home import Home
@@ -46,7 +46,7 @@ class Candidate:
         recurs = self.in_text >= 3 and self.conversations >= 3 and self.subjects >= (2 if " " in self.name else 3)
         # One sender's regular mail repeats its words, as a template does.
         is_shared = self.involving_the_owner >= 2 and (self.senders >= 2 or " " in self.name)
-        return recurs and is_shared and not names_a_document(self.name)
+        return recurs and is_shared and not names_something_else(self.name)
 
 
 def discover(home: Home) -> None:

@@ -30,7 +30,11 @@ _OFFICE_WORDS = _listed("""
     offtopic operations ops outlook owner people pets plan product questions random report review sales security
     slack social staff standup status summary support team teams test testing topic watercooler welcome zoom
     north south east west central africa america americas asia europe""")
-_DOCUMENTS = _listed("agenda call date invoice list meeting memo memos minutes newsletter notice report summary")
+# The last words of the names of documents, departments, companies and posts.
+_ENDINGS_OF_OTHER_NAMES = _listed("""
+    agenda agreement call contract date form invoice list meeting memo memos minutes newsletter notice report summary
+    committee department desk group logistics marketing services trading co corp gmbh inc llc llp ltd plc
+    chair chairman commissioner president secretary""")
 # What the owner means to do with the thing that a priority names.
 _AIMS = _listed("""
     agree build clear close complete cut deliver drive finalise finalize find finish fix get grow hire improve keep
@@ -79,9 +83,9 @@ def proper_names(text: str) -> Iterator[tuple[str, int, int]]:
             end += len(word) + 1
 
 
-def names_a_document(name: str) -> bool:
-    """Such as "Weekly Sales Report", which recurs as a project's name does."""
-    return folded_words(name)[-1] in _DOCUMENTS
+def names_something_else(name: str) -> bool:
+    """Such as "Weekly Sales Report" or "Customer Services", which recur as a project's name does."""
+    return folded_words(name)[-1] in _ENDINGS_OF_OTHER_NAMES
 
 
 def name_in_priority(priority: str, people: Collection[str]) -> str:

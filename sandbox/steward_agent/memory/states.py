@@ -41,7 +41,7 @@ _PROGRESSED = phrases(
     r"|deployed|granted"
     r"|no longer (?:blocked|on hold)|(?:is|are|now|back) (?:live|on track)|came back (?:clean|clear)"
     r"|(?P<routine>(?:is|are|now) (?:done|fixed|signed)|issued"
-    r"|(?:is|are|was|were|been) delivered|released|submitted|accepted)"
+    r"|(?:is|are|was|were|been) delivered|(?:released|submitted|accepted)(?! by))"
 )
 _WE_COMPLETED = re.compile(
     r"\b(?:we|i)(?:['’]ve| have)?(?: just| now| finally)? "
@@ -113,7 +113,7 @@ def _what_changed(clause: Clause, kind: ClaimKind, cue: re.Match[str]) -> str:
     before, after = clause.text[: cue.start()], clause.text[cue.end() :]
     if numbered := identifiers(before):
         return numbered
-    if THE_PROJECT.fullmatch(before):
+    if THE_PROJECT.fullmatch(re.sub(r"(?i)^.*\b(?:put|putting|keep|keeping) ", "", before)):
         cause = re.match(r" (?:on|by|pending) ", after) if kind == "blocker" else None
         return (cause and _object(clause, after[cause.end() :])) or WHOLE_PROJECT
     if kind == "decision" and (active := _ITS_OBJECT.match(after)) and not COPULA.search(before):

@@ -17,13 +17,13 @@ _MOST_WORDS = 4
 
 _VERBS = word_set("""
     is are was were be been being has have had got gets get will would came comes come went goes go sits stands
-    reads puts remains looks looking says said hasn't haven't isn't aren't wasn't won't""")
+    reads put puts keep let's remains looks looking says said hasn't haven't isn't aren't wasn't won't""")
 _PREPOSITIONS = word_set("for on at of to from in with by about after before under")
 _PADDING = word_set("""
     actually afternoon already back confirming confirmed currently down finally fyi heads-up however latest morning new
     next officially sadly sorry today tomorrow tonight unfortunately update yesterday week alright well oh ah nah yep
     otherwise since like rather instead separately meanwhile anyway apparently basically luckily thankfully happily
-    monday tuesday wednesday thursday friday saturday sunday read reminder important urgent""")
+    monday tuesday wednesday thursday friday saturday sunday read reminder important urgent per""")
 _VAGUE = word_set("""
     one ones thing things everything nothing everyone nobody both rest stuff time price cost total date
     response reply answer email mail message note call
@@ -82,6 +82,8 @@ def subject_of(before: str, people: Collection[str]) -> str:
         start -= 1
     # "My train" and "my dentist" are the writer's own life, not the work.
     if start and _base(tokens[start - 1]).split("'")[0] in {"my", *_PRONOUNS} - {"that", "this"}:
+        return ""
+    if start and tokens[start - 1].lower() == "per":
         return ""
     # In "they will be hosting the review", the words after "be" are no subject.
     if 0 < start < len(tokens) and _base(tokens[start - 1]) in _VERBS and tokens[start].endswith(("ing", "ed")):
