@@ -116,7 +116,6 @@ def test_a_lasting_statement_is_quoted(text, kind, topic, value):
         "Looks like a blocked drain in the kitchen.",
         "None were approved.",
         "Here is a copy of the lease submitted by the agent.",
-        "We will begin lessons on the 15th and end on the 26th.",
         "It was summarily rejected.",
         "The review is scheduled for the week of 12 April.",
         "The steering meeting is scheduled for 11 March.",

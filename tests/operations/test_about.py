@@ -100,3 +100,10 @@ def test_with_the_model_away_the_sentences_are_given_and_it_says_so(home, thread
     model.stop()
     summary = about(home, "annex lease")
     assert summary.written_by == "builtin" and "Decided" in told(summary) and "own sentences" in summary.notices[0]
+
+
+@pytest.mark.parametrize("question", ["Summarise the annex lease thread", "Can you catch me up on the annex lease?"])
+def test_asking_for_a_summary_leads_here(thread, steward, question):
+    for answer in (steward("ask", question, "--json"), steward("ask", "-", "--json", stdin=question.encode())):
+        assert set(json.loads(answer.stdout)["sources"]) == {each.ref for each in thread}
+    assert "Decided:\n- “We agreed to offer five years with a break clause.” (You" in steward("ask", question).stdout

@@ -6,7 +6,6 @@ from typing import Literal
 
 import click
 
-from steward.base.clock import end_of
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.recall.answers.answer import Answer, Cited
@@ -28,7 +27,6 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
     With `-` as the QUESTION, read one question a line from standard input and answer each in turn.
     """
     from steward.operations import recall
-    from steward.recall.answers import asking
     from steward.recall.searcher import Searcher
 
     home = Home.open()
@@ -43,7 +41,7 @@ def ask(question: tuple[str, ...], as_of: str | None, judge: Literal["builtin", 
             warn(f"Error: {answer.error}")
         emit(answer, as_json, _show)
 
-    asking.ask_each(home, _lines(), deliver, as_of=end_of(as_of, home.now()) if as_of else None, judge=judge)
+    recall.ask_each(home, _lines(), deliver, as_of=as_of, judge=judge)
     if errors:
         sys.exit(1)
 
@@ -58,7 +56,10 @@ def _lines() -> Iterator[str]:
 
 
 def _show(answer: Answer) -> None:
-    say(one_line(answer.answer or "No answer.", 400), bold=not answer.abstained)
+    first, *more = (answer.answer or "No answer.").split("\n")
+    say(one_line(first, 400), bold=not answer.abstained)
+    for line in more:
+        say(one_line(line, 2000))
     shown: dict[str, Cited] = {}
     for cited in answer.citations:
         shown.setdefault(cited.ref, cited)

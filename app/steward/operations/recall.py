@@ -1,5 +1,6 @@
 """Search, get, ask and today, with their arguments as people and agents type them."""
 
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from steward.base.clock import end_of, parse_when
@@ -56,12 +57,36 @@ def ask(
     as_of: str | None = None,
 ) -> Answer:
     """Answer a question from the owner's mail, Slack and confirmed notes, with quotes, or abstain."""
-    from steward.recall.answers import asking  # Loads pydantic, which a search does not need.
+    # These load pydantic, which a search does not need.
+    from steward.operations.about.asking import answer_with_summary
+    from steward.recall.answers import asking
 
     caller.require("mail")
+    if not as_of and (summary := answer_with_summary(home, question, use_model=judge != "builtin")):
+        return summary
     return asking.ask(
         home, question, as_of=end_of(as_of, home.now()) if as_of else None, searcher=searcher, judge=judge
     )
+
+
+def ask_each(
+    home: Home,
+    questions: Iterable[str],
+    deliver: Callable[[Answer], object],
+    *,
+    as_of: str | None = None,
+    judge: Literal["builtin", "model"] | None = None,
+) -> None:
+    """Many questions share one agent, which is why a summary among them is written without the model."""
+    # These load pydantic, which a search does not need.
+    from steward.operations.about.asking import answer_with_summary
+    from steward.recall.answers import asking
+
+    def summary(question: str) -> Answer | None:
+        return None if as_of else answer_with_summary(home, question, use_model=False)
+
+    until = end_of(as_of, home.now()) if as_of else None
+    asking.ask_each(home, questions, deliver, as_of=until, judge=judge, first=summary)
 
 
 def today(home: Home, caller: Caller, *, since: str | None = None) -> brief.Brief:

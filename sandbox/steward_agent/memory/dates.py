@@ -80,8 +80,6 @@ def _what_is_dated(clause: Clause, before: str, after: str) -> str:
         return object_of(between, clause.people)
     if len([word for word in words(between) if word.isalpha() and word not in STOP_WORDS]) > _MOST_WORDS_BETWEEN:
         return ""
-    if re.search(r"\b(?:and|to|through) (?:end|finish|close)", between):
-        return ""
     # When a thing starts and when it ends are two facts.
     topic, end = about(clause, subject), cue.groupdict().get("end")
     if THE_PROJECT.fullmatch(subject):

@@ -46,15 +46,19 @@ def ask_each(
     as_of: datetime | None = None,
     searcher: Searcher | None = None,
     judge: Judge | None = None,
+    first: Callable[[str], Answer | None] = lambda _: None,
 ) -> None:
-    """Deliver each question's answer before taking the next question. One that fails has an `error` and stops none."""
+    """Deliver each question's answer before taking the next question. One that fails has an `error` and stops none.
+
+    `first` may answer a question before any judge sees it.
+    """
     routing = load_routing(home)
     has_model = "model" in routing.judges
     if judge == "model" and not has_model:
         raise Refused("No model is connected. Run `steward connect model` first, or leave out --judge.")
     judge = judge or ("model" if has_model else "builtin")
     gatherer = Gatherer(home, searcher or Searcher(home), routing, judge, owner_party(load_owner(home)))
-    work = _Questions(gatherer, questions, deliver, as_of)
+    work = _Questions(gatherer, questions, deliver, as_of, first)
     while work.next_offer(frozenset()):
         outcome = work_through(home, work, judge)
         if outcome.stopped:
@@ -69,8 +73,14 @@ class _Questions:
     kind: BatchKind = "answer"
 
     def __init__(
-        self, gatherer: Gatherer, questions: Iterable[str], deliver: Callable[[Answer], object], as_of: datetime | None
+        self,
+        gatherer: Gatherer,
+        questions: Iterable[str],
+        deliver: Callable[[Answer], object],
+        as_of: datetime | None,
+        first: Callable[[str], Answer | None],
     ) -> None:
+        self._first = first
         self._gatherer, self._questions, self._deliver, self._as_of = gatherer, iter(questions), deliver, as_of
         self._inquiry: Inquiry | None = None
 
@@ -100,7 +110,7 @@ class _Questions:
                 self._deliver(Answer("That was an empty line.", abstained=True, outcome="unsure"))
             elif fault := _fault_in(question):
                 self._deliver(Answer(None, error=fault))
-            elif answer := answer_from_ledger(self._gatherer.home, question, self._as_of):
+            elif answer := self._first(question) or answer_from_ledger(self._gatherer.home, question, self._as_of):
                 self._deliver(answer)
             elif not key_terms(question):
                 self._deliver(Answer(NOT_UNDERSTOOD, abstained=True, outcome="unsure"))

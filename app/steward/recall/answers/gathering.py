@@ -20,6 +20,7 @@ from steward.recall.answers.sections import MAX_NAME, WINDOW, sections
 from steward.recall.filters import Filters
 from steward.recall.searcher import Results, Searcher
 from steward.store.home import Home
+from steward.store.keys import OWNER
 from steward_protocol.answers import Passage, Recalled
 from steward_protocol.language.sentences import sentences
 from steward_protocol.messages import Party
@@ -182,17 +183,23 @@ class Gatherer:
         return ", ".join([*names, *([f"{others} more" if names else f"{others} people"] if others > 0 else [])])
 
     def _correction(self, correction: Claim) -> Passage:
-        """A page's name and a key may come from any message, so a model is not shown them."""
-        about = f"{correction.page.rpartition('/')[2]} {claim_text.topic_of(correction)}"
+        """Or a note. A page's name, a key and the corrected words may come from any message, so a model sees none."""
+        is_builtin, is_adopted = self.judge == "builtin", correction.author != OWNER
+        is_a_note = is_adopted or correction.kind == claims.PAGE_NOTE
+        about = f"{correction.page.rpartition('/')[2]} {claim_text.topic_of(correction)}".replace("-", " ")
+        # A correction may be a bare name, which means something only as the reply to the line that it replaces.
+        replaced = claims.select(self.home, "replaced_by = ? AND claims.value != ''", (correction.id,))
+        asked = replaced[-1].quote.replace(replaced[-1].value, "").strip() if replaced and is_builtin else ""
         return Passage(
             ref=f"claim:{correction.id}",
             text=correction.text,
             at=correction.said_at,
-            writer=self.owner.name,
-            by_owner=True,
-            subject=about.replace("-", " ") if self.judge == "builtin" else "correction to memory",
+            writer=correction.author[:MAX_NAME] if is_adopted else self.owner.name,
+            by_owner=not is_adopted,
+            subject=about if is_builtin else "note" if is_a_note else "correction to memory",
             thread=-correction.id,
-            trust="correction",
+            asked=asked[-WINDOW // 2 :] if correction.kind == "role" else "",
+            trust=None if is_a_note else "correction",
         )
 
 
