@@ -34,8 +34,8 @@ def test_json_counts_and_names_what_failed(home, steward, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "advice"),
     [
-        ("archive", b"!BDN\0", "readpst"),
-        ("a.msg", b"\xd0\xcf\x11\xe0", "msgconvert"),
+        ("archive", b"!BDN\0", "damaged"),
+        ("a.msg", b"\xd0\xcf\x11\xe0", "damaged"),
         ("notes.txt", b"Shopping: eggs", "Steward reads mbox"),
         ("a.zip", b"PK\x03\x04cut", "damaged"),
         ("a.mbox", b"", "holds no messages"),

@@ -25,7 +25,8 @@ _FAILURES_SHOWN = 20
 def import_(paths: tuple[Path, ...], as_json: bool) -> None:
     """Read mail files and Slack exports.
 
-    Takes mbox, .eml, Maildir and Slack exports, as files, folders, zips or gzips. It is safe to stop and to repeat.
+    Takes mbox, .eml, .emlx, Maildir, .pst, .msg and Slack exports, as files, folders, zips or gzips. It is safe to stop
+    and to repeat.
     """
     from steward.evidence.importing import import_paths
 

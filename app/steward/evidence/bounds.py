@@ -11,7 +11,10 @@ MAX_HEADER_BYTES = MIB // 2
 MAX_JSON_BYTES = 64 * MIB
 MAX_NESTING = 30
 MAX_PARTS = 1000
-MAX_ARCHIVE_ENTRIES = 1_000_000
+MAX_CONVERTER_BYTES = 1024 * MIB
+MAX_ITEM_SECONDS = 20
+MAX_ARCHIVE_ENTRIES = 500_000
+MAX_ARCHIVE_LISTING_BYTES = 128 * MIB
 MAX_EXPANSION = 200
 """How many times its packed size an archive may unpack to, once it is past `SMALL_ARCHIVE_BYTES`."""
 SMALL_ARCHIVE_BYTES = 16 * MIB
@@ -27,6 +30,10 @@ _MAX_REF = 900  # Leaves room, within the protocol's 1000, for the hash that tel
 
 class Unreadable(BadInput):
     """One message or file cannot be read. It costs no other."""
+
+
+class Unavailable(Unreadable):
+    """The fault is not in the file's content, so a later try may succeed."""
 
 
 def storable(text: str, limit: int) -> str:

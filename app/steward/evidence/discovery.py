@@ -2,37 +2,36 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from steward.evidence import tree
-from steward.evidence.bounds import MAX_NESTING, Unreadable
+from steward.evidence.bounds import MAX_MAIL_BYTES, MAX_NESTING, Unreadable
 from steward.evidence.findings import Failure, Finding
-from steward.evidence.mail.files import is_mail, is_mbox, read_mail, read_mbox
+from steward.evidence.mail import mbox
+from steward.evidence.mail.files import is_emlx, is_mail, is_mbox, read_emlx, read_entry, read_mail
 from steward.evidence.mail.folders import place_of_folder
+from steward.evidence.outlook_files.reader import MSG, PST, OutlookFiles
 from steward.evidence.owner.identity import Owner
 from steward.evidence.slack.export import DAY_FILE, LISTINGS, Export
 from steward.evidence.tree import File, Folder
 
-FORMATS = "Steward reads mbox, .eml, Maildir and Slack exports, and zips of them."
-_CONVERT = {
-    b"!BDN": "It is an Outlook .pst or .ost file. Convert it with `readpst -r -o FOLDER FILE` (package pst-utils or "
-    "libpst), then import FOLDER.",
-    b"\xd0\xcf\x11\xe0": "It is an Outlook .msg file. Convert it with `msgconvert FILE` (package "
-    "libemail-outlook-message-perl), then import the .eml.",
-}
-_CONVERT_BY_NAME = dict(zip((".pst", ".msg"), _CONVERT.values(), strict=True))
+FORMATS = "Steward reads mbox, .eml, .emlx, Maildir, .pst, .msg and Slack exports, and zips of them."
 _MAILDIR = ("cur", "new")
 _SLACK_UPLOADS = ("attachments", "__uploads")
+_THUNDERBIRD_MAIL = ("ImapMail", "Mail")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_MEANT_AS_INPUT = re.compile(r"\.(?:eml|mbox|mbx|pst|ost|msg|zip|tar|tgz)(?:\.gz)?$", re.IGNORECASE)
-_LITTER = re.compile(r"\._.*|__MACOSX|\.DS_Store|\.git|\.notmuch|FC:.*", re.DOTALL)
+_MEANT_AS_INPUT = re.compile(r"\.(?:emlx?|mbox|mbx|pst|ost|msg|zip|tar|tgz)(?:\.gz)?$", re.IGNORECASE)
+_LITTER = re.compile(r"\._.*|__MACOSX|\.DS_Store|\.git|\.notmuch|FC:.*|nstmp(?:-\d+)?", re.DOTALL)
 
 
 class Discovery:
+    """Reads everything. To read less, a subclass overrides `_names`, `_file`, `_mbox` and `_mail`."""
+
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
+        self._outlook = OutlookFiles(owner)
 
     def read(self, path: Path) -> Iterator[Finding]:
         absolute = path.resolve() if path.name in ("", "..") else path.absolute()
@@ -42,7 +41,16 @@ class Discovery:
             else:
                 yield from self._file(tree.disk_file(path, _context(absolute)), wanted=True)
         except Unreadable as error:
-            yield Failure(str(path), str(error))
+            yield from self._failed(str(path), error)
+
+    def close(self) -> None:
+        self._outlook.close()
+
+    def _failed(self, where: str, error: Unreadable) -> Iterator[Finding]:
+        yield Failure(where, str(error))
+
+    def _names(self, folder: Folder) -> Iterable[str]:
+        return folder.files
 
     def _folder(self, folder: Folder, export: Export | None, depth: int, *, inbox: bool = False) -> Iterator[Finding]:
         if depth > MAX_NESTING:
@@ -50,22 +58,24 @@ class Discovery:
         if listings := sorted(LISTINGS.intersection(folder.files)):
             export = export or Export(self._owner.identities)
             yield from export.read_listings(map(folder.file, listings))
-        for name in folder.files:
+        is_profile = "prefs.js" in folder.files and any(name in folder.folders for name in _THUNDERBIRD_MAIL)
+        for name in () if is_profile else self._names(folder):
             if name not in listings and not _LITTER.fullmatch(name):
                 try:
                     yield from self._entry(folder, name, export, inbox=inbox)
                 except Unreadable as error:
-                    yield Failure(f"{folder.where}/{name}", str(error))
+                    yield from self._failed(f"{folder.where}/{name}", error)
         # In Maildir++ the top folder is the inbox, whatever its name, when the sent mail has one of its own.
         has_sent = any(name.startswith(".") and place_of_folder([name]) == "sent" for name in folder.folders)
         for name in folder.folders:
             unfinished = name == "tmp" and any(each in folder.folders for each in _MAILDIR)
-            if not (unfinished or _LITTER.fullmatch(name) or (export and name in _SLACK_UPLOADS)):
+            uploads = (export and name in _SLACK_UPLOADS) or (name == "Attachments" and "Messages" in folder.folders)
+            if not (unfinished or uploads or _LITTER.fullmatch(name) or (is_profile and name not in _THUNDERBIRD_MAIL)):
                 try:
                     inner = folder.folder(name)
                     yield from self._folder(inner, export, depth + 1, inbox=has_sent and name in _MAILDIR)
                 except Unreadable as error:
-                    yield Failure(f"{folder.where}/{name}", str(error))
+                    yield from self._failed(f"{folder.where}/{name}", error)
 
     def _entry(self, folder: Folder, name: str, export: Export | None, *, inbox: bool) -> Iterator[Finding]:
         file = folder.file(name)
@@ -82,20 +92,30 @@ class Discovery:
         start = next(rest, b"")
         blocks = itertools.chain([start], rest)
         if is_mbox(start):
-            yield from read_mbox(file, blocks, self._owner)
+            yield from self._mbox(file, blocks)
         elif is_mail(start):
-            yield read_mail(file, blocks, self._owner)
+            yield from self._mail(file, tree.join(blocks, MAX_MAIL_BYTES))
+        elif is_emlx(start):
+            yield read_emlx(file, tree.join(blocks, MAX_MAIL_BYTES), self._owner)
+        elif start.startswith(PST):
+            yield from self._outlook.read_pst(file)
+        elif wanted and start.startswith(MSG):
+            yield from self._outlook.read_msg(file, blocks)
         elif wanted and file.path and start.startswith(_ZIP):
             with tree.open_zip(file) as folder:
                 yield from self._folder(folder, None, 0)
         elif wanted and (start.strip() or not file.parts[-1].endswith(".mbox")):
             raise Unreadable(_advice(file, start))
 
+    def _mbox(self, file: File, blocks: Iterator[bytes]) -> Iterator[Finding]:
+        return (read_entry(file, entry, self._owner) for entry in mbox.entries(blocks))
+
+    def _mail(self, file: File, content: bytes) -> Iterator[Finding]:
+        yield read_mail(file, content, self._owner)
+
 
 def _advice(file: File, start: bytes) -> str:
     name = file.parts[-1]
-    if advice := _CONVERT.get(start[:4]) or _CONVERT_BY_NAME.get(name[-4:].lower()):
-        return advice
     if start.startswith(_ZIP) or start[257:262] == b"ustar":
         return "It is a tar archive, or an archive inside an archive. Unpack it, and import the folder."
     if name in LISTINGS or DAY_FILE.fullmatch(name):
@@ -107,6 +127,8 @@ def _context(path: Path) -> tuple[str, ...]:
     """The end of a given path that may name a mail folder."""
     if path.parent.name in _MAILDIR:
         return path.parts[-3:]
+    if path.suffix == ".emlx":
+        return (*[name for name in path.parts if name.endswith(".mbox")], path.name)
     # Whoever names a file in a folder called junk still wants it read.
-    loose_mail = path.suffix.lower() == ".eml" and place_of_folder([path.parent.name]) != "skipped"
+    loose_mail = path.suffix.lower() in (".eml", ".msg") and place_of_folder([path.parent.name]) != "skipped"
     return path.parts[-2:] if loose_mail or path.name in (*_MAILDIR, "mbox") else path.parts[-1:]

@@ -1,6 +1,7 @@
 """What a reader finds in a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from steward.evidence.message import Message
 from steward.evidence.parts import Part
@@ -35,3 +36,10 @@ class Calendar:
 
 
 Finding = Message | WithParts | Calendar | Failure | Skipped | Workspace
+
+
+def amended(finding: Finding, **changes: Any) -> Finding:
+    """With these fields of its message changed, if it has one."""
+    if isinstance(finding, WithParts):
+        return replace(finding, message=replace(finding.message, **changes))
+    return replace(finding, **changes) if isinstance(finding, Message) else finding

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from steward.evidence.findings import Calendar, Failure, Finding, Skipped, WithP
 from steward.evidence.message import Message
 from steward.evidence.owner.identity import Owner, load_owner
 from steward.evidence.parts import Part
+from steward.evidence.slack.workspace import Workspace
 from steward.store import audit
 from steward.store.home import Home
 
@@ -48,15 +50,25 @@ def import_paths(home: Home, paths: Sequence[Path], progress: Callable[[int], ob
     if missing := [path for path in paths if not os.path.lexists(path)]:
         raise BadInput(f"There is no file or folder {missing[0]}. Check the path. Nothing has been imported.")
     home.check_store()
-    owner = load_owner(home)
-    run, discovery = _Run(home, owner, progress), Discovery(owner)
-    for path in paths:
-        before = run.counts.total(), run.failures
-        for finding in discovery.read(path):
-            run.take(finding)
-        run.store()
-        if (run.counts.total(), run.failures) == before:
-            run.take(Failure(str(path), f"It holds no messages. {FORMATS}"))
+    with closing(Discovery(load_owner(home))) as discovery:
+        return import_findings(home, (each for path in paths for each in _findings(discovery, path)), progress)
+
+
+def _findings(discovery: Discovery, path: Path) -> Iterator[Finding]:
+    is_empty = True
+    for finding in discovery.read(path):
+        is_empty = is_empty and isinstance(finding, Workspace)
+        yield finding
+    if is_empty:
+        yield Failure(str(path), f"It holds no messages. {FORMATS}")
+
+
+def import_findings(home: Home, findings: Iterable[Finding], progress: Callable[[int], object]) -> Imported:
+    """When `progress` is called, all that has been found so far is stored."""
+    run = _Run(home, load_owner(home), progress)
+    for finding in findings:
+        run.take(finding)
+    run.store()
     counts = {name: run.counts[name] for name in ("added", "duplicate", "excluded", "skipped")}
     if counts["added"] or run.failures:
         audit.record(home, "files_imported", failed=run.failures, **counts)

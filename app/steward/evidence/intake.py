@@ -22,6 +22,8 @@ _AS_GIVEN = (
 _GONE = ("deleted", "forgotten")
 # Starts each digest of a body. Change it when the readers give other text for the same mail.
 _READER = "2:"
+_HASH_LENGTH = len(fingerprint())
+_SAME_SENDING_SECONDS = 300
 _LAYOUT = b" \t\r\n>"
 
 
@@ -38,7 +40,9 @@ def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> O
         _insert(home, message, ref, body_digest)
         return "added"
     if held["state"] not in _GONE:
-        _revise(home, message, held, body_digest)
+        # Another kind of file renders the same body differently, which is no edit.
+        kept = held["file_digest"] if _is_rendered_otherwise(held, message) else body_digest
+        _revise(home, message, held, kept)
     return "duplicate"
 
 
@@ -141,7 +145,13 @@ def _digest(message: Message) -> str:
 
 
 def _body_digest(message: Message) -> str:
-    return _READER + fingerprint(f"{message.text}{message.rest}".encode().translate(None, _LAYOUT).decode())
+    words = f"{message.text}{message.rest}".encode().translate(None, _LAYOUT).decode()
+    return _READER + message.rendering + fingerprint(words)
+
+
+def _is_rendered_otherwise(held: sqlite3.Row, message: Message) -> bool:
+    digest = None if message.collected else held["file_digest"]
+    return bool(digest and digest[:-_HASH_LENGTH].rpartition(":")[2] != message.rendering)
 
 
 def _body_column(message: Message) -> str:
@@ -167,6 +177,8 @@ def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite
     same = (
         [each for each in alike if each[column] == body_digest]
         or _read_by_an_older_reader(alike, message, body_digest)
+        or [each for each in alike if message.regrown and each["at"] == message.at.timestamp()][-1:]
+        or [each for each in alike if _is_rendered_otherwise(each, message) and _sent_together(each, message)]
         or [each for each in alike if each[column] is None or each["state"] in _GONE]
     )
     if same:
@@ -174,6 +186,11 @@ def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite
     while row(ref):  # Senders choose ids, and may choose one that looks like ours.
         ref = stem + fingerprint(ref)[:8]
     return ref, None
+
+
+def _sent_together(held: sqlite3.Row, message: Message) -> bool:
+    """Outlook's time of submission can differ a little from the Date that it then writes."""
+    return bool(abs(held["at"] - message.at.timestamp()) <= _SAME_SENDING_SECONDS)
 
 
 def _read_by_an_older_reader(rows: list[sqlite3.Row], message: Message, body_digest: str) -> list[sqlite3.Row]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 Venue = Literal["mail", "dm", "group", "channel"]
 Addressing = Literal["direct", "mentioned", "broadcast"]
 State = Literal["present", "cleared", "deleted", "forgotten"]
+Rendering = Literal["", "pst", "msg"]
 Folder = Literal["sent", "received", "unknown"]
 
 
@@ -50,6 +51,10 @@ class Message:
     """Refs of the mails that this one follows, oldest first."""
     service_ids: tuple[str, ...] = ()
     """Other ids that replies may give for this mail among their ancestors."""
+    rendering: Rendering = ""
+    """The kind of file, where that holds Outlook's rendering of the body and not the body that was sent."""
+    regrown: bool = False
+    """Its file has grown, so a copy that was read earlier may have been cut short."""
     edited_at: float = 0
     sender_email: str = ""
     """The address in a Slack sender's profile, for exclusions."""

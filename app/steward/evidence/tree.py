@@ -4,6 +4,7 @@ import codecs
 import gzip
 import os
 import stat
+import struct
 import zipfile
 import zlib
 from collections import defaultdict
@@ -15,11 +16,22 @@ from pathlib import Path
 from typing import IO, Protocol
 from unicodedata import normalize
 
-from steward.evidence.bounds import MAX_ARCHIVE_ENTRIES, MAX_EXPANSION, MIB, SMALL_ARCHIVE_BYTES, Unreadable
+from steward.evidence.bounds import (
+    MAX_ARCHIVE_ENTRIES,
+    MAX_ARCHIVE_LISTING_BYTES,
+    MAX_EXPANSION,
+    MIB,
+    SMALL_ARCHIVE_BYTES,
+    Unavailable,
+    Unreadable,
+)
 
 _BLOCK = MIB // 4
 _UTF8_FLAG = 0x800
 _DAMAGE = (EOFError, zipfile.BadZipFile, zlib.error, gzip.BadGzipFile, NotImplementedError, ValueError)
+_ZIP_END, _ZIP64_END, _ZIP_ENTRY = b"PK\x05\x06", b"PK\x06\x06", b"PK\x01\x02"
+_ZIP_TAIL_BYTES, _ZIP64_END_BYTES = 2**16 + 100, 76
+_TOO_MANY = f"It holds more than {MAX_ARCHIVE_ENTRIES:,} files. Unpack it, and import the folder."
 _BOMB = f"It unpacks to more than {MAX_EXPANSION} times its size, as a zip bomb does. If you trust it, unpack it first."
 
 
@@ -49,7 +61,7 @@ class File:
             yield from unpacked
 
     def _unpacked(self) -> Iterator[bytes]:
-        with _explained(), ExitStack() as stack:
+        with explained(), ExitStack() as stack:
             packed = stack.enter_context(self.open())
             gzipped = packed.read(2) == b"\x1f\x8b"
             packed.seek(0)
@@ -85,22 +97,22 @@ class Folder(Protocol):
 
 class DiskFolder:
     def __init__(self, path: Path, parts: tuple[str, ...]) -> None:
-        self._path, self._parts, self.where = path, parts, str(path)
+        self.path, self._parts, self.where = path, parts, str(path)
         self.files: list[str] = []
         self.folders: list[str] = []
-        with _explained(), os.scandir(path) as found:
+        with explained(), os.scandir(path) as found:
             for entry in found:
                 (self.folders if entry.is_dir() else self.files).append(entry.name)
         self.files.sort()
         self.folders.sort()
 
     def file(self, name: str) -> File:
-        return disk_file(self._path / name, (*self._parts, name))
+        return disk_file(self.path / name, (*self._parts, name))
 
     def folder(self, name: str) -> Folder:
-        if (self._path / name).is_symlink():
+        if (self.path / name).is_symlink():
             raise Unreadable("It is a link to a folder. Links are not followed, as they can loop: import it by name.")
-        return DiskFolder(self._path / name, (*self._parts, name))
+        return DiskFolder(self.path / name, (*self._parts, name))
 
 
 class _ZipFolder:
@@ -121,7 +133,7 @@ class _ZipFolder:
 
 
 def disk_file(path: Path, parts: tuple[str, ...]) -> File:
-    with _explained():
+    with explained():
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("It is not a regular file. Save its content to one first.")
@@ -133,16 +145,37 @@ def disk_file(path: Path, parts: tuple[str, ...]) -> File:
 def open_zip(file: File) -> Iterator[Folder]:
     """Nothing is ever unpacked to disk. A bomb is refused by what it declares, and none can give more than that."""
     with ExitStack() as stack:
-        with _explained():
-            archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
+        with explained():
+            stream = stack.enter_context(file.open())
+            if _lists_too_many(stream):
+                raise Unreadable(_TOO_MANY)
+            archive = stack.enter_context(zipfile.ZipFile(stream))
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
         if len(members) > MAX_ARCHIVE_ENTRIES:
-            raise Unreadable(f"It holds more than {MAX_ARCHIVE_ENTRIES:,} files. Unpack it, and import the folder.")
+            raise Unreadable(_TOO_MANY)
         # One that is a bomb by itself is refused by itself.
         sizes = (member.file_size for member in members if not _is_bomb(member.compress_size, member.file_size))
         if _is_bomb(file.size, sum(sizes)):
             raise Unreadable(_BOMB)
         yield _ZipFolder(file.where, [_member(file, archive, member) for member in members], len(file.parts))
+
+
+def _lists_too_many(stream: IO[bytes]) -> bool:
+    """Counts a zip's entries without building them, which takes seconds. The count that it declares may be false."""
+    start = stream.seek(max(stream.seek(0, os.SEEK_END) - _ZIP_TAIL_BYTES, 0))
+    tail = stream.read()
+    end = tail.rfind(_ZIP_END, 0, len(tail) - 18)
+    if end < 0:
+        return False
+    (size,) = struct.unpack_from("<I", tail, end + 12)
+    if end >= _ZIP64_END_BYTES and tail.startswith(_ZIP64_END, end - _ZIP64_END_BYTES):
+        end -= _ZIP64_END_BYTES
+        (size,) = struct.unpack_from("<Q", tail, end + 40)
+    if size > start + end:
+        return False  # It is damaged, and zipfile will say so.
+    stream.seek(start + end - size)
+    blocks = iter(lambda: stream.read(_BLOCK), b"")
+    return size > MAX_ARCHIVE_LISTING_BYTES or sum(block.count(_ZIP_ENTRY) for block in blocks) > MAX_ARCHIVE_ENTRIES
 
 
 def repaired_name(name: str) -> str:
@@ -176,10 +209,10 @@ def _is_bomb(packed: int, unpacked: int) -> bool:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
         raise Unreadable(f"It is damaged or cut short ({error}). Download or export it again.") from error
     except OSError as error:
-        raise Unreadable(f"{error.strerror or error}. Check the path and its permissions.") from error
+        raise Unavailable(f"{error.strerror or error}. Check the path and its permissions.") from error

@@ -14,6 +14,7 @@ _TRANSPORT_FIELD = re.compile(rb"\n(?:return-path|received|delivered-to|message-
 _MAIL_FIELD = re.compile(rb"\n(?:from|subject|message-id|received):", re.I)
 _LOOKAHEAD = 4096
 _ESCAPED = re.compile(rb"\n>(>*+From )")
+_Mail = tuple[bytes | None, str, int]
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,16 @@ class Entry:
     """None when it is over the size limit."""
     date: str
     line: int
+    number: int
 
 
-def entries(blocks: Iterable[bytes]) -> Iterator[Entry]:
+def entries(blocks: Iterable[bytes], first_line: int = 1, first_number: int = 1) -> Iterator[Entry]:
     """Mails with LF line ends, and with one level of `>From ` escaping undone."""
+    for number, (raw, date, line) in enumerate(_split(blocks), first_number):
+        yield Entry(raw, date, line + first_line - 1, number)
+
+
+def _split(blocks: Iterable[bytes]) -> Iterator[_Mail]:
     pieces: list[bytes] = []
     window, position = b"\n\n", 1
     size, date, line, start_line = 0, b"", 0, 1
@@ -69,8 +76,8 @@ def _then_empty(blocks: Iterable[bytes]) -> Iterator[bytes]:
     yield b""
 
 
-def _entry(pieces: list[bytes], size: int, date: bytes, line: int) -> Iterator[Entry]:
+def _entry(pieces: list[bytes], size: int, date: bytes, line: int) -> Iterator[_Mail]:
     if size > MAX_MAIL_BYTES:
-        yield Entry(None, "", line)
+        yield None, "", line
     elif raw := _ESCAPED.sub(rb"\n\1", b"".join(pieces)).lstrip():
-        yield Entry(raw, date.decode(errors="replace").strip(), line)
+        yield raw, date.decode(errors="replace").strip(), line

@@ -22,6 +22,7 @@ from steward.evidence.bounds import (
 from steward.evidence.mail.charsets import decode, decode_words, from_base64
 from steward.evidence.mail.headers import Headers, unescaped
 from steward.evidence.mail.html import html_to_text
+from steward.evidence.mail.smime import ENCRYPTED, signed_content
 from steward.evidence.parts import CALENDAR, Part
 
 _MAX_TEXT_BYTES = 20 * MAX_BODY
@@ -43,6 +44,8 @@ _STUB = re.compile(
     re.IGNORECASE,
 )
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
+_SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+_ENCRYPTED_TEXT = "-----BEGIN PGP MESSAGE-----"
 _TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
 _FORWARDED = "---------- Forwarded message ----------"
 
@@ -80,6 +83,8 @@ class Body:
         self.files: list[str] = []
         self.parts: list[Part] = []
         written = self._read(headers, body, 1).strip()
+        if written.startswith(_ENCRYPTED_TEXT) or self.files[:1] in (["message.rpmsg"], ["message_v4.rpmsg"]):
+            raise Unreadable(ENCRYPTED)
         self.text = "\n\n".join([written, *self._forwards])
 
     def _read(self, headers: Headers, body: bytes, depth: int) -> str:
@@ -94,6 +99,18 @@ class Body:
         kind, parameters = _parse(headers.first("content-type"))
         disposition, details = _parse(headers.first("content-disposition"))
         name = decode_words(details.get("filename") or parameters.get("name", ""))
+        # The mail itself, as opposed to a file or a mail attached to it, is the first part at each level.
+        is_the_mail = self._parts == depth and not self._forward_depth
+        if kind == "multipart/encrypted" and is_the_mail:
+            raise Unreadable(ENCRYPTED)
+        if name.lower() == "smime.p7m" or (kind in _SMIME and not name):
+            try:
+                signed = signed_content(_transfer_decoded(headers, body))
+            except Unreadable:
+                if is_the_mail:
+                    raise
+            else:
+                return self._read(*split_head(signed.replace(b"\r\n", b"\n")), depth + 1)
         if kind.startswith("multipart/"):
             return self._multipart(kind, parameters.get("boundary", ""), body, depth)
         if kind in ("message/rfc822", "message/global"):
@@ -115,6 +132,8 @@ class Body:
         return ""
 
     def _keep(self, name: str, kind: str, parameters: dict[str, str], headers: Headers, body: bytes) -> None:
+        if not body or body.isspace():  # A link, or a file that the mail program has not downloaded.
+            return
         read = partial(_transfer_decoded, headers, body)
         self.parts.append(Part(name, kind, len(body), read, parameters.get("charset", ""), self._forward_depth > 0))
 

@@ -1,0 +1,77 @@
+"""The child process. It converts each file that it is given, within limits on memory and time."""
+
+import os
+import resource
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from steward.evidence.bounds import MAX_CONVERTER_BYTES, MAX_ITEM_SECONDS, MIB, Unreadable
+from steward.evidence.mail.folders import place_of_folder
+from steward.evidence.outlook_files import to_icalendar, to_mime
+from steward.evidence.outlook_files.frames import Frame, receive, send
+from steward.evidence.outlook_files.items import Item
+from steward.evidence.outlook_files.msg import read_msg
+
+_NOT_MAIL = ("ipm.contact", "ipm.distlist", "ipm.task", "ipm.stickynote", "ipm.activity", "ipm.post.rss")
+_OUTLOOKS_OWN = ("ipm.microsoft.", "ipm.configuration", "ipm.abchperson", "ipm.document")
+
+
+def main() -> None:
+    for limit, most in ((resource.RLIMIT_AS, MAX_CONVERTER_BYTES), (resource.RLIMIT_CORE, 0)):
+        present = resource.getrlimit(limit)[0]
+        resource.setrlimit(limit, (most if present == resource.RLIM_INFINITY else min(most, present),) * 2)
+    while request := receive(sys.stdin.buffer):
+        _restart_timer()
+        for frame in _convert(request):
+            send(sys.stdout.buffer, frame)
+            _restart_timer()
+        send(sys.stdout.buffer, Frame("end"))
+
+
+def _restart_timer() -> None:
+    """It counts processor time, and its signal ends the process even inside a C library."""
+    signal.setitimer(signal.ITIMER_PROF, MAX_ITEM_SECONDS)
+
+
+def _convert(request: Frame) -> Iterator[Frame]:
+    if request.kind == "msg":
+        yield _frame("", (), partial(read_msg, request.content))
+        return
+    from steward.evidence.outlook_files.pst import Pst  # Its library is an optional extra.
+
+    try:
+        with Path(os.fsdecode(request.content)).open("rb") as stream:
+            for where, folders, read in Pst(stream).items():
+                yield _frame(where, folders, read)
+    except Exception as error:
+        yield _failure("", error)
+
+
+def _frame(where: str, folders: tuple[str, ...], read: Callable[[], Item]) -> Frame:
+    if place_of_folder(folders) == "skipped":
+        return Frame("skipped")
+    try:
+        item = read()
+        if item.message_class.startswith("ipm.appointment"):
+            return Frame("calendar", to_icalendar.icalendar(item), where)
+        if item.message_class.startswith((*_NOT_MAIL, *_OUTLOOKS_OWN)) or to_mime.is_draft(item):
+            return Frame("skipped")
+        return Frame("mail", to_mime.mime(item), where, folders)
+    except Exception as error:  # On damaged input these libraries raise anything, bare `Exception` included.
+        return _failure(where, error)
+
+
+def _failure(where: str, error: Exception) -> Frame:
+    reason = "It is damaged or cut short. Export it from Outlook again, or repair a .pst with Outlook's SCANPST."
+    if isinstance(error, Unreadable):
+        reason = str(error)
+    elif isinstance(error, MemoryError):
+        reason = f"Reading it takes more than the limit of {MAX_CONVERTER_BYTES // MIB} MiB of memory."
+    return Frame("failure", reason.encode(), where)
+
+
+if __name__ == "__main__":
+    main()
