@@ -9,6 +9,7 @@ import click
 from steward.base.errors import Refused
 from steward.base.text import ago, count
 from steward.cli.output import emit, json_option, one_line, say
+from steward.evidence.owner.identity import has_owner
 from steward.store.home import Home, default_path
 from steward_protocol.shipped import shipped
 
@@ -22,16 +23,19 @@ _SET_ASIDE_SHOWN = 5
 @click.option("--port", type=click.IntRange(0, 65_535), help="0 takes any free port. The default is the setting.")
 @click.option("--open", "open_page", is_flag=True, help="Open the web page, signed in.")
 def serve(port: int | None, open_page: bool) -> None:
-    """Run the schedule, the local API and the web page until stopped."""
+    """Run the schedule, the local API and the web page until stopped.
+
+    With no home yet it makes one, and the web page asks who you are.
+    """
     from steward.cli.web import offer
     from steward.server.service import daemon
 
-    home = Home.open()
+    home = Home.create()
 
     def ready(bound: int) -> None:
         say(f"Steward is serving at http://127.0.0.1:{bound}")
-        if open_page:
-            offer(home, bound)
+        if open_page or not has_owner(home):
+            offer(home, bound, open_it=open_page or sys.stdout.isatty())
         else:
             say("`steward web` opens the web page. Ctrl-C stops.", dim=True)
 

@@ -41,10 +41,18 @@ def own_identity(party: str, identities: Collection[str]) -> str | None:
     return untagged if untagged in identities else None
 
 
+def has_owner(home: Home) -> bool:
+    return home.db.execute("SELECT 1 FROM owner").fetchone() is not None
+
+
 def load_owner(home: Home) -> Owner:
     rows = home.db.execute("SELECT identity, name FROM owner").fetchall()
     if not rows:
-        raise Refused("Steward does not know who you are yet. Run `steward init` first.")
+        raise Refused(
+            "Steward does not know who you are yet.",
+            step="Run `steward init` first.",
+            web_step="Say so on the Set up page first.",
+        )
     return Owner(rows[0]["name"], frozenset(row["identity"] for row in rows))
 
 
@@ -53,7 +61,11 @@ def declare_owner(home: Home, name: str, identities: Iterable[str]) -> Owner:
     name = " ".join(name.split())
     parsed = [party_id(identity) for identity in identities]
     if not name:
-        raise BadInput("The name is empty. Give it as others write it: --name 'Ada Byrne'.")
+        raise BadInput(
+            "The name is empty.",
+            step="Give it as others write it: --name 'Ada Byrne'.",
+            web_step="Give it as others write it.",
+        )
     with home.transaction() as db:
         changed = db.executemany(
             "INSERT OR IGNORE INTO owner VALUES (?, ?)", [(each, name) for each in parsed]
