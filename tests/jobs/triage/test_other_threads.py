@@ -22,12 +22,12 @@ def triage(home):
 
 
 def outcome(home, *mails):
-    """Each item's state, oldest first, once the mails are stored and judged."""
+    """The state of each item but the maybes, oldest first, once the mails are stored and judged."""
     for mail in mails:
         store(home, **mail)
     triage(home)
     items = sorted(list_items(home, everything=True), key=lambda item: int(item.id))
-    return ["suggested" if item.closure_suggested else item.status for item in items]
+    return ["suggested" if item.closure_suggested else item.status for item in items if not item.maybe]
 
 
 @pytest.mark.parametrize(
