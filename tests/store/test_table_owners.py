@@ -11,6 +11,8 @@ OWNERS = {
     "bindings": "store",
     "changes": "store",
     "job_runs": "store",
+    "job_requests": "store",
+    "job_progress": "store",
     "keys": "store",
     "erased_phrases": "evidence",
     "forgotten_people": "evidence",

@@ -5,14 +5,16 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import IO
 
 from steward.base.clock import parse_instant
 from steward.base.errors import BadInput, Refused
 from steward.base.settings import Settings
 from steward.base.settings.loading import load_settings
+from steward.store import locks
 from steward.store.database import check_file, connect
 
 
@@ -25,11 +27,13 @@ def default_path() -> Path:
 class _PerThread(threading.local):
     def __init__(self) -> None:
         self.db: sqlite3.Connection | None = None
-        self.locks: set[str] = set()
+        self.locks: dict[str, str] = {}
 
 
 class Home:
     """Safe to share between threads: each gets its own connection."""
+
+    LOCK_QUEUE = "waiting"
 
     def __init__(self, path: Path, settings: Settings | None = None) -> None:
         self.path = path
@@ -117,18 +121,35 @@ class Home:
                     db.execute(statement)
             raise
 
+    def lock_path(self, name: str) -> Path:
+        return self.path / "locks" / name
+
     @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        """Wait for a lock shared by every process on this home. It is re-entrant."""
-        if name in self._thread.locks:
+    def lock(self, name: str, holder: str = "another command") -> Iterator[None]:
+        """Wait for a lock shared by every process on this home. It is re-entrant.
+
+        Whoever waits is told the `holder`. A lock taken inside another keeps that one's holder.
+        """
+        with ExitStack() as held:
+            if not self.try_lock(name, holder, held):
+                path = self.lock_path(name)
+                file = held.enter_context(locks.opened(path))
+                with locks.queueing(path, self.LOCK_QUEUE), locks.telling_of_wait(path):
+                    fcntl.flock(file, fcntl.LOCK_EX)
+                self._hold(name, holder, file, held)
             yield
-            return
-        folder = self.path / "locks"
-        folder.mkdir(mode=0o700, exist_ok=True)
-        with (folder / name).open("w") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            self._thread.locks.add(name)
-            try:
-                yield
-            finally:
-                self._thread.locks.remove(name)
+
+    def try_lock(self, name: str, holder: str, held: ExitStack) -> bool:
+        """Take a lock if it is free, until `held` is closed."""
+        if name not in self._thread.locks:
+            file = locks.opened(self.lock_path(name))
+            if not locks.take(file):
+                file.close()
+                return False
+            self._hold(name, holder, held.enter_context(file), held)
+        return True
+
+    def _hold(self, name: str, holder: str, file: IO[bytes], held: ExitStack) -> None:
+        self._thread.locks[name] = next(iter(self._thread.locks.values()), holder)
+        held.callback(self._thread.locks.pop, name)
+        held.enter_context(locks.signed(file, self._thread.locks[name]))

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import IO
 
 from steward import __version__
 from steward.base.clock import instant
 from steward.base.errors import Refused
-from steward.store import migrations
+from steward.store import locks, migrations
 from steward.store.home import Home
 from steward_protocol.files import write_atomically
 
@@ -37,8 +36,8 @@ class Instance:
 
 def running(home: Home) -> Instance | None:
     try:
-        with (home.path / _LOCK).open() as file:
-            if _take(file, fcntl.LOCK_SH):
+        with (home.path / _LOCK).open("rb") as file:
+            if locks.take(file, fcntl.LOCK_SH):
                 return None
         stored = json.loads((home.path / _RECORD).read_bytes())
     except FileNotFoundError:
@@ -49,10 +48,9 @@ def running(home: Home) -> Instance | None:
 @contextmanager
 def only_instance(home: Home) -> Iterator[None]:
     lock, record = home.path / _LOCK, home.path / _RECORD
-    lock.parent.mkdir(mode=0o700, exist_ok=True)
-    with lock.open("w") as file:
+    with locks.opened(lock) as file:
         for _ in range(_TRIES):  # `running` takes the lock briefly to test it.
-            if _take(file, fcntl.LOCK_EX):
+            if locks.take(file):
                 break
             time.sleep(0.02)
         else:
@@ -69,11 +67,3 @@ def announce(home: Home, port: int) -> None:
     """Let other commands find this process, once it answers."""
     facts = {"pid": os.getpid(), "port": port, "version": __version__, "format": migrations.latest()}
     write_atomically(home.path / _RECORD, json.dumps({**facts, "started_at": time.time()}))
-
-
-def _take(file: IO[str], kind: int) -> bool:
-    try:
-        fcntl.flock(file, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

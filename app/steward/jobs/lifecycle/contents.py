@@ -23,7 +23,7 @@ LEFT_OUT_TABLES = {
     "keys": "a snapshot must not grant access",
     "capabilities": "a snapshot must not allow anything",
     "scratch": "short-lived by design",
-    "job_runs": "this machine's schedule",
+    **dict.fromkeys(("job_runs", "job_requests", "job_progress"), "this machine's schedule"),
     "retention": "a restored home warns again before it clears anything",
 }
 
