@@ -5,6 +5,7 @@ import re
 from datetime import date
 
 from steward.base.clock import day_start
+from steward.evidence.names import name_from_address
 from steward.memory.claims import Claim
 from steward_protocol.language.words import folded, folded_words, shortened
 
@@ -25,6 +26,11 @@ def slug(title: str) -> str:
 
 def digest(text: str | bytes) -> str:
     return hashlib.sha256(text.encode() if isinstance(text, str) else text).hexdigest()[:16]
+
+
+def writer_name(stored: str) -> str:
+    """A header that gave no name left the address in its place."""
+    return name_from_address(stored) if "@" in stored and " " not in stored else stored
 
 
 def opening_of(text: str) -> str:

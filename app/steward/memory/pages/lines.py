@@ -8,7 +8,7 @@ from steward.ledger.listing import Item
 from steward.memory import claims
 from steward.memory.ageing import is_upcoming
 from steward.memory.catalogue import OTHER_MATTERS
-from steward.memory.claim_text import day, headline, topic_of, value_of
+from steward.memory.claim_text import day, headline, topic_of, value_of, writer_name
 from steward.memory.claims import Claim
 from steward.memory.pages.material import Material
 from steward.memory.pages.page import CLAIM_SECTIONS, Line, Section, Source
@@ -48,7 +48,7 @@ def claim_line(claim: Claim) -> Line:
         claim.state: claim.state in ("disputed", "unverified"),
         "not confirmed to have happened" if claim.kind == "date" else "no news since": claim.stale,
     }
-    by = "You" if claim.is_correction else claim.author_name
+    by = "You" if claim.is_correction else writer_name(claim.author_name)
     source = Source(by, claim.said_at, "you" if claim.trust == "owner" else claim.trust, claim.message, claim.ref)
     # These quotes give the value at a glance, so the label need only say what it is of.
     is_plain = family(claim.kind) == "state" or claim.kind == "contact" or claim.value == claim.text

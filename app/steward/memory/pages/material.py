@@ -9,7 +9,7 @@ from steward.evidence.message import StoredMessage
 from steward.ledger.listing import Item, list_items
 from steward.memory import catalogue, claims, people, projects
 from steward.memory.catalogue import Entry
-from steward.memory.claim_text import names
+from steward.memory.claim_text import names, writer_name
 from steward.memory.claims import STANDING, Claim
 from steward.memory.pages.page import Link, Source
 from steward.memory.projects import Project
@@ -114,4 +114,6 @@ class Material:
     def source(self, message: StoredMessage) -> Source:
         known = message.sender in self.known and not message.dmarc_failed
         trust = "you" if message.own else "known" if known else "stranger"
-        return Source(message.sender_name or message.sender, message.at.astimezone(), trust, message.id, message.ref)
+        return Source(
+            writer_name(message.sender_name or message.sender), message.at.astimezone(), trust, message.id, message.ref
+        )

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Response
 from steward.memory import catalogue, corrections, page_files
 from steward.operations import memory
 from steward.server.web.visit import Notice, SignedIn
+from steward.store.undo_log import one_action
 
 router = APIRouter(prefix="/{base}")
 
@@ -33,9 +34,10 @@ def correct(
     do: Annotated[Literal["correct", "drop"], Form()],
     text: Annotated[str, Form(max_length=corrections.MAX_CLAIM)] = "",
 ) -> Response:
-    changed = memory.correct_line(visit.home, page, marker, None if do == "drop" else text)
+    with one_action(visit.home) as action:
+        changed = memory.correct_line(visit.home, page, marker, None if do == "drop" else text)
     said = "Dropped from memory" if do == "drop" else "Corrected"
-    return visit.go_back(Notice(said if changed else "That was already so"))
+    return visit.go_back(Notice(said if changed else "That was already so", undo=action.number))
 
 
 @router.post("/memory/add")
@@ -45,8 +47,9 @@ def add(
     do: Annotated[Literal["fact", "note"], Form()],
     text: Annotated[str, Form()] = "",
 ) -> Response:
-    changed = (memory.add_claim if do == "fact" else memory.add_note)(visit.home, page, text)
-    return visit.go_back(Notice(f"Kept as a {do}" if changed else "That was already there"))
+    with one_action(visit.home) as action:
+        changed = (memory.add_claim if do == "fact" else memory.add_note)(visit.home, page, text)
+    return visit.go_back(Notice(f"Kept as a {do}" if changed else "That was already there", undo=action.number))
 
 
 @router.get("/people")
@@ -59,5 +62,6 @@ def show_people(visit: SignedIn) -> Response:
 def link_or_separate(
     visit: SignedIn, first: Annotated[str, Form()], second: Annotated[str, Form()], same: Annotated[bool, Form()]
 ) -> Response:
-    memory.decide_identities(visit.home, [(first, second)], same=same)
-    return visit.go_back(Notice("Linked" if same else "Kept apart", f"{first} and {second}"))
+    with one_action(visit.home) as action:
+        memory.decide_identities(visit.home, [(first, second)], same=same)
+    return visit.go_back(Notice("Linked" if same else "Kept apart", f"{first} and {second}", action.number))
