@@ -117,7 +117,7 @@ def read_question(question: str, today: date) -> Question:
     topics = tuple(_topic(part) for part in parts[:MAX_TOPICS])
     if form == "compare":
         topics = tuple(replace(topic, asks="status", kinds=()) for topic in topics)
-    elif form == "history":
+    elif form in ("history", "previous"):
         topics = tuple(topic if topic.kinds else replace(topic, asks="status") for topic in topics)
     return Question(form, topics, until if until and until < today else None, _day_asked_about(text, now))
 

@@ -136,7 +136,10 @@ def _may_give_a_status(candidate: Candidate, best: Candidate, topic: Topic) -> b
         return False
     if candidate.passage.trust == "correction":
         return True
-    is_on_topic = candidate.features["sentence_cover"] >= _SHARE_OF_THE_COVER * best.features["sentence_cover"]
+    # A change may leave part of its topic to the subject or the channel's name.
+    is_change = candidate.tells_of_a_change and candidate.features["sentence_cover"] > 0
+    cover = "passage_cover" if is_change else "sentence_cover"
+    is_on_topic = candidate.features[cover] >= _SHARE_OF_THE_COVER * best.features[cover]
     if topic.asks in ("yes_no", "status", "outcome"):
         return is_on_topic or _follows_up(candidate.passage, best.passage)
     return is_on_topic and candidate.tells_of_a_change and not (topic.kinds or topic.asks == "why" or topic.is_past)
