@@ -27,6 +27,7 @@ from tokenizers import Tokenizer
 
 from steward.boundary.activity import tokens_used
 from steward.recall.model import locate
+from steward_protocol.answers import CUT
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 from tests.standins.model import ScriptedModel, completion, new_messages
@@ -65,9 +66,13 @@ class StandIn:
 
     def _answer(self, prompt: Any) -> object:
         texts = [text for _, text in _SHOWN.findall(prompt.content)]
-        sources = [{"n": n, "quote": " ".join(text.split()[:20])} for n, text in enumerate(texts[:3], 1) if text]
+        sources = [{"n": n, "quote": " ".join(_first_piece(text).split()[:20])} for n, text in enumerate(texts[:3], 1) if text]
         searches = [{"query": texts[-1][:80]}] if self.searching else []
         return {"answer": "word " * 50, "abstain": False, "sources": sources, "searches": searches}
+
+
+def _first_piece(excerpt: str) -> str:
+    return excerpt.removeprefix(CUT).partition(CUT)[0].strip()
 
 
 def _sentences(text: str, holding: str) -> list[str]:
@@ -77,7 +82,8 @@ def _sentences(text: str, holding: str) -> list[str]:
 def was_sent_the_answer(key: Key, prompt: str, documents: list[Document]) -> bool:
     """Where the key names its sources, only what was shown of those counts."""
     gold = " ".join(" ".join(each.body.split()) for each in documents if each.id in key.get("gold_source_ids", []))
-    return holds_answer(key, "\n".join(line for line, text in _SHOWN.findall(prompt) if not gold or text[:60] in gold))
+    shown = [line for line, text in _SHOWN.findall(prompt) if not gold or _first_piece(text)[:60] in gold]
+    return holds_answer(key, "\n".join(shown))
 
 
 def counter(path: Path) -> Callable[[str], int]:

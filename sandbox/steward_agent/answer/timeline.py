@@ -1,5 +1,6 @@
 """One matter through time: the passages that speak of it, and which of them holds."""
 
+import math
 import re
 from dataclasses import replace
 from datetime import date, timedelta
@@ -16,7 +17,7 @@ _CLOSE = 0.7
 _FOR_A_CHANGE = 2.5
 _FOR_THE_THREAD = 1.5
 _FOR_A_CORRECTION = 4.0
-_FOR_A_FOLLOW_UP = 8.0
+_FOR_A_SHORTER_NAME = 8.0
 _SOME_COVER = 0.2
 _SHARE_OF_THE_COVER = 0.6
 _WITHIN = timedelta(days=7)
@@ -97,9 +98,9 @@ def _allowance(candidate: Candidate, best: Candidate, topic: Topic) -> float:
     if candidate.passage.trust == "correction":
         return _FOR_A_CORRECTION
     if topic.asks in ("yes_no", "status") and _follows_up(candidate.passage, best.passage):
-        return _FOR_A_FOLLOW_UP
+        return math.inf  # It may say no more than "That is off", which no ranking finds relevant.
     if _changes_the_same_thing(candidate, best):
-        return _FOR_A_FOLLOW_UP
+        return _FOR_A_SHORTER_NAME
     in_thread = _in_one_thread(candidate.passage, best.passage)
     is_change = max(candidate, best, key=lambda each: each.passage.at).tells_of_a_change
     restates = topic.asks == "status" and candidate.features["sentence_cover"] >= best.features["sentence_cover"]

@@ -131,6 +131,12 @@ def test_it_abstains_when_the_evidence_does_not_say(press):
     assert [question for question in questions if not answer(press, question).abstained] == []
 
 
+def test_the_writers_next_word_on_a_subject_comes_first(home, real_reranker):
+    store(home, "You will need a permit to park the van on site.", subject="Van", hours_ago=48)
+    store(home, "Scrap that, they are letting us off.", subject="Van, an update")
+    assert said(home, "Will I need a permit to park the van?").startswith("“Scrap that")
+
+
 def test_a_strangers_word_is_used_when_there_is_no_other_and_is_marked(home):
     store(home, "The cover artwork comes to £1,850.", sender="gus@else.example")
     assert said(home, "How much is the cover artwork?").endswith("(Gus, a stranger, 10 Mar 2027)")
