@@ -66,7 +66,9 @@ class StandIn:
 
     def _answer(self, prompt: Any) -> object:
         texts = [text for _, text in _SHOWN.findall(prompt.content)]
-        sources = [{"n": n, "quote": " ".join(_first_piece(text).split()[:20])} for n, text in enumerate(texts[:3], 1) if text]
+        sources = [
+            {"n": n, "quote": " ".join(_first_piece(text).split()[:20])} for n, text in enumerate(texts[:3], 1) if text
+        ]
         searches = [{"query": texts[-1][:80]}] if self.searching else []
         return {"answer": "word " * 50, "abstain": False, "sources": sources, "searches": searches}
 

@@ -88,7 +88,9 @@ class Reader:
 
     def _read(self, ranked: Ranked) -> Candidate:
         passage, text, topic = ranked.passage, ranked.passage.text, self._topic
-        spans = sentence_spans(text) or [(0, len(text))]
+        # In chat, a line break before a small letter seldom ends the thought.
+        joined = re.sub(r"(?<=\w)\n(?=[a-z])", " ", text) if passage.is_chat else text
+        spans = sentence_spans(joined) or [(0, len(text))]
         values = self._values(passage)
         wanted = [value for value in values if value.kind in topic.kinds]
 
