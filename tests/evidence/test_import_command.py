@@ -116,3 +116,14 @@ def test_a_damaged_zip_gives_its_words_unchanged_or_not_at_all(tmp_path, damage)
     path.write_bytes(content)
     findings = [each for each in Discovery(Owner("Ada", frozenset())).read(path) if not isinstance(each, Failure)]
     assert {each.text for each in findings if hasattr(each, "text")} <= {"Hello"}
+
+
+@pytest.mark.parametrize("zip64", [False, True])
+def test_a_zip_of_too_many_files_is_refused_before_it_is_listed(home, tmp_path, monkeypatch, zip64):
+    monkeypatch.setattr("zipfile.ZIP_FILECOUNT_LIMIT", 1 if zip64 else 2**16 - 1)
+    path = zipped(tmp_path / "a.zip", {f"{number}.eml": mail() for number in range(4)})
+    monkeypatch.setattr("steward.evidence.tree.MAX_ARCHIVE_ENTRIES", 4)
+    assert import_paths(home, [path]).failed == []
+    monkeypatch.setattr("steward.evidence.tree.MAX_ARCHIVE_ENTRIES", 3)
+    monkeypatch.delattr("zipfile.ZipInfo")
+    assert "holds more than" in import_paths(home, [path]).failed[0].reason

@@ -64,6 +64,8 @@ OWNERS = {
     "reads": "jobs/sources",
     "receipts": "jobs/sources",
     "sources": "jobs/sources",
+    "watched_files": "jobs/watching",
+    "watches": "jobs/watching",
 }
 CORE = Path(steward.__file__).parent
 WRITE = re.compile(r"\b(?:(?:INSERT|REPLACE)(?: OR \w+)? INTO|(?<!DO )UPDATE(?: OR \w+)?|DELETE FROM)\s+([a-z_]+)")

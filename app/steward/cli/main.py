@@ -18,7 +18,7 @@ from steward.store.database import explain
 # Heading in --help, then each module of this package with the commands that it defines. They are named and not
 # imported, because importing them all takes longer than `list` does. The contract tests load every one.
 SECTIONS = {
-    "Start": {"demo.command": "demo", "init": "init", "importing": "import exclude", "run": "run"},
+    "Start": {"demo.command": "demo", "init": "init", "importing": "import exclude", "watch": "watch", "run": "run"},
     "Your list": {
         "today": "today",
         "obligations": "list show",

@@ -18,7 +18,7 @@ from steward.evidence.slack.export import DAY_FILE, LISTINGS, Export
 from steward.evidence.tree import File, Folder
 
 FORMATS = "Steward reads mbox, .eml, .emlx, Maildir, .pst, .msg and Slack exports, and zips of them."
-_MAILDIR = ("cur", "new")
+MAILDIR = ("cur", "new")
 _SLACK_UPLOADS = ("attachments", "__uploads")
 _THUNDERBIRD_MAIL = ("ImapMail", "Mail")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -68,12 +68,12 @@ class Discovery:
         # In Maildir++ the top folder is the inbox, whatever its name, when the sent mail has one of its own.
         has_sent = any(name.startswith(".") and place_of_folder([name]) == "sent" for name in folder.folders)
         for name in folder.folders:
-            unfinished = name == "tmp" and any(each in folder.folders for each in _MAILDIR)
+            unfinished = name == "tmp" and any(each in folder.folders for each in MAILDIR)
             uploads = (export and name in _SLACK_UPLOADS) or (name == "Attachments" and "Messages" in folder.folders)
             if not (unfinished or uploads or _LITTER.fullmatch(name) or (is_profile and name not in _THUNDERBIRD_MAIL)):
                 try:
                     inner = folder.folder(name)
-                    yield from self._folder(inner, export, depth + 1, inbox=has_sent and name in _MAILDIR)
+                    yield from self._folder(inner, export, depth + 1, inbox=has_sent and name in MAILDIR)
                 except Unreadable as error:
                     yield from self._failed(f"{folder.where}/{name}", error)
 
@@ -82,7 +82,7 @@ class Discovery:
         if export and DAY_FILE.fullmatch(name):
             yield from export.read_day(file)
         else:
-            in_maildir = file.parts[-2] in _MAILDIR and not name.startswith(".")
+            in_maildir = file.parts[-2] in MAILDIR and not name.startswith(".")
             wanted = in_maildir or bool(_MEANT_AS_INPUT.search(name) or DAY_FILE.fullmatch(name))
             yield from self._file(replace(file, parts=("inbox", name)) if inbox else file, wanted=wanted)
 
@@ -125,10 +125,10 @@ def _advice(file: File, start: bytes) -> str:
 
 def _context(path: Path) -> tuple[str, ...]:
     """The end of a given path that may name a mail folder."""
-    if path.parent.name in _MAILDIR:
+    if path.parent.name in MAILDIR:
         return path.parts[-3:]
     if path.suffix == ".emlx":
         return (*[name for name in path.parts if name.endswith(".mbox")], path.name)
     # Whoever names a file in a folder called junk still wants it read.
     loose_mail = path.suffix.lower() in (".eml", ".msg") and place_of_folder([path.parent.name]) != "skipped"
-    return path.parts[-2:] if loose_mail or path.name in (*_MAILDIR, "mbox") else path.parts[-1:]
+    return path.parts[-2:] if loose_mail or path.name in (*MAILDIR, "mbox") else path.parts[-1:]

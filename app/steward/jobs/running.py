@@ -15,6 +15,7 @@ from steward.store.job_runs import record_run
 
 # In the order in which they run.
 JOBS = {
+    "watch": "Take in what is new in the watched folders",
     "collect": "Fetch new messages from the connected sources",
     "triage": "Find and close obligations",
     "review": "Lapse quiet items and link items to priorities",
@@ -32,6 +33,8 @@ def _entry_point(name: str) -> Callable[..., Report]:
     """A job's `run`. It is imported late, so that one job, or `steward --help`, does not load the libraries of all."""
     run: Callable[..., Report]
     match name:
+        case "watch":
+            from steward.jobs.watching.job import run
         case "collect":
             from steward.jobs.sources.job import run
         case "triage":

@@ -31,6 +31,7 @@ class Settings:
 
     port: int = _between(8737, 0, 65_535)
     allowed_hosts: str = ""
+    watchable_folders: str = ""
     intake_minutes: int = _between(30, 1, 10_080)
     review_hours: int = _between(6, 1, 168)
     nightly_hour: int = _between(3, 0, 23)

@@ -16,6 +16,7 @@ from steward.evidence.outlook_files.items import Item
 from steward.evidence.outlook_files.msg import read_msg
 
 _NOT_MAIL = ("ipm.contact", "ipm.distlist", "ipm.task", "ipm.stickynote", "ipm.activity", "ipm.post.rss")
+_LEFT_OUT = b"It is an unsent draft, a contact, a task or a note. Steward reads only mail that was sent, and meetings."
 _OUTLOOKS_OWN = ("ipm.microsoft.", "ipm.configuration", "ipm.abchperson", "ipm.document")
 
 
@@ -38,7 +39,9 @@ def _restart_timer() -> None:
 
 def _convert(request: Frame) -> Iterator[Frame]:
     if request.kind == "msg":
-        yield _frame("", (), partial(read_msg, request.content))
+        frame = _frame("", (), partial(read_msg, request.content))
+        # Someone saved this one item on purpose, so they are told why it is left out.
+        yield Frame("failure", _LEFT_OUT) if frame.kind == "skipped" else frame
         return
     from steward.evidence.outlook_files.pst import Pst  # Its library is an optional extra.
 

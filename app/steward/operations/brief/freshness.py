@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from steward.base.clock import instant
 from steward.base.text import ago
 from steward.jobs.sources.freshness import source_states
+from steward.jobs.watching.watches import Watch, list_watches
 from steward.store.home import Home
 
 _FILES_GO_STALE = timedelta(days=2)
@@ -26,15 +27,13 @@ class Freshness:
 def freshness(home: Home) -> list[Freshness]:
     now = home.now()
     connected = {state.name: state for state in source_states(home)}
+    watches = list_watches(home)
     found = []
     for name, (label, condition) in _KINDS.items():
         if state := connected.get(name):
-            patience = timedelta(minutes=home.settings.intake_minutes * _MISSED_INTAKES)
-            late = state.synced_at is None or now - state.synced_at > patience
-            note = f"{name.title()} " + (f"synced {ago(state.synced_at, now)}" if state.synced_at else "has not synced")
-            if state.problem or late:
-                note += f". {state.problem or 'Run `steward run`, or keep `steward serve` running.'}"
-            found.append(Freshness(name, True, state.synced_at, late or bool(state.problem), note))
+            found.append(_synced(home, name, name.title(), state.synced_at, state.problem))
+        elif label == "Mail" and not all(each.is_calendar for each in watches):
+            continue
         # A message dated in the future says nothing about how current the file was.
         elif row := home.db.execute(
             f"SELECT at, collected FROM messages WHERE {condition} AND at <= ? ORDER BY at DESC LIMIT 1",
@@ -46,4 +45,22 @@ def freshness(home: Home) -> list[Freshness]:
             if stale:
                 note += f". Anything since is missing: import again, or `steward connect {name}`."
             found.append(Freshness(label.lower(), False, newest, stale, note))
-    return found
+    return found + [watch_freshness(home, each) for each in watches]
+
+
+def watch_freshness(home: Home, watch: Watch) -> Freshness:
+    """A folder also goes stale when the program that fills it has stopped."""
+    now, state = home.now(), _synced(home, watch.path, watch.path, watch.synced_at, watch.problem)
+    if state.stale or watch.is_calendar or not watch.changed_at or now - watch.changed_at <= _FILES_GO_STALE:
+        return state
+    problem = f"It last changed {ago(watch.changed_at, now)}: check the program that fills it."
+    return _synced(home, watch.path, watch.path, watch.synced_at, problem)
+
+
+def _synced(home: Home, source: str, label: str, synced_at: datetime | None, problem: str | None) -> Freshness:
+    now, patience = home.now(), timedelta(minutes=home.settings.intake_minutes * _MISSED_INTAKES)
+    stale = bool(problem) or synced_at is None or now - synced_at > patience
+    note = f"{label} " + (f"synced {ago(synced_at, now)}" if synced_at else "has not synced")
+    if stale:
+        note += f". {problem or 'Run `steward run`, or keep `steward serve` running.'}"
+    return Freshness(source, True, synced_at, stale, note)

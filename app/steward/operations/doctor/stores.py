@@ -9,6 +9,8 @@ from steward.base.text import ago, count
 from steward.boundary.proposals.progress import set_aside
 from steward.evidence.owner.identity import load_owner
 from steward.jobs.sources.freshness import source_states
+from steward.jobs.watching.watches import list_watches
+from steward.operations.brief.freshness import watch_freshness
 from steward.recall.status import status
 from steward.store import audit
 from steward.store.home import Home
@@ -70,3 +72,6 @@ def check_sources(home: Home) -> Iterator[Finding]:
             yield Finding(source.name, "warning", synced, "Run `steward run collect`, or keep `steward serve` running.")
         else:
             yield Finding(source.name, "ok", synced)
+    for watch in list_watches(home):
+        state = watch_freshness(home, watch)
+        yield Finding("watch", "failed" if watch.problem else "warning" if state.stale else "ok", state.note)

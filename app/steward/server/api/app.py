@@ -20,11 +20,12 @@ from steward.server.api.routes import (
     pages,
     priorities,
     recall,
+    watches,
 )
 from steward.server.web import app as web
 from steward.store.home import Home
 
-_SUBJECTS = (obligations, corrections, priorities, recall, pages, page_corrections, oversight)
+_SUBJECTS = (obligations, corrections, priorities, recall, pages, page_corrections, oversight, watches)
 
 
 def build_app(home: Home) -> FastAPI:

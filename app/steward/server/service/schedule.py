@@ -8,7 +8,7 @@ from steward.base.settings import Settings
 from steward.store.job_runs import Run
 
 ROUTINES = {
-    "intake": ("collect", "triage", "memory", "retention", "notes", "index"),
+    "intake": ("watch", "collect", "triage", "memory", "retention", "notes", "index"),
     "review": ("review",),
     "nightly": ("memory", "retention", "repair", "consolidation", "preferences"),
 }

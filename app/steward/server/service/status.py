@@ -11,6 +11,7 @@ from steward.boundary.proposals.progress import SetAside, count_pending, set_asi
 from steward.evidence.window import triage_since
 from steward.jobs.sources.freshness import SourceState, source_states
 from steward.jobs.triage import unjudged
+from steward.jobs.watching.watches import Watch, list_watches
 from steward.server.service.schedule import plan
 from steward.store import migrations
 from steward.store.home import Home
@@ -33,6 +34,7 @@ class Status:
     version: str = __version__
     service: Instance | None
     sources: list[SourceState] = field(default_factory=list)
+    watches: list[Watch] = field(default_factory=list)
     backlog: dict[str, int] = field(default_factory=dict)
     set_aside: list[SetAside] = field(default_factory=list)
     unjudged: dict[str, int] = field(default_factory=dict)
@@ -56,6 +58,7 @@ def status(home: Home) -> Status:
         compatible=not mismatch,
         service=service,
         sources=sources,
+        watches=list_watches(home),
         backlog={
             "triage": count_pending(home, "triage", since=triage_since(home)),
             "memory": count_pending(home, "memory"),

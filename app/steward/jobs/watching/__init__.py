@@ -1,0 +1,1 @@
+"""Following folders and files that a mail program keeps up to date."""
