@@ -32,9 +32,9 @@ def main() -> None:
         send(sys.stdout.buffer, Frame("end"))
 
 
-def _restart_timer() -> None:
+def _restart_timer(times: float = 1) -> None:
     """It counts processor time, and its signal ends the process even inside a C library."""
-    signal.setitimer(signal.ITIMER_PROF, MAX_ITEM_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, times * MAX_ITEM_SECONDS)
 
 
 def _convert(request: Frame) -> Iterator[Frame]:
@@ -47,6 +47,7 @@ def _convert(request: Frame) -> Iterator[Frame]:
 
     try:
         with Path(os.fsdecode(request.content)).open("rb") as stream:
+            _restart_timer(1 + os.fstat(stream.fileno()).st_size / 2**30)  # Opening it reads its whole index.
             for where, folders, read in Pst(stream).items():
                 yield _frame(where, folders, read)
     except Exception as error:

@@ -26,7 +26,6 @@ LEFT_OUT_TABLES = {
     **dict.fromkeys(("job_runs", "job_requests", "job_progress"), "this machine's schedule"),
     "watches": "a snapshot must not make Steward read files",
     "watched_files": "this machine's files",
-    "job_runs": "this machine's schedule",
     "retention": "a restored home warns again before it clears anything",
 }
 
