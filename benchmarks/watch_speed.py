@@ -2,7 +2,7 @@
 
 usage: python -m benchmarks.watch_speed [--mails 50000]
 
-Each pass is `steward run watch` in a process of its own. Exits 1 if an idle one costs a twentieth of the first, or more.
+Each pass is `steward run watch` in a process of its own. Exits 1 unless the idle one costs under a twentieth.
 """
 
 import argparse
