@@ -32,20 +32,14 @@ def assert_holds(now, then, place):
         assert now == then, place
 
 
-def standings(steward):
-    """The first run scores open items again, which may reword them or move them to maybe, and no more."""
-    items = json.loads(steward("list", "--all", "--json").stdout)
-    return {item["id"]: [item[key] for key in ("kind", "status", "pinned", "sources", "due")] for item in items}
-
-
 @pytest.mark.parametrize("fixture", FROZEN, ids=lambda path: path.stem)
 def test_a_home_of_each_released_format_opens_whole_and_works_on(fixture, tmp_path, steward):
     for command, then in thaw(fixture, tmp_path).items():
         assert_holds(json.loads(steward(*command.split(), "--json").stdout), then, command)
-    listed = standings(steward)
+    listed = steward("list", "--all").stdout
     steward("run")
     steward("memory", "check")
-    assert standings(steward) == listed
+    assert steward("list", "--all").stdout == listed
     atlas = (tmp_path / "home/memory/projects/atlas.md").read_text()
     assert "$52,000" in atlas and "Ask about the pager rota." in atlas
     assert "lower from sam@tidewater.example" in steward("prefs").stdout

@@ -71,7 +71,8 @@ def record_verdict(home: Home, message: StoredMessage, findings: list[Finding]) 
     earlier = home.db.execute("SELECT * FROM obligations WHERE message = ?", (message.id,)).fetchall()
     unscored = [row["id"] for row in earlier if row["unscored"]]
     if unscored:  # It is read again only to score what it raised then.
-        findings = [each for each in findings if each.kind in {row["kind"] for row in earlier}]
+        titles = {row["kind"]: row["title"] for row in earlier}
+        findings = [_with_known_title(each, titles[each.kind]) for each in findings if each.kind in titles]
     found = [_raise(home, message, finding) for finding in findings if not _is_chaser(home, message, finding.kind)]
     for row in earlier:
         if row["id"] in found or row["status"] != "open":
@@ -139,6 +140,11 @@ def record_closure(home: Home, item_id: int, message: StoredMessage, quote: str,
     done = after.status == "done"
     audit.record(home, "item_closed" if done else "item_closure_suggested", item=live, message=message.id)
     return done
+
+
+def _with_known_title(finding: Finding, title: str) -> Finding:
+    """The owner knows an item by its title, so an upgrade replaces only one that needed its subject to make sense."""
+    return finding if "(re: " in title else replace(finding, title=title)
 
 
 def _raise(home: Home, message: StoredMessage, finding: Finding) -> int:

@@ -14,7 +14,6 @@ class Settings:
     sandbox: Literal["auto", "podman", "openshell", "none"] = "auto"
     triage_days: int = _between(30, 1, 36_500)
     lapse_days: int = _between(21, 1, 36_500)
-    overdue_days: int = _between(14, 1, 36_500)
     retention_days: int = _between(30, 0, 36_500)
     imported_retention_days: int = _between(0, 0, 36_500)
 
@@ -26,12 +25,15 @@ class Settings:
 
     embeddings: str = "auto"
     backfill_days: int = _between(30, 1, 36_500)
-    outlook_skip_folders: str = ""
     slack_thread_days: int = _between(30, 1, 3650)
 
     port: int = _between(8737, 0, 65_535)
     allowed_hosts: str = ""
-    watchable_folders: str = ""
     intake_minutes: int = _between(30, 1, 10_080)
     review_hours: int = _between(6, 1, 168)
     nightly_hour: int = _between(3, 0, 23)
+
+    # Later settings go last, because the positions of those above are released.
+    overdue_days: int = _between(14, 1, 36_500)
+    outlook_skip_folders: str = ""
+    watchable_folders: str = ""
