@@ -156,7 +156,8 @@ def test_a_fact_that_changed_has_a_timeline_and_can_be_corrected_or_dropped(home
     assert "24 May" in visitor.follow("", ".hit a[href*='ref=claim']").text("#cited")
 
     visitor.follow("On the page")
-    assert "handover" not in visitor.press("Drop this line", beside="24 May").text(".timeline")
+    assert "17 May" in visitor.press("Drop this line", beside="24 May").texts(".timeline li")[0]
+    visitor.press("Drop this line", beside="17 May")
     assert not [claim for claim in claims.current(home, WHARF) if claim.kind == "date"]
     visitor.press("Add a fact", text="The gate code changes weekly.")
     page = visitor.press("Add a note", text="Ask about parking.")
