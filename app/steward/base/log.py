@@ -17,6 +17,17 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__} at {' < '.join(places)}"
 
 
+@contextmanager
+def surviving(log: logging.Logger, what: str) -> Iterator[list[Exception]]:
+    """Log the block's failure and carry on. The list holds the failure, if there was one."""
+    failures: list[Exception] = []
+    try:
+        yield failures
+    except Exception as error:
+        failures.append(error)
+        log.error("%s failed: %s", what, describe(error))
+
+
 class _RedactingFormatter(logging.Formatter):
     """Libraries put requests and values in their messages, so only the source location of their records is logged."""
 

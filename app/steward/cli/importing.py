@@ -1,16 +1,17 @@
 """`steward import` and `steward exclude`."""
 
 import sys
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from steward.base.errors import BadInput
+from steward.base.meter import StatusLine
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say, warn
 from steward.evidence import exclusions
+from steward.store import instance
 from steward.store.home import Home
 
 if TYPE_CHECKING:
@@ -30,16 +31,16 @@ def import_(paths: tuple[Path, ...], as_json: bool) -> None:
     """
     from steward.evidence.importing import import_paths
 
-    home, progress = Home.open(), _Progress()
+    home, line = Home.open(), StatusLine(log_every_seconds=2)
     try:
-        result = import_paths(home, paths, progress.show)
+        result = import_paths(home, paths, lambda read: line.show(f"Read {read:,} messages…"))
     except KeyboardInterrupt:
         warn("\nStopped. What was stored is kept; run the same command to carry on.")
         sys.exit(130)
     finally:
-        progress.clear()
+        line.clear()
     counts = {name: getattr(result, name) for name in ("added", "duplicate", "excluded", "skipped", "failed")}
-    emit(counts, as_json, lambda _: _show(result))
+    emit(counts, as_json, lambda _: _show(result, is_served=bool(instance.running(home))))
     for hint in result.hints:
         (warn if as_json else say)(hint)
     if not result.read:
@@ -47,7 +48,7 @@ def import_(paths: tuple[Path, ...], as_json: bool) -> None:
         raise BadInput(f"Nothing could be imported. {one_line(first.where, 300)}: {first.reason}")
 
 
-def _show(result: "Imported") -> None:
+def _show(result: "Imported", *, is_served: bool) -> None:
     if not result.read and len(result.failed) == 1:
         return  # The error says it all.
     others = {
@@ -63,26 +64,8 @@ def _show(result: "Imported") -> None:
     if len(result.failed) > _FAILURES_SHOWN:
         say(f"  and {len(result.failed) - _FAILURES_SHOWN:,} more, which --json lists.")
     if result.added:
-        say("Next: `steward run`, then `steward today`.")
-
-
-class _Progress:
-    """A line on stderr: rewritten in place on a terminal, and now and then in a log."""
-
-    def __init__(self) -> None:
-        self._terminal = sys.stderr.isatty()
-        self._shown_at = time.monotonic()
-
-    def show(self, count: int) -> None:
-        if self._terminal:
-            click.echo(f"\rRead {count:,} messages…", err=True, nl=False)
-        elif time.monotonic() - self._shown_at >= 2:
-            self._shown_at = time.monotonic()
-            warn(f"Read {count:,} messages…")
-
-    def clear(self) -> None:
-        if self._terminal:
-            click.echo("\r\x1b[K", err=True, nl=False)
+        judging = "The service is judging them now. Next:" if is_served else "Next: `steward run`, then"
+        say(f"{judging} `steward today`.")
 
 
 _kind = click.argument("kind", type=click.Choice(exclusions.KINDS, case_sensitive=False))

@@ -66,8 +66,10 @@ def _print_status(found: "Status") -> None:
         last = f"last ran {ago(routine.last, now)}" if routine.last else "has not run"
         coming = routine.next and (f", next {routine.next:%a %H:%M}" if routine.next > now else ", due now")
         _row(name, last + (coming or ""))
-    if found.backlog:
-        _row("backlog", ", ".join(f"{size:,} for {job}" for job, size in found.backlog.items() if size) or "none")
+    for number, stage in enumerate(found.progress):
+        _row("" if number else "backlog", f"{stage}{' (running)' if stage.running else ''}")
+    if found.backlog and not found.progress:
+        _row("backlog", "none")
     _row("tokens", f"{found.tokens.today:,} today")
     for reason, number in found.unjudged.items():
         _row("unjudged", f"{count(number, 'message')}, for their {reason}; `steward today` names the latest")

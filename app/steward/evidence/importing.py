@@ -19,6 +19,7 @@ from steward.evidence.parts import Part
 from steward.evidence.slack.workspace import Workspace
 from steward.store import audit
 from steward.store.home import Home
+from steward.store.job_requests import request_judging
 
 _BATCH_MESSAGES = 500
 _BATCH_CHARACTERS = 2_000_000
@@ -72,6 +73,8 @@ def import_findings(home: Home, findings: Iterable[Finding], progress: Callable[
     counts = {name: run.counts[name] for name in ("added", "duplicate", "excluded", "skipped")}
     if counts["added"] or run.failures:
         audit.record(home, "files_imported", failed=run.failures, **counts)
+    if counts["added"]:
+        request_judging(home)
     if unnamed := run.failures - len(run.failed):
         run.failed.append(Failure(f"{unnamed:,} more", f"Only the first {_MOST_FAILURES_NAMED:,} are named."))
     return Imported(**counts, failed=run.failed, hints=run.hints())

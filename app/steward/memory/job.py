@@ -8,6 +8,7 @@ from steward.boundary.proposals.session import work_through
 from steward.boundary.proposals.work import explain_outage
 from steward.memory import discovery, page_files, watermarks
 from steward.memory.work import MemoryWork
+from steward.store import turns
 from steward.store.home import Home
 
 _RULES = "2"
@@ -20,7 +21,7 @@ def run(home: Home) -> Report:
     try:
         stored, problems = _judge(home) if count_pending(home, "memory") else (0, [])
     finally:
-        refreshed = page_files.refresh(home)
+        refreshed = page_files.Refreshed() if turns.is_paused() else page_files.refresh(home)
     counts = {"claims": stored, "corrections": edits.corrections + refreshed.corrections, "pages": refreshed.written}
     parts = {
         f"{count(stored, 'claim')} noted": stored,
@@ -64,6 +65,7 @@ def _prepare(home: Home) -> None:
 
 def _judge(home: Home) -> tuple[int, list[str]]:
     skip_bulk(home, "memory")
+    turns.expect(count_pending(home, "memory"))
     routing, aside_before = load_routing(home), len(set_aside(home))
     stored, problems = 0, []
     for judge in routing.judges:

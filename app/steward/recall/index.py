@@ -6,11 +6,14 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from steward.base.report import Report
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.memory import claims
 from steward.memory.claims import Claim
 from steward.recall.words import PASSAGE_CHARACTERS, index_words, passage_spans
+from steward.store import turns
+from steward.store.database import let_writers_in
 from steward.store.home import Home
 
 DERIVED_PREFIX = "search_"
@@ -38,10 +41,18 @@ class Passage(NamedTuple):
     asks: bool = False
 
 
+def run(home: Home) -> Report:
+    """The `words` job. A search would do the same, but would have to wait for it."""
+    turns.expect(home.db.execute("SELECT count(*) FROM search_pending").fetchone()[0])
+    return Report(counts={"indexed": catch_up(home)})
+
+
 def catch_up(home: Home) -> int:
     """Index every message and claim that is waiting, in short transactions. Returns how many there were."""
     indexed = 0
-    while home.db.execute("SELECT 1 FROM search_pending").fetchone():
+    while home.db.execute("SELECT 1 FROM search_pending").fetchone() and not turns.should_pause():
+        if indexed:
+            let_writers_in()
         with home.transaction() as db:
             message_ids, claim_ids = _take(db, "message"), _take(db, "claim")
             among = "claims.id IN (SELECT value FROM json_each(?))"
@@ -49,6 +60,8 @@ def catch_up(home: Home) -> int:
             passages = [each for message in messages.by_id(home, message_ids) for each in _of_message(db, message)]
             _insert(db, [*passages, *(each for claim in for_claims for each in _of_claim(claim))])
         indexed += len(message_ids) + len(claim_ids)
+        turns.count_done(len(message_ids) + len(claim_ids))
+        turns.advance()
     return indexed
 
 

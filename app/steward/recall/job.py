@@ -1,28 +1,25 @@
 """The `index` job: index what is new, then embed it, newest first. A kill loses one small batch at most."""
 
-import math
-import time
-
 from steward.base.errors import StewardError
 from steward.base.meter import Meter
 from steward.base.report import Report
 from steward.base.text import count
 from steward.recall import embedder, index, model, reranker, vectors
 from steward.recall.downloads import Download, NoModel
+from steward.store import turns
 from steward.store.home import Home
 
-_BATCH = 64
+_BATCH = 32
 
 
-def run(home: Home, *, seconds: float = math.inf) -> Report:
-    """With `seconds`, embedding stops after about that long, and the next run carries on."""
+def run(home: Home) -> Report:
     indexed = index.catch_up(home)
     index.purge(home)
     if home.settings.embeddings == "off" or not any(vectors.counts(home)):
         return Report(counts={"indexed": indexed})
     problems = _fetch_what_is_due() if home.settings.embeddings == "auto" else []
     try:
-        embedded, waiting = _embed(home, model.locate(home.settings), time.monotonic() + seconds)
+        embedded, waiting = _embed(home, model.locate(home.settings))
     except NoModel as reason:
         if home.settings.embeddings != "auto":  # A failed download is told once; a wrong setting until it is mended.
             problems.append(f"Search is lexical (by words only). {reason}")
@@ -62,17 +59,16 @@ def _fetch(download: Download) -> None:
         download.fetch(meter.show)
 
 
-def _embed(home: Home, found: model.Model, deadline: float) -> tuple[int, int]:
+def _embed(home: Home, found: model.Model) -> tuple[int, int]:
     """How many passages were embedded, and how many are left."""
     if vectors.made_by(home) != found.fingerprint:
         embedder.load(found)  # A model that does not work must not cost the vectors that there are.
         vectors.adopt_model(home, found.fingerprint)
     waiting, done = vectors.lacking(home), 0
-    with Meter(f"Embedding {len(waiting):,} passages, newest first", after_seconds=5) as meter:
-        while batch := waiting[done : done + _BATCH]:
-            vectors.embed(home, embedder.load(found), batch)
-            done += len(batch)
-            meter.show(done, len(waiting))
-            if time.monotonic() >= deadline:
-                break
+    turns.expect(len(waiting))
+    while (batch := waiting[done : done + _BATCH]) and not (home.stopping.is_set() or turns.should_pause()):
+        vectors.embed(home, embedder.load(found), batch)
+        done += len(batch)
+        turns.count_done(len(batch))
+        turns.advance()
     return done, len(waiting) - done

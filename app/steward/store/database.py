@@ -1,6 +1,7 @@
 """Opening the database, and explaining its failures."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -60,6 +61,11 @@ def reading(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         yield db
     finally:
         db.rollback()
+
+
+def let_writers_in() -> None:
+    """Call it between long transactions. SQLite keeps no queue: a waiting writer only looks every tenth of a second."""
+    time.sleep(0.11)
 
 
 def explain(error: sqlite3.Error) -> StewardError:

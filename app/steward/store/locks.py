@@ -39,10 +39,10 @@ def signed(file: IO[bytes], holder: str) -> Iterator[None]:
             file.truncate(0)
 
 
-def holder_of(path: Path) -> tuple[str, str] | None:
-    """The holder's process id and name."""
+def holder_of(path: Path, *, dead: bool = False) -> tuple[str, str] | None:
+    """The holder's process id and name. With `dead`, those of one that died holding the lock."""
     with suppress(FileNotFoundError), path.open("rb") as file:
-        if not take(file, fcntl.LOCK_SH):
+        if take(file, fcntl.LOCK_SH) == dead:
             pid, _, holder = file.read().decode(errors="replace").partition(" ")
             return (pid, holder) if holder else None
     return None

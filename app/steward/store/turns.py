@@ -6,7 +6,7 @@ turn. So nothing that it held in memory outlives a `forget`. Outside a job, thes
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -34,9 +34,11 @@ class Progress:
 
 
 class Turn:
-    def __init__(self, home: Home, job: str, is_overtaken: Callable[[], bool], watch: Callable[[], object]) -> None:
+    def __init__(
+        self, home: Home, job: str, is_overtaken: Callable[[], bool], on_progress: Callable[[], object]
+    ) -> None:
         self.is_paused = False
-        self._home, self._job, self._is_overtaken, self._watch = home, job, is_overtaken, watch
+        self._home, self._job, self._is_overtaken, self._on_progress = home, job, is_overtaken, on_progress
         self._lock = home.lock_path(LOCK)
         self._stored = stored_progress(home).get(job, Progress())
         self._done, self._remaining = self._stored.done, 0
@@ -44,13 +46,15 @@ class Turn:
         self._command_since = math.inf
         self._checked_at = self._stored_at = time.monotonic()
 
-    def advance(self, number: int) -> None:
-        now = time.monotonic()
+    def count_done(self, number: int) -> None:
         self._done, self._remaining = self._done + number, max(0, self._remaining - number)
+
+    def advance(self) -> None:
+        now = time.monotonic()
         self._first_result = self._first_result or (now, self._done)
         if now - self._stored_at >= _STORE_EVERY_SECONDS:
             self.store()
-            self._watch()
+            self._on_progress()
 
     def expect(self, remaining: int) -> None:
         self._remaining = remaining
@@ -97,10 +101,16 @@ def expect(remaining: int) -> None:
         turn.expect(remaining)
 
 
-def advance(number: int = 0) -> None:
-    """Say that the running job has finished a batch, of this many of them."""
+def count_done(number: int) -> None:
+    """Say that it has done this many more of them."""
     if turn := _current.get():
-        turn.advance(number)
+        turn.count_done(number)
+
+
+def advance() -> None:
+    """Say that it has finished a batch. Progress may be stored now, so call it outside any transaction."""
+    if turn := _current.get():
+        turn.advance()
 
 
 def should_pause() -> bool:
@@ -130,19 +140,25 @@ def is_running(home: Home, job: str) -> bool:
     return found is not None and found[1] == _holder(job)
 
 
+def abandoned_job(home: Home, jobs: Iterable[str]) -> str | None:
+    """The job whose process died in its turn, unless another has had a turn since."""
+    found = locks.holder_of(home.lock_path(LOCK), dead=True)
+    return next((job for job in jobs if found and found[1] == _holder(job)), None)
+
+
 @contextmanager
 def taking_turn(
-    home: Home, job: str, *, resumes: bool, is_overtaken: Callable[[], bool], watch: Callable[[], object]
+    home: Home, job: str, *, resumes: bool, is_overtaken: Callable[[], bool], on_progress: Callable[[], object]
 ) -> Iterator[Turn | None]:
     """Wait for the job's turn. Gives None if the home is told to stop, or the job is overtaken, while it waits.
 
-    `is_overtaken` says whether more urgent work has come up. `watch` is called whenever progress has been stored.
+    `is_overtaken` says whether more urgent work has come up. `on_progress` is called when progress is stored.
     """
     with ExitStack() as held:
         if not _wait(home, job, held, resumes, is_overtaken):
             yield None
             return
-        turn = Turn(home, job, is_overtaken, watch)
+        turn = Turn(home, job, is_overtaken, on_progress)
         held.callback(_current.reset, _current.set(turn))
         yield turn
 

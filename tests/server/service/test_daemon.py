@@ -1,10 +1,10 @@
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
 import threading
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from steward.jobs.running import JOBS
 from steward.store import instance, keys, migrations
 from steward.store.job_runs import last_runs
 from tests.standins.model import ScriptedModel, use_model
+from tests.waiting import wait_until
 from tests.world import store
 
 
@@ -30,11 +31,17 @@ def daemon(*options):
             process.kill()
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+def descendants(pid):
+    children = [
+        int(child) for each in Path(f"/proc/{pid}/task").glob("*/children") for child in each.read_text().split()
+    ]
+    return [*children, *(each for child in children for each in descendants(child))]
+
+
+def job_process_of(service):
+    return next(
+        (pid for pid in descendants(service.pid) if b"job_process" in Path(f"/proc/{pid}/cmdline").read_bytes()), None
+    )
 
 
 def status(steward, code=0):
@@ -70,14 +77,33 @@ def test_a_stop_in_mid_job_costs_no_try_and_leaves_no_process(home):
         use_model(home, model)
         with daemon() as (process, _):
             wait_until(lambda: model.prompts)
-            lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-            children = [pid for each in lists for pid in each.read_text().split()]
+            children = descendants(process.pid)
             process.send_signal(signal.SIGTERM)
             assert process.wait(60) == 0
         released.set()
     assert len(children) >= 2
     wait_until(lambda: not any(Path(f"/proc/{pid}/fd/0").exists() for pid in children))
     assert count_pending(home, "triage") == 1 and "triage" not in last_runs(home)
+    assert not home.db.execute("SELECT 1 FROM progress WHERE tries").fetchone()
+
+
+def test_a_killed_job_process_is_started_again_and_ends_with_a_killed_service(home):
+    store(home, "Could you send me the figures by Friday?")
+    released = threading.Event()
+    with ScriptedModel(lambda prompt: released.wait(120) and {}) as model:
+        use_model(home, model)
+        with daemon() as (process, client):
+            wait_until(lambda: model.prompts)
+            first = job_process_of(process)
+            children = descendants(first)
+            os.kill(first, signal.SIGKILL)
+            assert client.get("/v1/status").status_code == 401
+            wait_until(lambda: len(model.prompts) == 2)
+            assert job_process_of(process) not in (first, None)
+            children += descendants(process.pid)
+        wait_until(lambda: not any(Path(f"/proc/{pid}/fd/0").exists() for pid in children))
+        released.set()
+    assert count_pending(home, "triage") == 1
     assert not home.db.execute("SELECT 1 FROM progress WHERE tries").fetchone()
 
 

@@ -8,7 +8,7 @@ from steward.boundary.proposals.progress import PENDING
 from steward.boundary.proposals.routing import Routing
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
-from steward.store import audit
+from steward.store import audit, turns
 from steward.store.home import Home
 from steward_protocol.messages import MAX_TEXT
 from steward_protocol.proposals import Judge
@@ -45,6 +45,7 @@ class Backlog:
             "WHERE id = ? AND text = ?",
             [(self._job, message.id, message.text) for message in stretch],
         )
+        turns.count_done(len(stretch))
         if self._order and self._order[0] == stretch[0].conversation:
             self._order.rotate(-1)
 

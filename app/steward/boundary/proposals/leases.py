@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from steward.base.telemetry import past_span, span
 from steward.boundary.disclosures import record_disclosure
 from steward.boundary.proposals.work import Offer, Outcome, Refusal, Work
-from steward.store import audit
+from steward.store import audit, turns
 from steward.store.home import Home
 from steward_protocol.proposals import AgentName, Envelope, Lease
 
@@ -100,7 +100,7 @@ class Leases:
             self._fail(self._leased.popitem()[1][0], "batch_failed", reason)
 
     def _next_offer(self) -> Offer | None:
-        if self.outcome.outage or self._home.stopping.is_set():
+        if self.outcome.outage or self._home.stopping.is_set() or turns.should_pause():
             return None
         return self._work.next_offer(frozenset(offer.key for offer, _ in self._leased.values()))
 
@@ -118,12 +118,14 @@ class Leases:
             with span(f"apply {self._work.kind}", messages=len(offer.messages)), self._home.transaction():
                 offer.apply(envelope.proposal)
             self.outcome.applied += 1
+            turns.advance()
 
     def _fail(self, offer: Offer, action: str, reason: str) -> None:
         with self._home.transaction():
             audit.record(self._home, action, kind=self._work.kind, agent=self._agent, reason=reason)
             offer.failed(reason)
         self.outcome.failed += 1
+        turns.advance()
 
     def _note_unknown_lease(self) -> None:
         """Audit the first few answers to unknown leases, then stop the agent, so that it cannot fill the trail."""

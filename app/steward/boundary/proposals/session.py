@@ -14,6 +14,7 @@ from steward.boundary.runtime.listeners import listening
 from steward.boundary.runtime.none import announce_once
 from steward.boundary.runtime.process import AgentProcess
 from steward.boundary.runtime.selection import choose_runtime
+from steward.store import turns
 from steward.store.home import Home
 from steward_protocol.proposals import AgentName
 
@@ -30,7 +31,7 @@ _log = logging.getLogger(__name__)
 def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
     """Run `agent` until `work` has nothing more to offer. With nothing to offer, no agent is started.
 
-    `work` is called on this thread only. An outage, or `home.stopping`, ends the run early and costs no try.
+    `work` is called on this thread only. An outage, a pause or `home.stopping` ends the run early and costs no try.
     """
     leases = Leases(home, work, agent)
     if leases.has_work():
@@ -100,7 +101,7 @@ def _run_agent(home: Home, leases: Leases, agent: AgentName, runtime: Runtime, b
 
 def _serve_agent(home: Home, leases: Leases, calls: "CallQueue", process: AgentProcess) -> str | None:
     """Serve the agent until it has finished. Returns what it did wrong, if that is what ended it."""
-    while not home.stopping.is_set():
+    while not (home.stopping.is_set() or turns.must_pause()):
         if leases.is_finished():
             process.wait(_EXIT_SECONDS)
             return None

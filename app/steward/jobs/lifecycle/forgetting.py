@@ -60,8 +60,8 @@ def plan(home: Home, target: Target) -> Forgetting:
 
 
 def forget(home: Home, target: Target) -> Forgetting:
-    """No job runs meanwhile, so no judge holds the text in a batch that it has yet to answer."""
-    with home.lock("jobs"), home.lock("pages"):
+    """A running job pauses first and its agent ends, so no batch that holds the text can still be answered."""
+    with home.lock("jobs", "`steward forget`"), home.lock("pages"):
         page_files.read_edits(home)
         planned = plan(home, target)
         if planned.preferences:

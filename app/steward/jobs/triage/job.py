@@ -13,14 +13,16 @@ from steward.evidence.window import triage_since
 from steward.jobs.triage import unjudged
 from steward.jobs.triage.work import TriageWork, old_messages_to_rescore
 from steward.ledger.preferences.job import update_rules
+from steward.store import turns
 from steward.store.home import Home
 
 
 def run(home: Home) -> Report:
     _give_other_languages_to_the_model(home)
     old = old_messages_to_rescore(home)
-    if not old and not count_pending(home, "triage", since=triage_since(home)):
+    if not (pending := len(old) + count_pending(home, "triage", since=triage_since(home))):
         return Report()
+    turns.expect(pending)
     aside_before = len(set_aside(home))
     routing = load_routing(home)
     counts: Counter[str] = Counter()

@@ -4,13 +4,14 @@ import logging
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from queue import SimpleQueue
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
 
-from steward.base.log import logging_to_stderr
+from steward.base.log import logging_to_stderr, surviving
 from steward.server.api.app import build_app
+from steward.server.service.job_process import JobProcess
 from steward.server.service.server import serving
-from steward.server.service.supervisor import Supervisor
+from steward.server.service.standby import Standby
 from steward.store.home import Home
 from steward.store.instance import announce, only_instance
 from steward.store.job_runs import last_runs
@@ -24,19 +25,31 @@ def serve(home: Home, port: int, ready: Callable[[int], object]) -> None:
     home.check_store()  # A damaged or newer store is refused now, and not at every request.
     last_runs(home)  # This opens it, so that an older one is migrated before the first request.
     app = build_app(home)
-    supervisor = Supervisor(home, warm_up=lambda: app.state.searcher.search("ready"))
-    schedule = threading.Thread(target=supervisor.run, name="schedule", daemon=True)
+    jobs = JobProcess(home)
+    standby = Standby(home, warm_up=lambda: app.state.searcher.search("ready"))
     with only_instance(home), logging_to_stderr(), _signals() as signals:
-        with serving(app, port) as bound:
-            announce(home, bound)
-            schedule.start()
-            try:
-                ready(bound)
-                signals.get()
-            finally:
-                home.stopping.set()
-        schedule.join(_GRACE_SECONDS)
-        _log.info("Stopped, leaving a job to the next start." if schedule.is_alive() else "Stopped.")
+        try:
+            with serving(app, port) as bound:
+                announce(home, bound)
+                threading.Thread(target=standby.run, name="standby", daemon=True).start()
+                try:
+                    ready(bound)
+                    _tend_until_signal(jobs, signals)
+                finally:
+                    home.stopping.set()
+                    jobs.ask_to_stop()
+        finally:
+            has_ended = jobs.stop(_GRACE_SECONDS)
+        _log.info("Stopped." if has_ended else "Stopped, leaving a job to the next start.")
+
+
+def _tend_until_signal(jobs: JobProcess, signals: SimpleQueue[int]) -> None:
+    while True:
+        with surviving(_log, "Starting the job process"):
+            jobs.tend()
+        with suppress(Empty):
+            signals.get(timeout=1)
+            return
 
 
 @contextmanager

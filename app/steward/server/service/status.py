@@ -7,8 +7,8 @@ from datetime import datetime
 from steward import __version__
 from steward.base.errors import Refused
 from steward.boundary.activity import TokensUsed, tokens_used
-from steward.boundary.proposals.progress import SetAside, count_pending, set_aside
-from steward.evidence.window import triage_since
+from steward.boundary.proposals.progress import SetAside, set_aside
+from steward.jobs.progress import Stage, backlog, progress
 from steward.jobs.sources.freshness import SourceState, source_states
 from steward.jobs.triage import unjudged
 from steward.jobs.watching.watches import Watch, list_watches
@@ -36,6 +36,7 @@ class Status:
     sources: list[SourceState] = field(default_factory=list)
     watches: list[Watch] = field(default_factory=list)
     backlog: dict[str, int] = field(default_factory=dict)
+    progress: list[Stage] = field(default_factory=list)
     set_aside: list[SetAside] = field(default_factory=list)
     unjudged: dict[str, int] = field(default_factory=dict)
     """How many recent messages were not read in full, by reason: language or length."""
@@ -59,11 +60,8 @@ def status(home: Home) -> Status:
         service=service,
         sources=sources,
         watches=list_watches(home),
-        backlog={
-            "triage": count_pending(home, "triage", since=triage_since(home)),
-            "memory": count_pending(home, "memory"),
-            "embedding": runs["index"].counts.get("waiting", 0) if "index" in runs else 0,
-        },
+        backlog=backlog(home),
+        progress=progress(home),
         set_aside=set_aside(home),
         unjudged=dict(Counter(each.reason for each in unjudged.unjudged(home))),
         schedule={
