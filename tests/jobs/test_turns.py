@@ -79,7 +79,7 @@ def test_forget_does_not_wait_for_a_slow_model_and_its_late_answer_brings_nothin
         running = pool.submit(run_job, home, job)
         wait_until(lambda: model.prompts)
         store(home, "Lunch is at noon.", subject="Lunch")
-        assert forgetting.forget(home, targets.by_ref(home, secret.ref)).done
+        assert forgetting.forget(home, targets.by_ref(home, [secret.ref])).done
         assert not running.done()
         released.set()
         assert running.result().exit_code == 0

@@ -133,30 +133,34 @@ def take_turn(
     on_progress: Callable[[], object] = lambda: None,
 ) -> tuple[Report, bool]:
     """Run a job until it ends, pauses or is stopped. Says whether it ended: only then is the run recorded."""
+    if name == "watch":  # It only imports, so like `steward import` it runs beside other jobs and `forget`.
+        with home.lock("watch", "the watch job"):
+            return _run(home, name)
     request = requests(home).get("judging")
 
     def gives_way() -> bool:
         """A job plans its order when it starts, so it starts again to put new messages first."""
         return (name in JUDGING and requests(home).get("judging") != request) or is_overtaken()
 
-    with turns.taking_turn(home, name, resumes=resumes, is_overtaken=gives_way, on_progress=on_progress) as turn:
-        if turn is None:
-            return Report(), False
-        with span(f"job {name}") as traced:
-            started_at = time.time()
-            try:
-                report = _entry_point(name)(home)
-            except StewardError as error:
-                report = Report(problems=[str(error)], exit_code=error.exit_code)
-            except Exception:
-                with suppress(sqlite3.Error):  # The first failure is the one to tell.
-                    _record(home, name, started_at, Report(exit_code=StewardError.exit_code))
-                raise
-            turn.store()
-            if is_finished := not (turn.is_paused or home.stopping.is_set()):
-                _record(home, name, started_at, report)
-            traced.update(report.counts, exit_code=report.exit_code)
-            return report, is_finished
+    with turns.taking_turn(home, name, resumes=resumes, is_overtaken=gives_way, on_progress=on_progress) as is_taken:
+        return _run(home, name) if is_taken else (Report(), False)
+
+
+def _run(home: Home, name: str) -> tuple[Report, bool]:
+    with span(f"job {name}") as traced:
+        started_at = time.time()
+        try:
+            report = _entry_point(name)(home)
+        except StewardError as error:
+            report = Report(problems=[str(error)], exit_code=error.exit_code)
+        except Exception:
+            with suppress(sqlite3.Error):  # The first failure is the one to tell.
+                _record(home, name, started_at, Report(exit_code=StewardError.exit_code))
+            raise
+        if is_finished := not (turns.is_paused() or home.stopping.is_set()):
+            _record(home, name, started_at, report)
+        traced.update(report.counts, exit_code=report.exit_code)
+        return report, is_finished
 
 
 def _record(home: Home, name: str, started_at: float, report: Report) -> None:

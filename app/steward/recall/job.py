@@ -1,5 +1,8 @@
 """The `index` job: index what is new, then embed it, newest first. A kill loses one small batch at most."""
 
+import threading
+from concurrent.futures import Future, wait
+
 from steward.base.errors import StewardError
 from steward.base.meter import Meter
 from steward.base.report import Report
@@ -10,6 +13,8 @@ from steward.store import turns
 from steward.store.home import Home
 
 _BATCH = 32
+_downloads: list[Future[list[str]]] = []
+"""The one that is under way in this process, if any."""
 
 
 def run(home: Home) -> Report:
@@ -17,7 +22,9 @@ def run(home: Home) -> Report:
     index.purge(home)
     if home.settings.embeddings == "off" or not any(vectors.counts(home)):
         return Report(counts={"indexed": indexed})
-    problems = _fetch_what_is_due() if home.settings.embeddings == "auto" else []
+    problems = _download_meanwhile(home) if home.settings.embeddings == "auto" else []
+    if problems is None:
+        return Report(counts={"indexed": indexed})
     try:
         embedded, waiting = _embed(home, model.locate(home.settings))
     except NoModel as reason:
@@ -32,6 +39,25 @@ def fetch_model() -> None:
     """Download whatever is missing of the embedding model and the reranker."""
     _fetch(model.DOWNLOAD)
     _fetch(reranker.DOWNLOAD)
+
+
+def _download_meanwhile(home: Home) -> list[str] | None:
+    """What went wrong, or None if the job must pause first. The download then goes on, and the next turn awaits it."""
+    if not _downloads:
+        _downloads.append(Future())
+        threading.Thread(target=_download, args=[_downloads[0]], name="download", daemon=True).start()
+    while not wait(_downloads, timeout=0.1).done:
+        turns.advance()
+        if home.stopping.is_set() or turns.should_pause():
+            return None
+    return _downloads.pop().result()
+
+
+def _download(outcome: Future[list[str]]) -> None:
+    try:
+        outcome.set_result(_fetch_what_is_due())
+    except Exception as error:
+        outcome.set_exception(error)
 
 
 def _fetch_what_is_due() -> list[str]:

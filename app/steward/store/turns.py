@@ -33,7 +33,7 @@ class Progress:
     per_second: float | None = None
 
 
-class Turn:
+class _Turn:
     def __init__(
         self, home: Home, job: str, is_overtaken: Callable[[], bool], on_progress: Callable[[], object]
     ) -> None:
@@ -41,23 +41,25 @@ class Turn:
         self._home, self._job, self._is_overtaken, self._on_progress = home, job, is_overtaken, on_progress
         self._lock = home.lock_path(LOCK)
         self._stored = stored_progress(home).get(job, Progress())
-        self._done, self._remaining = self._stored.done, 0
+        self._done, self._remaining = self._stored.done, self._stored.remaining
+        self._is_counting = False
         self._first_result: tuple[float, int] | None = None
         self._command_since = math.inf
         self._checked_at = self._stored_at = time.monotonic()
 
     def count_done(self, number: int) -> None:
-        self._done, self._remaining = self._done + number, max(0, self._remaining - number)
+        if self._is_counting:
+            self._done, self._remaining = self._done + number, max(0, self._remaining - number)
 
     def advance(self) -> None:
         now = time.monotonic()
         self._first_result = self._first_result or (now, self._done)
         if now - self._stored_at >= _STORE_EVERY_SECONDS:
-            self.store()
+            self._store()
             self._on_progress()
 
     def expect(self, remaining: int) -> None:
-        self._remaining = remaining
+        self._remaining, self._first_result, self._is_counting = remaining, None, True
 
     def should_pause(self) -> bool:
         now = time.monotonic()
@@ -76,7 +78,12 @@ class Turn:
         self.is_paused |= is_overdue
         return is_overdue
 
-    def store(self) -> None:
+    def end(self) -> None:
+        if not (self._is_counting or self.is_paused or self._home.stopping.is_set()):
+            self._remaining = 0  # It found nothing to do.
+        self._store()
+
+    def _store(self) -> None:
         self._stored_at, per_second = time.monotonic(), self._stored.per_second
         if self._first_result and self._stored_at - self._first_result[0] >= _STORE_EVERY_SECONDS:
             began, done_then = self._first_result
@@ -92,7 +99,7 @@ class Turn:
         return locks.has_queue(self._lock, Home.LOCK_QUEUE)
 
 
-_current: ContextVar[Turn | None] = ContextVar("turn", default=None)
+_current: ContextVar[_Turn | None] = ContextVar("turn", default=None)
 
 
 def expect(remaining: int) -> None:
@@ -149,18 +156,19 @@ def abandoned_job(home: Home, jobs: Iterable[str]) -> str | None:
 @contextmanager
 def taking_turn(
     home: Home, job: str, *, resumes: bool, is_overtaken: Callable[[], bool], on_progress: Callable[[], object]
-) -> Iterator[Turn | None]:
-    """Wait for the job's turn. Gives None if the home is told to stop, or the job is overtaken, while it waits.
+) -> Iterator[bool]:
+    """Wait for the job's turn. Gives False if the home is told to stop, or the job is overtaken, while it waits.
 
     `is_overtaken` says whether more urgent work has come up. `on_progress` is called when progress is stored.
     """
     with ExitStack() as held:
         if not _wait(home, job, held, resumes, is_overtaken):
-            yield None
+            yield False
             return
-        turn = Turn(home, job, is_overtaken, on_progress)
+        turn = _Turn(home, job, is_overtaken, on_progress)
         held.callback(_current.reset, _current.set(turn))
-        yield turn
+        yield True
+        turn.end()
 
 
 def _wait(home: Home, job: str, held: ExitStack, resumes: bool, is_overtaken: Callable[[], bool]) -> bool:

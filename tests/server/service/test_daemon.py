@@ -12,8 +12,10 @@ import httpx
 
 from steward.boundary.proposals.progress import count_pending
 from steward.jobs.running import JOBS
+from steward.ledger.listing import list_items
 from steward.store import instance, keys, migrations
 from steward.store.job_runs import last_runs
+from tests.faults.site import write_mbox
 from tests.standins.model import ScriptedModel, use_model
 from tests.waiting import wait_until
 from tests.world import store
@@ -105,6 +107,15 @@ def test_a_killed_job_process_is_started_again_and_ends_with_a_killed_service(ho
         released.set()
     assert count_pending(home, "triage") == 1
     assert not home.db.execute("SELECT 1 FROM progress WHERE tries").fetchone()
+
+
+def test_a_file_dropped_in_a_watched_folder_is_judged_without_waiting_for_the_next_intake(home, steward, tmp_path):
+    (folder := tmp_path / "dropped").mkdir()
+    steward("watch", "add", folder)
+    with daemon():
+        wait_until(lambda: set(last_runs(home)) == set(JOBS))
+        write_mbox(folder / "new.mbox", [6])
+        wait_until(lambda: list_items(home))
 
 
 def test_open_gives_a_link_that_signs_in_and_a_kill_leaves_nothing_that_looks_running(home, monkeypatch):

@@ -15,6 +15,7 @@ from steward.base.log import describe, logging_to_stderr
 from steward.base.report import Report
 from steward.jobs.running import JOBS
 from steward.server.service.supervisor import Supervisor
+from steward.server.service.watcher import Watcher
 from steward.store import turns
 from steward.store.home import Home
 from steward.store.job_runs import record_run
@@ -100,7 +101,10 @@ def work(home: Home) -> None:
     signal.signal(signal.SIGTERM, lambda number, _: told.put(number))
     for wait in (end_with_the_service, stop_when_told):
         threading.Thread(target=wait, daemon=True).start()
-    Supervisor(home).run()
+    watching = threading.Thread(target=Watcher(home).run, name="watcher", daemon=True)
+    watching.start()
+    Supervisor(home, (job for job in JOBS if job != "watch")).run()
+    watching.join()
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """Runs the jobs that are due, the most urgent first. It continues after any failure."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from functools import partial
 
 from steward.base.log import surviving
+from steward.base.report import Report
 from steward.base.telemetry import span
 from steward.jobs.running import JOBS, take_turn
 from steward.jobs.sources.freshness import source_states
@@ -22,8 +23,8 @@ _log = logging.getLogger(__name__)
 
 
 class Supervisor:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, home: Home, jobs: Iterable[str] = JOBS) -> None:
+        self._home, self._jobs = home, list(jobs)
         self._paused: set[str] = set()
 
     def run(self) -> None:
@@ -51,10 +52,10 @@ class Supervisor:
 
     def _most_urgent(self, crashed: Collection[str]) -> str | None:
         wanted = self._due() | self._paused
-        return next((job for job in JOBS if job in wanted and job not in crashed), None)
+        return next((job for job in self._jobs if job in wanted and job not in crashed), None)
 
     def _is_overtaken(self, job: str, crashed: Collection[str]) -> bool:
-        return self._most_urgent(crashed) in list(JOBS)[: list(JOBS).index(job)]
+        return self._most_urgent(crashed) in self._jobs[: self._jobs.index(job)]
 
     def _run(self, job: str, crashed: set[str]) -> None:
         resumes = job in self._paused
@@ -64,9 +65,12 @@ class Supervisor:
             report, is_finished = take_turn(self._home, job, resumes=resumes, is_overtaken=is_overtaken)
             if not is_finished:
                 self._paused.add(job)
-            if report.exit_code or report.problems:
-                _log.warning("%s had a problem (exit %d). `steward run %s` says why.", job, report.exit_code, job)
-            if counts := ", ".join(f"{name} {number}" for name, number in report.counts.items() if number):
-                _log.info("%s: %s", job, counts)
+            self._note(job, report)
         if failures:
             crashed.add(job)
+
+    def _note(self, job: str, report: Report) -> None:
+        if report.exit_code or report.problems:
+            _log.warning("%s had a problem (exit %d). `steward run %s` says why.", job, report.exit_code, job)
+        if counts := ", ".join(f"{name} {number}" for name, number in report.counts.items() if number):
+            _log.info("%s: %s", job, counts)
