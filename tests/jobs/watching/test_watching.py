@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import random
@@ -9,6 +10,7 @@ import pytest
 from steward.base.errors import BadInput
 from steward.evidence.mail import files as mail_files
 from steward.jobs.running import run_job
+from steward.jobs.watching import job
 from steward.jobs.watching.watches import add_watch, list_watches, remove_watch
 from steward.operations.brief.freshness import freshness
 from tests.evidence.files import mail, mbox, stored, write
@@ -170,14 +172,24 @@ def test_what_cannot_be_read_is_told_once_and_stays_listed(home, box, steward):
     assert "INBOX, message 2 (line 10): It has none" in steward("watch", "list").stdout
 
 
-def test_a_stopped_pass_carries_on(home, box, parsed, monkeypatch):
+@pytest.mark.parametrize("kind", ["maildir", "mbox"])
+def test_a_stopped_pass_carries_on(home, box, parsed, monkeypatch, kind):
     monkeypatch.setattr("steward.evidence.importing._BATCH_MESSAGES", 4)
-    write(box, {f"cur/{number}.host": mail(key=str(number)) for number in range(10)})
+    maildir = {f"cur/{number}.host": mail(key=str(number)) for number in range(10)}
+    write(box, maildir if kind == "maildir" else {"INBOX": numbered(*range(10))})
     monkeypatch.setattr(home.stopping, "is_set", lambda: bool(parsed))
     added(home)
     assert (len(stored(home)), list_watches(home)[0].synced_at) == (4, None)
     monkeypatch.setattr(home.stopping, "is_set", lambda: False)
     assert (added(home), len(parsed)) == (6, 11)
+
+
+@pytest.mark.parametrize(("pack", "first_turn"), [(bytes, 4), (gzip.compress, 10)])
+def test_a_pass_gives_way_only_where_it_can_carry_on(home, box, monkeypatch, pack, first_turn):
+    monkeypatch.setattr("steward.evidence.importing._BATCH_MESSAGES", 4)
+    monkeypatch.setattr("steward.store.turns.should_pause", lambda: True)
+    write(box, {"INBOX": pack(numbered(*range(10)))})
+    assert job.run(home).counts == {"added": first_turn}
 
 
 def test_the_commands(home, steward, tmp_path, monkeypatch):

@@ -3,7 +3,9 @@
 import os
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from steward.evidence.mail.folders import flagged_away
 from steward.evidence.owner.identity import Owner
 from steward.evidence.tree import DiskFolder, File, Folder
 from steward.jobs.watching import growing
-from steward.jobs.watching.marks import Mark, Marks
+from steward.jobs.watching.marks import LastMail, Mark, Marks
 
 _QUIET_SECONDS = 300
 """A mail that looks unfinished is taken as it is, once its file has not changed for this long."""
@@ -30,6 +32,7 @@ class Changes(Discovery):
         self._marks = marks
         self._mark: Mark | None = None
         self._earlier: Mark | None = None
+        self._locate_taken: Callable[[], LastMail | None] | None = None
         self.present: set[str] = set()
         self.changed_at = 0.0
         self.problem: str | None = None
@@ -44,6 +47,11 @@ class Changes(Discovery):
                     self._mark.failed.append(finding)
                     if not (self._earlier and finding in self._earlier.failed):
                         yield finding
+
+    def mark_place(self) -> None:
+        """Note how far the mbox in hand has been read, so that a pass can stop there."""
+        if self._mark and self._locate_taken and (last := self._locate_taken()):
+            self._marks.unsaved.append(replace(self._mark, stamp="", last_mail=last))
 
     def _names(self, folder: Folder) -> Iterable[str]:
         if not isinstance(folder, DiskFolder):
@@ -70,7 +78,7 @@ class Changes(Discovery):
                 self._mark, self._earlier = Mark(key, stamp), self._marks.get(key)
                 yield name
                 self._marks.unsaved.append(self._mark)
-                self._mark = None
+                self._mark = self._locate_taken = None
 
     def _failed(self, where: str, error: Unreadable) -> Iterator[Finding]:
         if self._mark and not isinstance(error, Unavailable):
@@ -97,13 +105,14 @@ class Changes(Discovery):
         resumed = growing.entries_from(file.path, last) if last and last.offset else None
         if resumed and last and self._earlier:
             mark.failed = [each for each in self._earlier.failed if not each.where.endswith(f"(line {last.line})")]
-        mark.last_mail, taken = last, None
+        mark.last_mail = last
         for entry, following in pairwise(chain(resumed or mbox.entries(blocks), [None])):
             if entry and (following or not (entry.raw and self._waits(file, entry.raw))):
-                finding, taken = read_entry(file, entry, self._owner), entry
+                finding = read_entry(file, entry, self._owner)
+                self._locate_taken = partial(growing.locate, file.path, entry, last if resumed else None)
                 yield amended(finding, regrown=True) if last and growing.digest(entry) == last.digest else finding
-        if taken:
-            mark.last_mail = growing.locate(file.path, taken, last if resumed else None)
+        if self._locate_taken:
+            mark.last_mail = self._locate_taken()
 
     def _waits(self, file: File, last_mail: bytes) -> bool:
         """Whether the mail at the end of a file is left for a later pass."""

@@ -35,15 +35,19 @@ def entries_from(path: Path, last: LastMail) -> Iterator[mbox.Entry] | None:
     return chain([first], entries) if first and first.line == last.line and digest(first) == last.digest else None
 
 
-def locate(path: Path, entry: mbox.Entry, earlier: LastMail | None) -> LastMail:
-    """`earlier` is a mail whose place is known, so that lines need not be counted from the top."""
+def locate(path: Path, entry: mbox.Entry, earlier: LastMail | None) -> LastMail | None:
+    """None if the file cannot be read from there, as when it is gzipped.
+
+    `earlier` is a mail whose place is known, so that lines need not be counted from the top.
+    """
     offset, line = (earlier.offset, earlier.line) if earlier else (0, 1)
     for block in _blocks(path, offset):
         if line + block.count(b"\n") >= entry.line:
             offset += len(block) - len(block.split(b"\n", entry.line - line)[-1])
             break
         offset, line = offset + len(block), line + block.count(b"\n")
-    return LastMail(offset, entry.line, entry.number, digest(entry))
+    found = LastMail(offset, entry.line, entry.number, digest(entry))
+    return found if not offset or entries_from(path, found) else None
 
 
 def _blocks(path: Path, offset: int) -> Iterator[bytes]:
