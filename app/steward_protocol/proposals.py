@@ -9,9 +9,9 @@ from steward_protocol.spans import Timing
 
 MAX_ENVELOPE_BYTES = 16 * 1024 * 1024
 
-BatchKind = Literal["triage", "memory", "answer", "draft", "about", "collect"]
+BatchKind = Literal["triage", "memory", "answer", "draft", "about", "collect", "extract"]
 Judge = Literal["builtin", "model"]
-AgentName = Literal["builtin", "model", "collector"]
+AgentName = Literal["builtin", "model", "collector", "extractor"]
 Link = Literal["proposals", "broker"]
 OutageReason = Literal["unreachable", "timeout", "rate_limited", "daily_cap", "unauthorized", "denied", "server_error"]
 

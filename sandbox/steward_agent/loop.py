@@ -78,6 +78,8 @@ def proposer(kind: str, agent: str) -> Callable[..., BaseModel]:
             from steward_agent.about.model import propose
         case "collect", "collector":
             from steward_agent.collect.collector import propose
+        case "extract", "extractor":
+            from steward_agent.extract.extractor import propose
         case _:
             raise LookupError(f"{agent} does not answer {kind} batches")
     return propose

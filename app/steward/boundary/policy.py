@@ -57,7 +57,7 @@ def approve(home: Home, seen: Review) -> None:
 
 
 ROLES: dict[AgentName, Role] = {"model": "judge", "collector": "collector"}
-"""The built-in judge has no role, so it gets no broker endpoint."""
+"""The built-in judge and the extractor have no role, so they get no broker endpoint."""
 
 
 @contextmanager

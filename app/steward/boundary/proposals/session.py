@@ -54,7 +54,7 @@ def agent_arguments(agent: AgentName, places: int) -> list[str]:
 
 @contextmanager
 def _broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpoints]:
-    if agent == "builtin":
+    if agent in ("builtin", "extractor"):
         yield {}
         return
     from steward.boundary.policy import broker_endpoint

@@ -12,10 +12,11 @@ from steward.store.home import Home
 from steward_protocol.files import write_atomically
 from steward_protocol.shipped import shipped
 
-# pydantic, httpx and snowballstemmer, with all that they need.
+# pydantic, httpx, snowballstemmer and the extractor's parsers, with all that they need.
 _DISTRIBUTIONS = frozenset(
     {"pydantic", "pydantic-core", "annotated-types", "typing-extensions", "typing-inspection"}
     | {"httpx", "httpcore", "h11", "anyio", "certifi", "idna", "snowballstemmer"}
+    | {"pypdf", "cryptography", "cffi", "pycparser", "charset-normalizer", "compressed-rtf", "striprtf"}
 )
 _PACKAGES = ("steward_agent", "steward_protocol")
 _LEFT_OUT = {"__pycache__", "_shipped"}

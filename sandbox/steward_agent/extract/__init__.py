@@ -1,0 +1,1 @@
+"""The extractor: the text of attached files, whose bytes may be hostile."""
