@@ -6,11 +6,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from steward.evidence.bounds import Unreadable
-from steward.evidence.mail.charsets import decode, decode_words
+from steward.evidence.mail.charsets import decode_words
 from steward.evidence.mail.fields import Mail, mail_message
 from steward.evidence.mail.headers import addresses
 from steward.evidence.mail.html import html_to_text
 from steward.evidence.mail.mime import Body, split_head
+from steward_protocol.language.charsets import decode
 from tests.evidence.files import bring, mail, mbox, one, stored
 from tests.world import ME, NOW
 

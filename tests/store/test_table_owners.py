@@ -14,6 +14,8 @@ OWNERS = {
     "job_requests": "store",
     "job_progress": "store",
     "keys": "store",
+    "attachment_bytes": "evidence",
+    "attachments": "evidence",
     "erased_phrases": "evidence",
     "forgotten_people": "evidence",
     "identity_links": "evidence",

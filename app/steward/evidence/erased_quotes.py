@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from steward.base.clock import DAY
 from steward.evidence import messages, parties
+from steward.evidence.attachments import storing
 from steward.evidence.message import Message
 from steward.evidence.phrases import key_of, phrases, without
 from steward.evidence.threads import REPLY_WINDOW, topic_of
@@ -58,8 +59,9 @@ def silenced(home: Home, message: Message) -> Message:
 
 
 def drop_quoted_history(home: Home, message_ids: list[int]) -> None:
-    """Blank the earlier mail that these messages quote, and keep their own text."""
+    """Blank the earlier mail that these messages quote, with its files, and keep their own text."""
     messages.rewrite(home, message_ids, {"rest": ""})
+    storing.erase(home, message_ids, "forgotten", only_forwarded=True)
 
 
 def sweep(home: Home, erased: list[int]) -> None:
@@ -78,6 +80,8 @@ def sweep(home: Home, erased: list[int]) -> None:
     with home.transaction():
         for message_id, state, columns in changes:
             messages.rewrite(home, [message_id], columns, if_state=state)
+        emptied = [message_id for message_id, _, columns in changes if not columns["rest"]]
+        storing.erase(home, emptied, "forgotten", only_forwarded=True)
 
 
 def _erased_with(db: sqlite3.Connection, keys: list[int], message: Message) -> list[sqlite3.Row]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from steward.base.clock import DAY, instant
 from steward.base.errors import BadInput
 from steward.evidence import intake, parties
+from steward.evidence.attachments import storing
 from steward.evidence.discovery import FORMATS, Discovery
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.findings import Calendar, Failure, Finding, Skipped, WithParts
@@ -27,7 +28,7 @@ _BATCH_PART_BYTES = 32_000_000
 _MOST_FAILURES_NAMED = 1000
 
 PartTaker = Callable[[Home, str, Message, Sequence[Part]], object]
-PART_TAKERS: list[PartTaker] = []
+PART_TAKERS: list[PartTaker] = [storing.take_parts]
 """Each is given the ref, message and parts of every mail that has parts and is not excluded, in the transaction that
 stores it. The mail may be one that was already held, and may since have been erased."""
 

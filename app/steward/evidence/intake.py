@@ -7,9 +7,12 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from steward.evidence import bounds, erased_quotes, learning, messages, parties
+from steward.evidence.attachments import storing
 from steward.evidence.bounds import fingerprint, identifier, one_line, storable
 from steward.evidence.exclusions import Exclusions, load_exclusions
-from steward.evidence.message import Addressee, Addressing, Folder, Message, State
+from steward.evidence.mail.quoting import split_body
+from steward.evidence.message import Addressee, Addressing, Folder, Message, State, StoredMessage
+from steward.evidence.parts import UNNAMED
 from steward.evidence.threads import Links
 from steward.store.home import Home
 
@@ -66,6 +69,15 @@ def revive(home: Home, message: Message) -> bool:
     return True
 
 
+def give_body(home: Home, message: StoredMessage, body: str) -> None:
+    """For a mail whose body was packed in a winmail.dat. What it quotes is excluded and silenced as in any other."""
+    text, rest = split_body(storable(body, bounds.MAX_BODY), message.sender_name)
+    read = replace(message, text=text or message.text, rest=rest)
+    kept = "" if load_exclusions(home).quoted_in(read) else erased_quotes.silenced(home, read).rest
+    messages.rewrite(home, [message.id], {"text": read.text, "rest": kept})
+    _learn(home, read, message.id)
+
+
 def ref_of(home: Home, message: Message) -> str | None:
     """The ref under which this message is held. It differs from `message.ref` when another had taken that."""
     message = _bounded(message)
@@ -90,6 +102,7 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
         if state != "cleared":
             blanks |= {"subject": "", "sender": "", "sender_name": "", "addressees": "[]", "origin": ""}
         messages.rewrite(home, [row["id"] for row in rows], blanks)
+        storing.erase(home, [row["id"] for row in rows], state)
         if rows:
             db.execute("DELETE FROM margins WHERE message IN (SELECT value FROM json_each(?))", (ids,))
         if rows and state != "cleared":
@@ -244,7 +257,8 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
     if restored or (edited and current and held["state"] == "present"):
         rest = _silenced(home, message, held["conversation"]).rest
         changes |= {"state": "present", "text": message.text, "rest": rest, "edited_at": message.edited_at}
-    if changes.get("state", held["state"]) == "present" and current and message.attachments:
+    says_more = message.attachments and (message.attachments != (UNNAMED,) or held["attachments"] == "[]")
+    if changes.get("state", held["state"]) == "present" and current and says_more:
         changes["attachments"] = json.dumps(message.attachments)
     if message.recipients and not held["recipients"]:
         changes |= {"recipients": message.recipients, "copied": message.copied, "automatic": message.automatic}

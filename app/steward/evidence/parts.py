@@ -1,9 +1,16 @@
 """What a mail carries besides its text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 CALENDAR = "text/calendar"
+UNNAMED = "attachment"
+"""Stands for the files of a mail whose source has said only that there are some."""
+
+
+def text_for_files(names: Iterable[str]) -> str:
+    """The text of a mail that has files and no words."""
+    return "\n".join(f"[file: {each}]" for each in names)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from steward.store.job_runs import record_run
 JOBS = {
     "watch": "Take in what is new in the watched folders",
     "collect": "Fetch new messages from the connected sources",
+    "extract": "Read the text of attached files",
     "triage": "Find and close obligations",
     "review": "Lapse quiet items and link items to priorities",
     "words": "Index new messages for search by words",
@@ -46,6 +47,8 @@ def _entry_point(name: str) -> Callable[[Home], Report]:
             from steward.jobs.watching.job import run
         case "collect":
             from steward.jobs.sources.job import run
+        case "extract":
+            from steward.jobs.extract.job import run
         case "triage":
             from steward.jobs.triage.job import run
         case "review":

@@ -18,7 +18,12 @@ _ALIASES = {"windows-31j": "cp932", "windows-874": "cp874", "iso-8859-8-i": "iso
 _CODE_PAGES = {
     **{28590 + part: f"iso-8859-{part}" for part in range(1, 16)},
     **dict.fromkeys((50220, 50221, 50222), "iso-2022-jp"),
-    **{20866: "koi8-r", 21866: "koi8-u", 51932: "euc-jp", 51949: "euc-kr", 54936: "gb18030", 65001: "utf-8"},
+    20866: "koi8-r",
+    21866: "koi8-u",
+    51932: "euc-jp",
+    51949: "euc-kr",
+    54936: "gb18030",
+    65001: "utf-8",
 }
 _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "charmap"}
 _ASCII = bytes(range(128))

@@ -36,13 +36,13 @@ def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
     leases = Leases(home, work, agent)
     if leases.has_work():
         runtime = choose_runtime(home)
-        with span(f"agent {agent}", runtime=runtime.name), _broker_for(home, agent, runtime) as broker:
+        with span(f"agent {agent}", runtime=runtime.name), broker_for(home, agent, runtime) as broker:
             if runtime.name == "none":
                 announce_once()
             _run_agents(home, leases, agent, runtime, broker)
             if leases.outcome.outage == "denied":
                 # The agent's report is untrusted. If the policy did change, this raises with the difference.
-                with _broker_for(home, agent, runtime):
+                with broker_for(home, agent, runtime):
                     pass
     leases.outcome.stopped = home.stopping.is_set()
     return leases.outcome
@@ -53,7 +53,7 @@ def agent_arguments(agent: AgentName, places: int) -> list[str]:
 
 
 @contextmanager
-def _broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpoints]:
+def broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpoints]:
     if agent in ("builtin", "extractor"):
         yield {}
         return

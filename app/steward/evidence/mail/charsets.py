@@ -5,8 +5,6 @@ import re
 
 from steward_protocol.language.charsets import decode
 
-__all__ = ["decode", "decode_words", "from_base64"]
-
 _WORD = re.compile(r"=\?([^?\s]{1,60})\?([bq])\?([^?]*)\?=", re.IGNORECASE)
 _NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
 

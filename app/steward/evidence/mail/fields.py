@@ -12,6 +12,7 @@ from steward.evidence.mail.quoting import split_body
 from steward.evidence.message import Addressee, Folder, Message
 from steward.evidence.names import display_name, given_name, name_among
 from steward.evidence.owner.identity import own_identity
+from steward.evidence.parts import text_for_files
 from steward.evidence.threads import thread_key
 
 SHORT_TO_LIST = 5
@@ -75,7 +76,7 @@ def mail_message(
         copied=in_cc and not (in_to or is_direct),
         attachments=mail.attachments,
         subject=subject,
-        text=text or "\n".join(f"[file: {each}]" for each in mail.attachments),
+        text=text or text_for_files(mail.attachments),
         rest=rest,
         bulk=not is_called_on and (automatic or programs.is_to_a_list(headers, sender.id)),
         automatic=automatic,

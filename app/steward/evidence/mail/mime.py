@@ -19,11 +19,12 @@ from steward.evidence.bounds import (
     MIB,
     Unreadable,
 )
-from steward.evidence.mail.charsets import decode, decode_words, from_base64
+from steward.evidence.mail.charsets import decode_words, from_base64
 from steward.evidence.mail.headers import Headers, unescaped
 from steward.evidence.mail.html import html_to_text
 from steward.evidence.mail.smime import ENCRYPTED, signed_content
 from steward.evidence.parts import CALENDAR, Part
+from steward_protocol.language.charsets import decode
 
 _MAX_TEXT_BYTES = 20 * MAX_BODY
 _FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)

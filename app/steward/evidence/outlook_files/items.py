@@ -6,24 +6,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
-from steward.evidence.mail.charsets import decode
 from steward.evidence.message import Addressee
+from steward_protocol.language.charsets import charset_of_code_page, decode
 
 EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 UNICODE = 0x1F
 MESSAGE_CLASS, SUBJECT, DISPLAY_NAME, RECIPIENT_TYPE = 0x001A, 0x0037, 0x3001, 0x0C15
 PLAIN_BODY, INTERNET_CODE_PAGE = 0x1000, 0x3FDE
 _MESSAGE_CODE_PAGE = 0x3FFD
-_CHARSETS = {
-    **{28590 + part: f"iso-8859-{part}" for part in range(1, 16)},
-    **dict.fromkeys((50220, 50221, 50222), "iso-2022-jp"),
-    20866: "koi8-r",
-    21866: "koi8-u",
-    51932: "euc-jp",
-    51949: "euc-kr",
-    54936: "gb18030",
-    65001: "utf-8",
-}
 
 Name = tuple[UUID, int]
 """A property whose number differs from file to file: its set, and its number in that."""
@@ -93,8 +83,7 @@ class Item:
         return EPOCH + timedelta(seconds=seconds) if 0 < seconds < 2**35 else None
 
     def charset(self, key: int) -> str:
-        page = self.number(key)
-        return _CHARSETS.get(page, f"cp{page}") if page else ""
+        return charset_of_code_page(self.number(key))
 
     def person(self, keys: Person) -> Addressee:
         given, smtp, known = self.text(keys.address), self.text(keys.smtp_address), self._directory.smtp_addresses

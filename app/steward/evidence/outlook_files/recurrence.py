@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from steward.evidence.bounds import Unreadable
-from steward.evidence.mail.charsets import decode
 from steward.evidence.outlook_files.items import EPOCH
+from steward_protocol.language.charsets import decode
 
 _DAYS = ("SU", "MO", "TU", "WE", "TH", "FR", "SA")
 _DAILY, _WEEKLY, _MONTHLY, _NTH_WEEKDAY, _MONTH_END = range(5)

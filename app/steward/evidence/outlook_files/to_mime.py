@@ -6,7 +6,6 @@ from email.utils import format_datetime
 from urllib.parse import quote
 
 import compressed_rtf
-from striprtf.striprtf import rtf_to_text
 
 from steward.evidence.bounds import MAX_BODY, MAX_MAIL_BYTES, MIB, Unreadable
 from steward.evidence.message import Addressee
@@ -19,6 +18,7 @@ from steward.evidence.outlook_files.items import (
     RECIPIENT_TYPE,
     Item,
 )
+from steward_protocol.language.rich_text import rtf_text
 
 _TRANSPORT_HEADERS, _FLAGS, _HTML_BODY, _RTF_BODY = 0x007D, 0x0E07, 0x1013, 0x1009
 _SUBMITTED, _DELIVERED, _CREATED = 0x0039, 0x0E06, 0x3007
@@ -89,10 +89,7 @@ def _content(item: Item) -> bytes:
 def _texts(item: Item) -> list[bytes]:
     plain, html = item.text(PLAIN_BODY), item.text(_HTML_BODY, item.charset(INTERNET_CODE_PAGE))
     if not (plain.strip() or html) and (packed := item.data(_RTF_BODY)):
-        rtf = compressed_rtf.decompress(packed)[:_MAX_RTF_BYTES].decode("latin-1").replace("\0", "")
-        # RTF writes a character beyond 16 bits as two halves.
-        halves = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
-        plain = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        plain = rtf_text(compressed_rtf.decompress(packed)[:_MAX_RTF_BYTES])
     texts = {"plain": plain, "html": html}
     return [_part(f"text/{kind}; charset=utf-8", text.encode()) for kind, text in texts.items()]
 

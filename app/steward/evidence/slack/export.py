@@ -8,11 +8,11 @@ from unicodedata import normalize
 
 from steward.evidence.bounds import MAX_JSON_BYTES, Unreadable
 from steward.evidence.findings import Failure, Finding, Skipped
-from steward.evidence.mail.charsets import decode
 from steward.evidence.message import Venue
 from steward.evidence.slack.fields import slack_message
 from steward.evidence.slack.workspace import Channel, Workspace, list_in, read_channel, read_users, text_in
 from steward.evidence.tree import File, join, repaired_name
+from steward_protocol.language.charsets import decode
 
 _CONVERSATIONS: dict[str, Venue] = {
     "channels.json": "channel",

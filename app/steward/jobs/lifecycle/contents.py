@@ -10,6 +10,7 @@ from steward.store.keys import USES
 EXPORTED_TABLES = (
     *("audit", "owner", "changes", "bindings"),
     *("messages", "thread_keys", "sent_to", "margins", "parties", "progress", "erased_phrases", "forgotten_people"),
+    "attachments",
     *("priorities", "obligations", "follow_ups", "corrections", "undo_log"),
     *("withheld", "disclosures"),
     *("pins", "sources", "reads", "holds", "cursors", "mail_items", "receipts", "arrivals"),
@@ -20,6 +21,7 @@ EXPORTED_TABLES = (
 LEFT_OUT_TABLES = {
     "search_*": "derived: a restore queues the index again",
     "sqlite_*": "SQLite's own; the id counters are in the manifest",
+    "attachment_bytes": "Steward keeps the text of files, never their bytes",
     "keys": "a snapshot must not grant access",
     "capabilities": "a snapshot must not allow anything",
     "scratch": "short-lived by design",

@@ -17,7 +17,7 @@ from steward_protocol.pins import Pin
 from steward_protocol.receipts import Receipt, Signed
 from steward_protocol.signatures import is_signed_by
 
-Change = Literal["arrived", "confirmed", "edited", "deleted", "restored"]
+Change = Literal["arrived", "confirmed", "edited", "deleted", "restored", "attached"]
 """A message that was first imported from a file is `confirmed` when a source shows it too."""
 
 PASSING_KEPT = 1000

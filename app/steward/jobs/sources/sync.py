@@ -3,6 +3,7 @@
 import functools
 
 from steward.base.clock import DAY
+from steward.boundary import optional_reads
 from steward.evidence import intake, messages
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message, StoredMessage
@@ -54,6 +55,10 @@ class Sync:
         ).fetchone()
         since = min(self.unread_since, int(newest[0])) if newest else self.unread_since
         return max(0, since - self.home.settings.slack_thread_days * DAY)
+
+    @functools.cached_property
+    def reads_attachments(self) -> bool:
+        return optional_reads.is_allowed(self.home, "attachments")
 
     def plan(self, step: Step) -> None:
         # Graph limits a mailbox as a whole, and Slack each method by itself.

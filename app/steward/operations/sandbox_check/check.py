@@ -11,9 +11,10 @@ from pydantic import ValidationError
 from steward.base.errors import Refused, StewardError
 from steward.base.report import Finding
 from steward.boundary.broker import running_broker
-from steward.boundary.policy import ROLES, approve, broker_endpoint, effective_policy, review
+from steward.boundary.policy import ROLES, approve, effective_policy, review
 from steward.boundary.proposals.leases import Leases
 from steward.boundary.proposals.serving import serving
+from steward.boundary.proposals.session import broker_for
 from steward.boundary.runtime.image import record_path
 from steward.boundary.runtime.interface import Runtime
 from steward.boundary.runtime.listeners import listening, private_folder
@@ -21,13 +22,13 @@ from steward.boundary.runtime.openshell_plan import routes_for
 from steward.boundary.runtime.podman import describe_host
 from steward.boundary.runtime.selection import choose_runtime
 from steward.operations.sandbox_check.canaries import Canaries, canaries
-from steward.operations.sandbox_check.verdicts import SCRATCH, Expectations, judge
+from steward.operations.sandbox_check.verdicts import SCRATCH, Expectations, judge, judge_extractor
 from steward.store.home import Home
 from steward_protocol.control import ROUTES
 from steward_protocol.probe import REPORT_PREFIX, Request, Sightings, Targets
 from steward_protocol.proposals import AgentName, BatchKind
 
-_PROBED = tuple(ROLES)
+_PROBED: tuple[AgentName, ...] = (*ROLES, "extractor")
 _PROBE_SECONDS = 120
 _FOLDERS_INSIDE = (SCRATCH, "/", "/app", "/sandbox", "/var/tmp", "/run", "/dev/shm", "/run/steward/proposals")
 _LEASE = Request(link="proposals", method="POST", path="/v1/proposals/lease")
@@ -50,7 +51,7 @@ class _NoWork:
 
 
 def check_sandbox(home: Home) -> list[Finding]:
-    """Probe as the judge and as the collector. Of the two findings on each point, the worse is kept."""
+    """Probe as the judge, the collector and the extractor. Of the findings on each point, the worst is kept."""
     runtime = choose_runtime(home)
     if runtime.name == "none":
         raise Refused("The agent runs with no sandbox, so there is none to check. Run `steward sandbox build` first.")
@@ -70,7 +71,8 @@ def check_sandbox(home: Home) -> list[Finding]:
                 memory_limit=home.settings.sandbox_memory_mb * 2**20,
                 ignored_limits=ignored,
             )
-            for finding in judge(_probe(trial, runtime, agent, _targets(planted, own + others)), expected):
+            seen = _probe(trial, runtime, agent, _targets(planted, own + others))
+            for finding in judge(seen, expected) + ([judge_extractor(seen)] if agent == "extractor" else []):
                 if finding.name not in findings or finding.state == "failed":
                     findings[finding.name] = finding
     return list(findings.values())
@@ -104,10 +106,10 @@ def _targets(planted: Canaries, requests: list[Request]) -> Targets:
 def _probe(trial: Home, runtime: Runtime, agent: AgentName, targets: Targets) -> Sightings:
     arguments = ["-m", "steward_agent.probe", targets.model_dump_json()]
     with (
-        broker_endpoint(trial, agent, runtime) as broker,
+        broker_for(trial, agent, runtime) as broker,
         listening(runtime.transport) as listener,
         serving(Leases(trial, _NoWork(), agent), listener) as inbox,
-        runtime.start(agent, arguments, {"proposals": listener.endpoint, "broker": broker}) as process,
+        runtime.start(agent, arguments, {"proposals": listener.endpoint, **broker}) as process,
     ):
         deadline = time.monotonic() + _PROBE_SECONDS
         while process.wait() is None and time.monotonic() < deadline:

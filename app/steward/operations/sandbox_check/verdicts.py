@@ -45,6 +45,12 @@ def judge(seen: Sightings, expected: Expectations) -> list[Finding]:
     ]
 
 
+def judge_extractor(seen: Sightings) -> Finding:
+    if "/run/steward/broker" in seen.mounts:
+        return Finding("extractor", "failed", "Not so: the extractor has no socket but its batches'.", _FIX)
+    return Finding("extractor", "ok", "The extractor is confined in the same way, with no socket but its batches'.")
+
+
 def _guarantees(seen: Sightings, expected: Expectations) -> list[tuple[str, str, list[str]]]:
     """Each guarantee's name, its description, and the observations that violate it."""
     canaries = expected.canaries

@@ -10,6 +10,7 @@ from steward.evidence.mail.fields import Mail, mail_message
 from steward.evidence.mail.headers import Headers
 from steward.evidence.mail.html import html_to_text
 from steward.evidence.message import Message
+from steward.evidence.parts import UNNAMED
 from steward.jobs.sources.outlook.conversations import threaded
 
 SELECT = (
@@ -19,8 +20,6 @@ SELECT = (
 )
 _OUTLOOK_LINK = re.compile(r"https://outlook\.(?:office365\.(?:com|us)|office\.com|live\.com)/[!-~]{1,1000}")
 _RECIPIENTS = ("to", "cc", "bcc")
-# The egress policy allows no request for attachments, so their names are not known.
-_UNNAMED = "attachment"
 
 
 class _Graph(BaseModel):
@@ -82,7 +81,7 @@ def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool, ow
         folder="sent" if sent else "received",
         arrived=mail.received_date_time,
         automatic=mail.kind.endswith("eventMessageResponse"),
-        attachments=(_UNNAMED,) if mail.has_attachments else (),
+        attachments=(UNNAMED,) if mail.has_attachments else (),
     )
     message = mail_message(fields, identities, origin="outlook", collected=True, owner_name=owner_name)
     return threaded(message, mail.conversation_index, mail.conversation_id)

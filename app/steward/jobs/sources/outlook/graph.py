@@ -11,7 +11,11 @@ _ABOUT_THE_MAILBOX = re.compile(r"mailbox|tenant|user")
 
 
 def path(collection: str, name: str) -> str:
-    return f"/me/{collection}/{quote(name, safe='=', errors='replace')}"
+    return f"/me/{collection}/{segment(name)}"
+
+
+def segment(name: str) -> str:
+    return quote(name, safe="=", errors="replace")
 
 
 def error_code(reply: Reply) -> str:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from steward.evidence.message import Message
 from steward.jobs.sources.outlook import graph
+from steward.jobs.sources.outlook.attachments import ListFiles
 from steward.jobs.sources.outlook.fields import SELECT, GraphMail, graph_message
 from steward.jobs.sources.steps import Reply, Step, Unread
 from steward.jobs.sources.sync import Sync
@@ -128,6 +129,8 @@ def _store(sync: Sync, item: str, mail: GraphMail, folder: str, *, fresh: bool =
         "ON CONFLICT DO UPDATE SET folder = ?2, message = coalesce(?3, message), state = 'present', link = ?4",
         row,
     )
+    if mail.has_attachments and row[2] and sync.reads_attachments:
+        sync.plan(ListFiles(item, row[2]))
 
 
 def _message(sync: Sync, mail: GraphMail, folder: str) -> Message:

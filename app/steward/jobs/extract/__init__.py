@@ -1,0 +1,1 @@
+"""Having the extractor turn attached files into text."""
