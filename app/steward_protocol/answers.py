@@ -17,7 +17,7 @@ Trust = Literal["correction", "stranger"]
 """A `correction` is what the owner wrote in memory, shown as a message from them."""
 
 
-Part = Literal["text", "subject", "signature", "header", "forwarded", "quoted"]
+Part = Literal["text", "subject", "signature", "header", "forwarded", "quoted", "attached"]
 CUT = "[…]"
 """Stands where words of a message were left out."""
 
@@ -35,6 +35,8 @@ class Passage(Closed):
     by_owner: bool = False
     via: str = ""
     """Who forwarded or quoted them."""
+    file: str = ""
+    """Of attached words: the file and page. Their `writer` is who sent the file."""
     to: str = ""
     """Whom they were written to, as far as that is kept."""
     subject: str = ""

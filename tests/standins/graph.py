@@ -37,6 +37,7 @@ class Graph(Loopback):
         self.has_mailbox = True  # A guest or an unlicensed account has a profile and no mailbox.
         self.proxy_addresses = [f"SMTP:{ME}"]
         self.messages = {}
+        self.files = {}  # By message id.
         self.largest_page = 1000
         self.filtered_limit = 5000
         self.empty_pages = 0  # Before each delta's first entries.
@@ -79,6 +80,20 @@ class Graph(Loopback):
         self.report(message)
         return message
 
+    def attach(self, message, name, content, **fields):
+        self.files.setdefault(message["id"], []).append(
+            {
+                "@odata.type": "#microsoft.graph.fileAttachment",
+                "id": f"AAMkAtt{next(self._numbers)}=",
+                "name": name,
+                "contentType": "application/octet-stream",
+                "size": len(content),
+                "isInline": False,
+                "contentBytes": base64.b64encode(content).decode(),
+                **fields,
+            }
+        )
+
     def report(self, message, entry=None):
         """Put a message, or the given entry for it, into its folder's next delta."""
         self.changes.append((message["parentFolderId"], message["id"], entry))
@@ -117,7 +132,7 @@ class Graph(Loopback):
         if 'IdType="ImmutableId"' not in call.headers.get("Prefer", ""):
             return error(400, "ErrorInvalidIdMalformed")
         if collection == "messages":
-            return self._message(name, call)
+            return self._files(name, rest.partition("/")[2], call) if rest else self._message(name, call)
         if not (folder := self.folder(name)):
             return error(404, "ErrorFolderNotFound")
         if rest == "childFolders":
@@ -146,6 +161,14 @@ class Graph(Loopback):
         if not message or (soft_deleted and not self.shows_soft_deleted):
             return error(404, "ErrorItemNotFound")
         return Reply(self._rendered(_selected(message, call.arguments["$select"]), call))
+
+    def _files(self, message, name, call):
+        files = self.files.get(message, [])
+        if message not in self.messages:
+            return error(404, "ErrorItemNotFound")
+        if name:
+            return Reply(next(each for each in files if each["id"] == name))
+        return Reply({"value": [_selected(each, call.arguments["$select"]) for each in files]})
 
     def _delta(self, folder, call):
         token = call.arguments.get("$skiptoken") or call.arguments.get("$deltatoken")

@@ -67,6 +67,8 @@ def _show(answer: Answer) -> None:
         writer = one_line(cited.from_, 30) + (f", via {one_line(cited.via, 30)}" if cited.via else "")
         writer += " (stranger)" if cited.stranger else ""
         say(f"  {cited.at:%Y-%m-%d}  {writer}  {one_line(cited.ref, 1000)}", dim=True)
+        if cited.file:
+            say(f"    in {one_line(cited.file, 300)}", dim=True)
         if one_line(cited.quote, 30).rstrip("…") not in (answer.answer or ""):
             say(f"    “{one_line(cited.quote, 110)}”", dim=True)
     if len(shown) > _SOURCES_SHOWN:

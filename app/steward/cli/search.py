@@ -1,5 +1,6 @@
 """`steward search`, `get` and `embeddings`."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -17,6 +18,8 @@ from steward.store.home import Home, default_path
 
 if TYPE_CHECKING:
     from steward.recall.status import Status
+
+_FILE_PREVIEW = 2000
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -57,13 +60,19 @@ def search(query: tuple[str, ...], limit: int, as_json: bool, **filters: str | N
 
 @click.command()
 @click.argument("ref")
+@click.option("--attachment", metavar="NAME", help="Print all the text of this attachment, and of no other.")
 @json_option
-def get(ref: str, as_json: bool) -> None:
-    """Print one message, claim or note in full."""
+def get(ref: str, attachment: str | None, as_json: bool) -> None:
+    """Print one message, claim or note in full, with its attachments."""
     from steward.recall import records
 
-    record = call("recall/get", ref=ref) if is_keyed() else plain(records.get(Home.open(), ref))
+    if is_keyed():
+        record = call("recall/get", ref=ref, attachment=attachment)
+    else:
+        record = plain(records.get(Home.open(), ref, attachment=attachment))
     emit(record, as_json, _print_record)
+    for file in () if as_json else record.get("attachments", ()):
+        _print_file(file, whole=attachment is not None)
 
 
 @click.command()
@@ -129,6 +138,8 @@ def _print_hits(hits: list[Json]) -> None:
         day = datetime.fromisoformat(hit["at"]).astimezone().date()
         say(one_line(f"{day} · {hit['from']} · {hit['subject']}".rstrip(" ·"), 120), bold=True)
         say(f"  {hit['snippet']}")
+        if hit.get("file"):
+            say(f"  in {one_line(hit['file'], 300)}")
         print_open_questions(hit)
         say(f"  {one_line(hit['ref'], 1000)}", dim=True)
     if not hits:
@@ -156,6 +167,19 @@ def _print_record(record: Json) -> None:
     if record["rest"]:
         say(f"\n{record['rest']}", dim=True)
     print_open_questions(record)
+
+
+def _print_file(file: Json, *, whole: bool) -> None:
+    size = f", {max(round(file['size'] / 1000), 1):,} kB" if file["size"] else ""
+    note = "" if file["state"] == "read" else f": {file['note']}"
+    say(f"\nAttachment {one_line(file['name'], 200)}{size}{note}", bold=True)
+    text = "\n".join(
+        f"[{file['unit']} {page['number']}]\n{page['text']}" if file["unit"] else page["text"] for page in file["pages"]
+    )
+    if text:
+        say(text if whole else text[:_FILE_PREVIEW])
+    if text[_FILE_PREVIEW:] and not whole:
+        say(f"… For all of it, add --attachment {shlex.quote(one_line(file['name'], 200))}", dim=True)
 
 
 def _print_status(state: "Status") -> None:

@@ -73,6 +73,10 @@ def _print_status(found: "Status") -> None:
     _row("tokens", f"{found.tokens.today:,} today")
     for reason, number in found.unjudged.items():
         _row("unjudged", f"{count(number, 'message')}, for their {reason}; `steward today` names the latest")
+    if found.attachments:
+        _row("files", ", ".join(f"{size:,} {state.replace('_', ' ')}" for state, size in found.attachments.items()))
+    for unread in found.unread_attachments[-_SET_ASIDE_SHOWN:]:
+        _row("", one_line(str(unread), 1000))
     if found.set_aside:
         _row("set aside", f"{count(len(found.set_aside), 'message')}; `steward run --retry` tries again")
     for each in found.set_aside[-_SET_ASIDE_SHOWN:]:

@@ -42,9 +42,9 @@ def search(
     return searcher.search(query, filters, limit=limit)
 
 
-def get(home: Home, caller: Caller, *, ref: str) -> Record:
-    """One message or note in full, by the `ref` that a result gave, or by note:NAME."""
-    return records.get(home, ref, caller)
+def get(home: Home, caller: Caller, *, ref: str, attachment: str | None = None, from_page: int = 1) -> Record:
+    """One message or note in full, by the `ref` that a result gave, or by note:NAME. `attachment` names one file."""
+    return records.get(home, ref, caller, attachment=attachment, from_page=from_page)
 
 
 def ask(

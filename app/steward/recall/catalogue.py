@@ -34,7 +34,8 @@ _ROW = np.dtype(
 _LOAD = """
     SELECT passages.id, coalesce(passages.message, -claim), coalesce(claim, 0),
         iif(venue = 'mail', conversation, coalesce(parent, conversation, claim)), ref, parent,
-        coalesce(sender, author), passages.at, iif(part = 'text' OR ref IS NULL, stop - start, 0), part = 'rest',
+        coalesce(sender, author), passages.at, iif(part = 'text' OR ref IS NULL, stop - start, 0),
+        part IN ('rest', 'file'),
         CASE WHEN venue = 'mail' THEN 0 WHEN venue IS NOT NULL THEN 1 ELSE 2 END, asks, iif(bulk, '', sender_name)
     FROM search_passages AS passages
     LEFT JOIN messages ON messages.id = passages.message LEFT JOIN claims ON claims.id = claim

@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 
 from steward.base.report import Report
 from steward.evidence import messages
+from steward.evidence.attachments import stored
 from steward.evidence.message import StoredMessage
+from steward.evidence.parts import UNNAMED
 from steward.memory import claims
 from steward.memory.claims import Claim
 from steward.recall.words import PASSAGE_CHARACTERS, index_words, passage_spans
@@ -24,8 +26,9 @@ _MOST_VECTORS = 8
 _MAX_REST_CHARACTERS = 40_000
 _QUESTION = re.compile(r"\?(?!\w)|[？؟]")  # Not the one in a URL.
 _FORWARD = re.compile(r"\s*fwd?\s*:", re.IGNORECASE)
+_WORD_IN_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")  # As in Q3BoardPack.
 
-Part = Literal["text", "rest", "claim"]
+Part = Literal["text", "rest", "claim", "names", "file"]
 
 
 class Passage(NamedTuple):
@@ -39,6 +42,7 @@ class Passage(NamedTuple):
     heading: str
     words: str
     asks: bool = False
+    attachment: int | None = None
 
 
 def run(home: Home) -> Report:
@@ -57,7 +61,7 @@ def catch_up(home: Home) -> int:
             message_ids, claim_ids = _take(db, "message"), _take(db, "claim")
             among = "claims.id IN (SELECT value FROM json_each(?))"
             for_claims = claims.select(home, among, [json.dumps(claim_ids)], wall=None)
-            passages = [each for message in messages.by_id(home, message_ids) for each in _of_message(db, message)]
+            passages = [each for message in messages.by_id(home, message_ids) for each in _of_message(home, message)]
             _insert(db, [*passages, *(each for claim in for_claims for each in _of_claim(claim))])
         indexed += len(message_ids) + len(claim_ids)
         turns.count_done(len(message_ids) + len(claim_ids))
@@ -100,11 +104,15 @@ def passage_text(home: Home, passage: int) -> tuple[str, str] | None:
     """A passage's subject (of mail only) and text as they were written. None once it has been erased."""
     row = home.db.execute(
         "SELECT iif(venue = 'mail', subject, ''), start, stop, "
-        "CASE part WHEN 'text' THEN messages.text WHEN 'rest' THEN rest ELSE claims.text END "
+        "CASE part WHEN 'text' THEN messages.text WHEN 'rest' THEN rest WHEN 'file' THEN files.text "
+        "WHEN 'names' THEN attachments ELSE claims.text END, part "
         "FROM search_passages AS passages LEFT JOIN messages ON messages.id = passages.message "
+        "LEFT JOIN attachments AS files ON files.id = attachment "
         "LEFT JOIN claims ON claims.id = passages.claim WHERE passages.id = ?",
         (passage,),
     ).fetchone()
+    if row and row["part"] == "names":
+        return row[0], f"Attached: {', '.join(json.loads(row[3]))}"
     return (row[0], row[3][row[1] : row[2]]) if row else None
 
 
@@ -117,7 +125,7 @@ def _take(db: sqlite3.Connection, kind: str) -> list[int]:
     return [row[0] for row in taken]
 
 
-def _of_message(db: sqlite3.Connection, message: StoredMessage) -> Iterator[Passage]:
+def _of_message(home: Home, message: StoredMessage) -> Iterator[Passage]:
     if message.state != "present":
         return
     at = message.at.timestamp()
@@ -128,12 +136,32 @@ def _of_message(db: sqlite3.Connection, message: StoredMessage) -> Iterator[Pass
         wants_vector = number < most_vectors and bool(said or (message.venue == "mail" and message.subject))
         asks = _QUESTION.search(message.text, start, stop) is not None
         yield Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, said, asks)
-    if message.rest and not quotes_a_stored_message(db, message):
+    if message.rest and not quotes_a_stored_message(home.db, message):
         # A few words above a long forward: what the message is about is in the forward.
         is_cover_note = len(message.text) < PASSAGE_CHARACTERS / 2 < len(message.rest)
         for number, (start, stop) in enumerate(passage_spans(message.rest[:_MAX_REST_CHARACTERS])):
             said = _spaced(message.rest[start:stop])
             yield Passage(message.id, None, "rest", start, stop, at, is_cover_note and not number, "", said)
+    if message.attachments:
+        yield from _of_files(home, message)
+
+
+def _of_files(home: Home, message: StoredMessage) -> Iterator[Passage]:
+    """The names, and then the text. No passage runs over the end of a page, so each can be cited by one."""
+    at = message.at.timestamp()
+    if message.attachments != (UNNAMED,):
+        names = " ".join(message.attachments)
+        spaced = _spaced(f"{names} {_WORD_IN_A_NAME.sub(' ', names)}")
+        yield Passage(message.id, None, "names", 0, 0, at, False, "", spaced)
+    vectors_left = 0 if message.bulk else _MOST_VECTORS
+    for file in stored.of_message(home, message.id):
+        offset, heading = 0, _spaced(file.name)
+        for page in file.text.split(stored.PAGE_END):
+            for start, stop in passage_spans(page) if page else ():
+                span, said = (offset + start, offset + stop), _spaced(page[start:stop])
+                yield Passage(message.id, None, "file", *span, at, vectors_left > 0, heading, said, False, file.id)
+                vectors_left, heading = vectors_left - 1, ""
+            offset += len(page) + 1
 
 
 def quotes_a_stored_message(db: sqlite3.Connection, message: StoredMessage) -> bool:

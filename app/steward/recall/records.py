@@ -1,7 +1,7 @@
 """The exact record behind a hit: a message, or a claim that cites none."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from steward.base.errors import NotFound
@@ -11,6 +11,7 @@ from steward.memory import claims
 from steward.memory.claims import NOTES, Claim
 from steward.memory.notes import note
 from steward.memory.notes.note import Note, Question, Standing
+from steward.recall import files
 from steward.store.caller import OWNER, Caller
 from steward.store.home import Home
 
@@ -36,9 +37,10 @@ class Record:
     """Of a note: whether the owner stands behind it."""
     questions: tuple[Question, ...] = ()
     """Of a note: its open questions."""
+    attachments: tuple[files.File, ...] = ()
 
 
-def get(home: Home, ref: str, caller: Caller = OWNER) -> Record:
+def get(home: Home, ref: str, caller: Caller = OWNER, *, attachment: str | None = None, from_page: int = 1) -> Record:
     """By `mail:…`, `slack:…`, `claim:…` or a note's name. A claim that the caller may not see does not exist."""
     caller.require("read")
     ref = ref.strip()
@@ -59,7 +61,7 @@ def get(home: Home, ref: str, caller: Caller = OWNER) -> Record:
     if message.state in ("deleted", "forgotten"):
         how = "deleted at its source" if message.state == "deleted" else "forgotten"
         raise NotFound(f"{ref} was {how}, so Steward keeps nothing of it.")
-    return of_message(message)
+    return replace(of_message(message), attachments=files.of_message(home, message, attachment, from_page))
 
 
 def of_message(message: StoredMessage) -> Record:

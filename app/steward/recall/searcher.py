@@ -11,7 +11,7 @@ from steward.base.errors import BadInput
 from steward.evidence import messages
 from steward.memory import claims
 from steward.memory.notes.note import Question, Standing
-from steward.recall import embedder, index, model, people, ranking, records, spelling, vectors
+from steward.recall import embedder, files, index, model, people, ranking, records, spelling, vectors
 from steward.recall.catalogue import Catalogue, Layout, Mask, Positions, Scores
 from steward.recall.downloads import NoModel
 from steward.recall.filters import Filters, known_projects, visible, wanted
@@ -39,6 +39,8 @@ class Hit:
     """The message's row id. None for a claim that cites no message."""
     claim: int | None
     """The claim's row id, when a claim is what matched best."""
+    file: str = ""
+    """The attachment and page that the snippet is from, if it is from one."""
     standing: Standing | None = None
     """Of a note: whether the owner stands behind it."""
     questions: tuple[Question, ...] = ()
@@ -190,6 +192,7 @@ class Searcher:
             score=round(float(score), 4),
             message=key if key > 0 else None,
             claim=claim,
+            file=files.place_of(self._home, int(row["id"])),
             standing=found[0].standing,
             questions=found[0].questions,
         )

@@ -23,7 +23,7 @@ from steward_protocol.quotes import holds_quote
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.txt").read_text(encoding="utf-8")
 _LONGEST_QUOTE = 600
-_MARKED_PARTS = {"forwarded": "forwarded", "quoted": "quoted", "signature": "signature"}
+_MARKED_PARTS = {"forwarded": "forwarded", "quoted": "quoted", "signature": "signature", "attached": "file"}
 
 
 class Source(BaseModel):

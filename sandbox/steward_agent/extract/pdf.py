@@ -20,7 +20,7 @@ def read(content: bytes) -> Document:
 
 def _pages(content: bytes) -> Iterator[str | None]:
     try:
-        with pypdf.apply_configuration(**_LIMITS):
+        with pypdf.apply_configuration(None, **_LIMITS):
             reader = pypdf.PdfReader(io.BytesIO(content))
             # Many are locked only against editing, and open with an empty password.
             if reader.is_encrypted and not reader.decrypt(""):

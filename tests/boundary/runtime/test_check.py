@@ -94,10 +94,12 @@ def test_giving_the_judge_the_collectors_listener_fails_the_check(podman_home, l
     @contextmanager
     def mixed_up(home, agent, runtime):
         with broker_endpoint(home, "collector", runtime) as endpoint:
-            yield endpoint
+            yield {"broker": endpoint}
 
-    monkeypatch.setattr(check, "broker_endpoint", mixed_up)
+    monkeypatch.setattr(check, "broker_for", mixed_up)
     assert failures(check_sandbox(podman_home)) == ["own_routes", "other_routes"]
+    monkeypatch.setattr(check, "_PROBED", ("extractor",))
+    assert failures(check_sandbox(podman_home)) == ["other_routes", "extractor"]
 
 
 def test_a_loosening_setting_exits_4_and_says_where_to_look(podman_home, steward, loosen, monkeypatch):

@@ -20,6 +20,8 @@ class Cited:
     """Set by code, whatever name the sender chose and whatever the judge made of it."""
     via: str = ""
     """Who forwarded or quoted the words, when they are not the sender's own. `from_` is then their author."""
+    file: str = ""
+    """The attachment and page that hold the words, when the message's own text does not."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from steward.evidence.owner.known import known_parties
 from steward.evidence.parties import best_name
 from steward.memory import claim_text, claims
 from steward.memory.claims import Claim
-from steward.recall import index
+from steward.recall import files, index
 from steward.recall.answers.corrected_text import overruled_quotes, without
 from steward.recall.answers.sections import MAX_NAME, WINDOW, sections
 from steward.recall.filters import Filters
@@ -93,7 +93,7 @@ class Gatherer:
         corrections = {each.id: each for each in said if self._is_correction_to_show(each, shown)}
         sources = [Source([self._correction(each)], 1) for each in corrections.values()]
         for row, message in chosen.items():
-            parts = self._sections(message, as_of, overruled, is_stranger=row in strangers)
+            parts = self._sections(message, as_of, overruled, results, is_stranger=row in strangers)
             sources.append(Source(list(parts), scores.get(row, least), tuple(exchanges.get(row, ()))))
         return Found(
             results=results,
@@ -135,7 +135,13 @@ class Gatherer:
         return [claim for history in by_key.values() for claim in history[-_CLAIMS_OF_A_KEY:]]
 
     def _sections(
-        self, message: StoredMessage, as_of: datetime | None, overruled: dict[int, list[str]], *, is_stranger: bool
+        self,
+        message: StoredMessage,
+        as_of: datetime | None,
+        overruled: dict[int, list[str]],
+        results: Results,
+        *,
+        is_stranger: bool,
     ) -> Iterator[Passage]:
         is_mail, own_quotes = message.venue == "mail", overruled.get(message.id, [])
         all_quotes = [quote for quotes in overruled.values() for quote in quotes]
@@ -159,6 +165,16 @@ class Gatherer:
             if may_forward or section.part == "text":
                 text = without(section.text, all_quotes if section.via else own_quotes)
                 yield section.model_copy(update={"text": text})
+        for file, start, stop in files.best_passages(self.home, message.id, results.rarity):
+            if may_forward or not file.forwarded:
+                attached = {
+                    "part": "attached",
+                    "text": without(file.text[start:stop].strip(), all_quotes),
+                    "file": file.place(start),
+                    "subject": f"{file.name}, with {sent.subject}"[:_LONGEST_SUBJECT],
+                    "asked": "",
+                }
+                yield sent.model_copy(update=attached)
         if is_mail and sent.subject.strip():
             yield sent.model_copy(update={"part": "subject", "text": sent.subject, "asked": ""})
         if is_mail and message.sender:

@@ -203,4 +203,6 @@ def _checked(citation: Citation, held: list[Passage]) -> Cited:
         raise Refusal("quote_not_found")
     passage = holding[0]
     writer = passage.writer or "someone unnamed"
-    return Cited(passage.ref, passage.at, writer, citation.quote, passage.trust == "stranger", passage.via)
+    return Cited(
+        passage.ref, passage.at, writer, citation.quote, passage.trust == "stranger", passage.via, passage.file
+    )

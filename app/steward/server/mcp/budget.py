@@ -27,8 +27,9 @@ def encode(value: object) -> str:
 def fit(result: Any, budget: int) -> Fitted:
     """Drop the last entries of the longest lists, then shorten prose. A list's first entry and every ref are kept."""
     data, omitted, shortened = copy.deepcopy(result), 0, False
+    files = data.get("attachments") if isinstance(data, dict) else None  # Each keeps its name, to be asked for by.
     while (excess := len(encode(data)) - budget) > 0:
-        lists = [each for each in _containers(data) if isinstance(each, list) and len(each) > 1]
+        lists = [each for each in _containers(data) if isinstance(each, list) and len(each) > 1 and each is not files]
         prose = [
             (each, name)
             for each in _containers(data)

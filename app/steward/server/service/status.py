@@ -8,6 +8,7 @@ from steward import __version__
 from steward.base.errors import Refused
 from steward.boundary.activity import TokensUsed, tokens_used
 from steward.boundary.proposals.progress import SetAside, set_aside
+from steward.evidence.attachments import stored
 from steward.jobs.progress import Stage, backlog, progress
 from steward.jobs.sources.freshness import SourceState, source_states
 from steward.jobs.triage import unjudged
@@ -40,6 +41,9 @@ class Status:
     set_aside: list[SetAside] = field(default_factory=list)
     unjudged: dict[str, int] = field(default_factory=dict)
     """How many recent messages were not read in full, by reason: language or length."""
+    attachments: dict[str, int] = field(default_factory=dict)
+    """How many are in each state: read, waiting, encrypted and so on."""
+    unread_attachments: list[stored.Unread] = field(default_factory=list)
     schedule: dict[str, Routine] = field(default_factory=dict)
     jobs: dict[str, Run] = field(default_factory=dict)
     tokens: TokensUsed
@@ -64,6 +68,8 @@ def status(home: Home) -> Status:
         progress=progress(home),
         set_aside=set_aside(home),
         unjudged=dict(Counter(each.reason for each in unjudged.unjudged(home))),
+        attachments=dict(stored.counts(home)),
+        unread_attachments=stored.unread(home),
         schedule={
             each.routine: Routine(each.last, max(each.next, now) if service else None)
             for each in plan(home.settings, runs, [each.resume_at for each in sources if each.resume_at], now)

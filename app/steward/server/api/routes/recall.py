@@ -65,9 +65,11 @@ def search(
 
 
 @router.get("/messages/{ref:path}", response_model=Record)
-def get_message(home: CurrentHome, key: WalledReader, ref: str) -> Response:
-    """One message, claim or note in full."""
-    return reply(records.get(home, ref, Caller.of(key)))
+def get_message(
+    home: CurrentHome, key: WalledReader, ref: str, attachment: str | None = None, from_page: int = 1
+) -> Response:
+    """One message, claim or note in full, with the text of its attachments, or of the one that is named."""
+    return reply(records.get(home, ref, Caller.of(key), attachment=attachment, from_page=from_page))
 
 
 @router.post("/ask", response_model=Answer)
