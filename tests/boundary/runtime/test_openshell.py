@@ -22,7 +22,7 @@ from tests.agents import DOUBLING, Numbers, script
 from tests.standins.model import ScriptedModel, use_model
 
 FILES = files_for_review(read_policy(shipped("policies") / "egress.toml"), EXAMPLE_IMAGE)
-AGENTS = ("builtin", "model", "collector")
+AGENTS = ("builtin", "model", "collector", "extractor")
 
 
 def policy_of(agent, files=FILES):
@@ -82,6 +82,7 @@ def test_each_agent_has_only_its_own_routes():
         "builtin": ["POST /v1/proposals/*"],
         "model": ["POST /v1/proposals/*", "POST /v1/inference"],
         "collector": ["POST /v1/proposals/*", "POST /v1/read"],
+        "extractor": ["POST /v1/proposals/*"],
     }
 
 

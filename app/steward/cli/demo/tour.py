@@ -85,6 +85,8 @@ class Tour:
         self._run("run", "repair")
         self._claim(caught and not check(self._home), "The checker caught the broken link, and repair mended it.")
         self._run("ask", "When is the Atlas launch?")
+        self._stage.heading("This answer is in a file that Tom attached")
+        self._run("ask", "How long does restoring the database take?")
 
     def _run(self, *arguments: str) -> None:
         self._stage.command(list(arguments))

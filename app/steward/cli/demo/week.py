@@ -70,6 +70,8 @@ def _mail(entry: dict[str, Any], now: datetime) -> EmailMessage:
     for name, value in entry.get("headers", {}).items():
         mail[name] = value
     mail.set_content(_text(entry, now))
+    for name, text in entry.get("files", {}).items():
+        mail.add_attachment(text, filename=name)
     return mail
 
 
