@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from steward.base.text import count
 from steward.boundary.proposals.progress import count_pending
+from steward.evidence.attachments import stored as attachments
 from steward.evidence.window import triage_since
 from steward.store import turns
 from steward.store.home import Home
@@ -13,6 +14,7 @@ _LABELS = {
     "triage": "Judging recent messages",
     "words": "Indexing words",
     "memory": "Reading messages into memory",
+    "extract": "Reading attachments",
     "index": "Embedding passages for search by meaning",
 }
 
@@ -36,6 +38,7 @@ def progress(home: Home) -> list[Stage]:
     """Each long job that has work left, in the order in which they run. Empty when all is up to date."""
     stored, remaining = turns.stored_progress(home), backlog(home)
     remaining["index"] = remaining.pop("embedding")
+    remaining["extract"] = attachments.counts(home)["waiting"]
     remaining["words"] = home.db.execute("SELECT count(*) FROM search_pending").fetchone()[0]
     return [_stage(home, job, stored.get(job, turns.Progress()), remaining[job]) for job in _LABELS if remaining[job]]
 

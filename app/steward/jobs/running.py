@@ -21,11 +21,12 @@ from steward.store.job_runs import record_run
 JOBS = {
     "watch": "Take in what is new in the watched folders",
     "collect": "Fetch new messages from the connected sources",
-    "extract": "Read the text of attached files",
+    "unpack": "Take mail's body and files out of winmail.dat",
     "triage": "Find and close obligations",
     "review": "Lapse quiet items and link items to priorities",
     "words": "Index new messages for search by words",
     "memory": "Extract claims and write the pages",
+    "extract": "Read the text of attached files",
     "retention": "Clear expired messages and finish erasures",
     "notes": "Write the notes' files, and drop what has expired from the board and scratch",
     "repair": "Mend the pages' mechanical defects",
@@ -35,7 +36,7 @@ JOBS = {
 }
 READING = ("watch", "collect")
 """The jobs that bring new messages in."""
-JUDGING = ("triage", "words", "memory", "retention", "notes", "index")
+JUDGING = ("unpack", "triage", "words", "memory", "extract", "retention", "notes", "index")
 """The jobs that new messages make work for."""
 
 
@@ -47,6 +48,8 @@ def _entry_point(name: str) -> Callable[[Home], Report]:
             from steward.jobs.watching.job import run
         case "collect":
             from steward.jobs.sources.job import run
+        case "unpack":
+            from steward.jobs.extract.job import unpack as run
         case "extract":
             from steward.jobs.extract.job import run
         case "triage":

@@ -98,6 +98,14 @@ def test_a_winmail_gives_its_mail_a_body_and_files_once(home):
     assert found(home, "mezzanine") == [(ref, "lease.pdf, page 3")]
 
 
+def test_triage_waits_for_a_winmails_body_and_for_no_other_file(home, steward):
+    ref = receive(home, mail("", {"WINMAIL.DAT": winmail("Can you sign the waiver by Friday?", lease_pdf=LEASE)}))
+    steward("run", "unpack")
+    steward("run", "triage")
+    assert [each["sources"] for each in printed(steward, "list")] == [[ref]]
+    assert stored.counts(home) == {"unpacked": 1, "waiting": 1}
+
+
 def test_an_extractor_cannot_write_a_mails_body_or_add_files_from_another_kind_of_file(home):
     ref = receive(home, mail("", {"lease.pdf": LEASE}))
     offer = ExtractWork(home).next_offer(frozenset())

@@ -1,23 +1,30 @@
-"""The extract job."""
+"""The unpack and extract jobs."""
 
 from steward.base.report import Report
 from steward.base.text import count
 from steward.evidence.attachments import stored
+from steward.store import turns
 from steward.store.home import Home
 
 _NAMED = 5
 _LEAST_FREED_BYTES = 32 * 2**20
 
 
-def run(home: Home) -> Report:
-    if not home.db.execute("SELECT 1 FROM attachments WHERE state = 'waiting'").fetchone():
+def unpack(home: Home) -> Report:
+    """A winmail.dat may hold its mail's body, so triage waits for these files, and for no others."""
+    return run(home, names="%.dat")
+
+
+def run(home: Home, *, names: str = "%") -> Report:
+    if not home.db.execute("SELECT 1 FROM attachments WHERE state = 'waiting' AND name LIKE ?", (names,)).fetchone():
         return Report()
     # These load pydantic.
     from steward.boundary.proposals.session import work_through
     from steward.boundary.proposals.work import explain_outage
     from steward.jobs.extract.work import ExtractWork
 
-    work = ExtractWork(home)
+    turns.expect(stored.counts(home)["waiting"])
+    work = ExtractWork(home, names)
     outage = work_through(home, work, "extractor").outage
     _give_back_space(home)
     problems = [explain_outage(outage)] if outage else []

@@ -13,6 +13,7 @@ from steward.evidence.attachments.stored import PAGE_END, UNREADABLE, Unread
 from steward.evidence.mail.html import html_to_text
 from steward.evidence.message import StoredMessage
 from steward.evidence.parts import Part, text_for_files
+from steward.store import turns
 from steward.store.home import Home
 from steward_protocol.extract import (
     MAX_CHARACTERS,
@@ -26,19 +27,20 @@ _MAX_TRIES = 3
 _NEXT = """
     SELECT attachments.*, ref, charset, content FROM attachments JOIN messages ON messages.id = message
     LEFT JOIN attachment_bytes ON attachment = attachments.id
-    WHERE attachments.state = 'waiting' ORDER BY attachments.id DESC LIMIT 1"""
+    WHERE attachments.state = 'waiting' AND name LIKE ? ORDER BY attachments.id DESC LIMIT 1"""
 
 
 class ExtractWork:
     kind: Literal["extract"] = "extract"
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, home: Home, names: str = "%") -> None:
+        """`names` is a LIKE pattern for the files to offer."""
+        self._home, self._names = home, names
         self.counts: Counter[str] = Counter()
         self.unread: list[Unread] = []
 
     def next_offer(self, leased: frozenset[Hashable]) -> Offer | None:
-        while not leased and (row := self._home.db.execute(_NEXT).fetchone()):
+        while not leased and (row := self._home.db.execute(_NEXT, (self._names,)).fetchone()):
             if row["content"] is not None and hashlib.sha256(row["content"]).hexdigest() == row["digest"]:
                 return self._offer(row)
             with self._home.transaction():  # An export holds no bytes, so a restored home has none.
@@ -97,6 +99,7 @@ class ExtractWork:
     def _finish(self, row: sqlite3.Row, state: str, unit: str = "", text: str = "") -> None:
         storing.finish(self._home, row["id"], state, unit, text)
         self.counts[state] += 1
+        turns.count_done(1)
         if state in UNREADABLE:
             self.unread.append(Unread(row["ref"], row["name"], state))
 
