@@ -1,4 +1,4 @@
-"""Graph's mail reads, with the habits that catch collectors out."""
+"""Graph's mail and calendar reads, with the habits that catch collectors out."""
 
 import base64
 import html
@@ -23,6 +23,10 @@ def error(status, code, **headers):
     return Reply({"error": {"code": code, "message": "The stand-in says no."}}, status, headers)
 
 
+def graph_time(at):
+    return {"dateTime": f"{at:%Y-%m-%dT%H:%M:%S}.0000000", "timeZone": "UTC"}
+
+
 def _party(address):
     return {"emailAddress": {"name": name_of(address), "address": address}}
 
@@ -38,6 +42,7 @@ class Graph(Loopback):
         self.proxy_addresses = [f"SMTP:{ME}"]
         self.messages = {}
         self.files = {}  # By message id.
+        self.events = {}  # Whole occurrences, as calendarView lists them.
         self.largest_page = 1000
         self.filtered_limit = 5000
         self.empty_pages = 0  # Before each delta's first entries.
@@ -94,6 +99,29 @@ class Graph(Loopback):
             }
         )
 
+    def schedule(self, subject, *, days_ahead=1, organiser="ben@firm.example", response="accepted", **fields):
+        start = NOW + timedelta(days=days_ahead)
+        event = {
+            "id": f"AAMkEv{next(self._numbers)}=",
+            "subject": subject,
+            "start": graph_time(start),
+            "end": graph_time(start + timedelta(hours=1)),
+            "organizer": _party(organiser),
+            "attendees": [{**_party(ME), "type": "required", "status": {"response": "none"}}],
+            "responseStatus": {"response": response},
+            "body": {"contentType": "text", "content": "Only for those who ask for bodies."},
+            **fields,
+        }
+        return self.events.setdefault(event["id"], event)
+
+    def deliver_about_meeting(self, kind, *, days_ahead=1, **fields):
+        """An eventMessage. Its own properties show only when it is read whole."""
+        start = NOW + timedelta(days=days_ahead)
+        subtype = {"meetingRequest": "Request", "meetingCancelled": ""}.get(kind, "Response")
+        own = {"startDateTime": graph_time(start), "endDateTime": graph_time(start + timedelta(hours=1))}
+        typed = {"@odata.type": f"#microsoft.graph.eventMessage{subtype}", "meetingMessageType": kind}
+        return self.deliver("", **typed | own | fields)
+
     def report(self, message, entry=None):
         """Put a message, or the given entry for it, into its folder's next delta."""
         self.changes.append((message["parentFolderId"], message["id"], entry))
@@ -121,6 +149,8 @@ class Graph(Loopback):
             return Reply({}, 202)
         if call.token not in self.entra.access_tokens:
             return error(401, "InvalidAuthenticationToken")
+        if call.path.endswith("/calendarView"):
+            return self._calendar_view(call)
         if not (route := _ROUTE.fullmatch(call.path)):
             return error(400, "BadRequest")
         collection, name, rest = (route[1] or "").lower(), route[2] or route[3], route[4]
@@ -138,6 +168,18 @@ class Graph(Loopback):
         if rest == "childFolders":
             return self._children(folder, call)
         return self._delta(folder, call) if rest else Reply(self._describe(folder))
+
+    def _calendar_view(self, call):
+        if "Calendars.Read" not in self.entra.consented:
+            return error(403, "ErrorAccessDenied")
+        since, until = (call.arguments[name].rstrip("Z") for name in ("startDateTime", "endDateTime"))
+        events = self.events.values()
+        found = [each for each in events if each["end"]["dateTime"] > since and each["start"]["dateTime"] < until]
+        start = int(call.arguments.get("$skip", 0))
+        end = start + self._size(call)
+        link = f"{self.url}/v1.0/me/calendarView?{urlencode(call.arguments | {'$top': end - start, '$skip': end})}"
+        page = [_selected(each, call.arguments["$select"]) for each in found[start:end]]
+        return Reply({"value": page, **({"@odata.nextLink": link} if found[end:] else {})})
 
     def _describe(self, folder):
         children = sum(each["parent"] == folder for each in self.folders.values())
@@ -160,7 +202,7 @@ class Graph(Loopback):
         soft_deleted = message and message["parentFolderId"] == self.folder("recoverableitemsdeletions")
         if not message or (soft_deleted and not self.shows_soft_deleted):
             return error(404, "ErrorItemNotFound")
-        return Reply(self._rendered(_selected(message, call.arguments["$select"]), call))
+        return Reply(self._rendered(_selected(message, call.arguments.get("$select", ",".join(message))), call))
 
     def _files(self, message, name, call):
         files = self.files.get(message, [])

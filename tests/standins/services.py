@@ -44,8 +44,10 @@ class Services:
             text = text.replace(f"https://{host}", server.url)
         return text
 
-    def connect_outlook(self):
-        request = OutlookSignIn(profile=str(self.profiles["outlook"]), client=CLIENT, tenant=TENANT, device_code=True)
+    def connect_outlook(self, suffix=""):
+        request = OutlookSignIn(
+            profile=f"{self.profiles['outlook']}{suffix}", client=CLIENT, tenant=TENANT, device_code=True
+        )
         connecting.connect_outlook(self.home, request, lambda invitation: None)
         self.approve()
 

@@ -17,6 +17,7 @@ OWNERS = {
     "attachment_bytes": "evidence",
     "attachments": "evidence",
     "erased_phrases": "evidence",
+    "events": "evidence",
     "forgotten_people": "evidence",
     "identity_links": "evidence",
     "messages": "evidence",

@@ -13,9 +13,9 @@ from steward.store.home import Home
 @click.option("--no-model", is_flag=True, help="Give the messages' own sentences, even if a model is connected.")
 @json_option
 def about(subject: tuple[str, ...], no_model: bool, as_json: bool) -> None:
-    """Catch up on a person, project, thread or item.
+    """Catch up on a person, project, meeting, thread or item.
 
-    SUBJECT is a name, an address, words of a subject line, a message's ref, or an item's id.
+    SUBJECT is a name, an address, words of a subject line or title, a ref, an item's id, or `next meeting`.
     """
     from steward.operations.about import composing  # Loads pydantic, which `--help` does not need.
 

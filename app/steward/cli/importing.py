@@ -24,10 +24,10 @@ _FAILURES_SHOWN = 20
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False), metavar="PATH...")
 @json_option
 def import_(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Read mail files and Slack exports.
+    """Read mail files, calendars and Slack exports.
 
-    Takes mbox, .eml, .emlx, Maildir, .pst, .msg and Slack exports, as files, folders, zips or gzips. It is safe to stop
-    and to repeat.
+    Takes mbox, .eml, .emlx, Maildir, .pst, .msg, .ics and Slack exports, as files, folders, zips or gzips.
+    It is safe to stop and to repeat.
     """
     from steward.evidence.importing import import_paths
 
@@ -57,7 +57,8 @@ def _show(result: "Imported", *, is_served: bool) -> None:
         "skipped (spam, trash, drafts, notices)": result.skipped,
         "could not be read": len(result.failed),
     }
-    added = f"Added {count(result.added, 'message')}"
+    mails, events = count(result.added - result.events, "message"), count(result.events, "event")
+    added = f"Added {events if 0 < result.events == result.added else mails + f' and {events}' * bool(result.events)}"
     say("; ".join([added, *(f"{number:,} {label}" for label, number in others.items() if number)]) + ".")
     for failure in result.failed[:_FAILURES_SHOWN]:
         say(f"  {one_line(failure.where, 300)}: {failure.reason}", fg="yellow")

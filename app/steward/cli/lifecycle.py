@@ -63,6 +63,7 @@ def describe(result: "Forgetting") -> str:
     parts = [count(result.messages, "message"), count(result.items, "item"), count(result.claims, "claim")]
     lines = [f"{'Forgot' if result.done else 'This forgets'} {parts[0]}, {parts[1]} and {parts[2]}, and with them:"]
     listed = {
+        "events": [f"{result.events:,}, with every occurrence"] if result.events else [],
         "people": result.people,
         "pages, with your notes on them": result.pages,
         "preferences": result.preferences,

@@ -21,6 +21,7 @@ SECTIONS = {
     "Start": {"demo.command": "demo", "init": "init", "importing": "import exclude", "watch": "watch", "run": "run"},
     "Your list": {
         "today": "today",
+        "agenda": "agenda",
         "obligations": "list show",
         "maybe": "maybe",
         "draft": "draft",

@@ -5,6 +5,7 @@ import shlex
 import click
 
 from steward.base.text import count
+from steward.cli.agenda import print_meetings
 from steward.cli.obligations import print_item
 from steward.cli.output import emit, json_option, one_line, say
 from steward.operations.brief.today import Brief, today
@@ -26,6 +27,9 @@ def print_brief(brief: Brief) -> None:
     doubts = [source.note for source in brief.sources if source.stale] + brief.warnings
     for doubt in doubts:
         say(f"! {one_line(doubt, 600)}", fg="yellow")
+    if brief.meetings:
+        say("\nMeetings", bold=True)
+        print_meetings(brief.meetings, brief.now.date())
 
     sections = {"Needs you": brief.needs_you, "You promised": brief.promised, "To chase": brief.chase}
     for heading, items in sections.items():

@@ -133,7 +133,8 @@ def _say_record(result: "Verification | CheckedExport") -> None:
         f"{receipts.kept:,} kept" + (f", {faults:,} FAULTY" if faults else ", all valid" * bool(receipts.kept)),
     )
     for kind, held in result.collected.items():
-        _row(kind, held.summary)
+        if kind == "messages" or held.bound or held.faulty:
+            _row(kind, held.summary)
     _row(
         "audit",
         f"BROKEN at event {chain.broken_at}" if chain.broken_at else f"{count(chain.length, 'event')}, unbroken",

@@ -8,21 +8,23 @@ from pathlib import Path
 
 from steward.evidence import tree
 from steward.evidence.bounds import MAX_MAIL_BYTES, MAX_NESTING, Unreadable
-from steward.evidence.findings import Failure, Finding
+from steward.evidence.calendar.parts import MAX_FILE_BYTES, is_calendar
+from steward.evidence.findings import Calendar, Failure, Finding
 from steward.evidence.mail import mbox
 from steward.evidence.mail.files import is_emlx, is_mail, is_mbox, read_emlx, read_entry, read_mail
 from steward.evidence.mail.folders import place_of_folder
 from steward.evidence.outlook_files.reader import MSG, PST, OutlookFiles
 from steward.evidence.owner.identity import Owner
+from steward.evidence.parts import CALENDAR, Part
 from steward.evidence.slack.export import DAY_FILE, LISTINGS, Export
 from steward.evidence.tree import File, Folder
 
-FORMATS = "Steward reads mbox, .eml, .emlx, Maildir, .pst, .msg and Slack exports, and zips of them."
 MAILDIR = ("cur", "new")
+FORMATS = "Steward reads mbox, .eml, .emlx, Maildir, .pst, .msg, .ics and Slack exports, and zips of them."
 _SLACK_UPLOADS = ("attachments", "__uploads")
 _THUNDERBIRD_MAIL = ("ImapMail", "Mail")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_MEANT_AS_INPUT = re.compile(r"\.(?:emlx?|mbox|mbx|pst|ost|msg|zip|tar|tgz)(?:\.gz)?$", re.IGNORECASE)
+_MEANT_AS_INPUT = re.compile(r"\.(?:emlx?|mbox|mbx|pst|ost|msg|ics|zip|tar|tgz)(?:\.gz)?$", re.IGNORECASE)
 _LITTER = re.compile(r"\._.*|__MACOSX|\.DS_Store|\.git|\.notmuch|FC:.*|nstmp(?:-\d+)?", re.DOTALL)
 
 
@@ -97,6 +99,9 @@ class Discovery:
             yield from self._mail(file, tree.join(blocks, MAX_MAIL_BYTES))
         elif is_emlx(start):
             yield read_emlx(file, tree.join(blocks, MAX_MAIL_BYTES), self._owner)
+        elif is_calendar(start):
+            content = tree.join(blocks, MAX_FILE_BYTES)
+            yield Calendar(file.where, Part(file.parts[-1], CALENDAR, len(content), lambda: content))
         elif start.startswith(PST):
             yield from self._outlook.read_pst(file)
         elif wanted and start.startswith(MSG):

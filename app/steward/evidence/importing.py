@@ -9,8 +9,12 @@ from pathlib import Path
 
 from steward.base.clock import DAY, instant
 from steward.base.errors import BadInput
-from steward.evidence import intake, parties
+from steward.evidence import intake, messages, parties
 from steward.evidence.attachments import storing
+from steward.evidence.bounds import Unreadable
+from steward.evidence.calendar.events import Intake
+from steward.evidence.calendar.parts import file_events, mail_events
+from steward.evidence.calendar.version import Events
 from steward.evidence.discovery import FORMATS, Discovery
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.findings import Calendar, Failure, Finding, Skipped, WithParts
@@ -41,6 +45,8 @@ class Imported:
     skipped: int
     failed: list[Failure]
     hints: list[str]
+    events: int = 0
+    """How many of those added are events from calendars."""
 
     @property
     def read(self) -> int:
@@ -78,7 +84,7 @@ def import_findings(home: Home, findings: Iterable[Finding], progress: Callable[
         request_judging(home)
     if unnamed := run.failures - len(run.failed):
         run.failed.append(Failure(f"{unnamed:,} more", f"Only the first {_MOST_FAILURES_NAMED:,} are named."))
-    return Imported(**counts, failed=run.failed, hints=run.hints())
+    return Imported(**counts, failed=run.failed, hints=run.hints(), events=run.events)
 
 
 class _Run:
@@ -86,20 +92,23 @@ class _Run:
         self._home, self._owner, self._progress = home, owner, progress
         self._disowned = 0
         self._exclusions = load_exclusions(home)
+        self._events = Intake(home, owner.identities, self._exclusions)
         self._batch: list[tuple[Message, tuple[Part, ...]]] = []
         self._characters = self._part_bytes = 0
         self._newest = 0.0
         self._has_own: dict[str, bool] = {}
         self.counts: Counter[str] = Counter()
         self.failed: list[Failure] = []
-        self.failures = 0
+        self.failures = self.events = 0
 
     def take(self, finding: Finding) -> None:
         if isinstance(finding, Message):
             self._queue(finding, ())
         elif isinstance(finding, WithParts):
             self._queue(finding.message, finding.parts)
-        elif isinstance(finding, Skipped | Calendar):
+        elif isinstance(finding, Calendar):
+            self._take_calendar(finding)
+        elif isinstance(finding, Skipped):
             self.counts["skipped"] += 1
         elif isinstance(finding, Failure):
             self.failures += 1
@@ -107,6 +116,29 @@ class _Run:
                 self.failed.append(finding)
         else:
             parties.record_slack_users(self._home, finding)
+
+    def _take_calendar(self, calendar: Calendar) -> None:
+        try:
+            events = file_events(calendar.part)
+        except Unreadable as error:
+            return self.take(Failure(calendar.where, str(error)))
+        with self._home.transaction():
+            stored = self._events.put(str(Path(calendar.where).absolute()), events.versions)
+        self.events += len(stored.added)
+        self.counts.update(added=len(stored.added), duplicate=len(stored.unchanged), excluded=stored.excluded)
+        if not (events.versions or events.faults):
+            self.take(Failure(calendar.where, "It is a calendar with no events. Tasks and journals are not read."))
+        return self._name_faults(calendar.where, events)
+
+    def _take_invitations(self, ref: str, parts: Sequence[Part]) -> None:
+        events = mail_events(parts)
+        if (events.versions or events.faults) and (mail := messages.get(self._home, ref)).state == "present":
+            self._events.put(ref, events.versions, message=mail)
+            self._name_faults(f"{mail.origin}, {ref}", events)
+
+    def _name_faults(self, where: str, events: Events) -> None:
+        for name, reason in events.faults:
+            self.take(Failure(f"{where}, {name}", reason))
 
     def _queue(self, message: Message, parts: tuple[Part, ...]) -> None:
         self._batch.append((message, parts))
@@ -131,6 +163,7 @@ class _Run:
                     service = "mail" if message.venue == "mail" else "slack"
                     self._has_own[service] = message.own or self._has_own.get(service, False)
                     if parts and (ref := intake.ref_of(self._home, message)):
+                        self._take_invitations(ref, parts)
                         for take_parts in PART_TAKERS:
                             take_parts(self._home, ref, message, parts)
         self._batch, self._characters, self._part_bytes = [], 0, 0

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from steward.evidence import bounds, erased_quotes, learning, messages, parties
 from steward.evidence.attachments import storing
 from steward.evidence.bounds import fingerprint, identifier, one_line, storable
+from steward.evidence.calendar import events
 from steward.evidence.exclusions import Exclusions, load_exclusions
 from steward.evidence.mail.quoting import split_body
 from steward.evidence.message import Addressee, Addressing, Folder, Message, State, StoredMessage
@@ -106,6 +107,7 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
         if rows:
             db.execute("DELETE FROM margins WHERE message IN (SELECT value FROM json_each(?))", (ids,))
         if rows and state != "cleared":
+            events.erase_with(home, [row["id"] for row in rows], state)
             db.execute("DELETE FROM thread_keys WHERE message IN (SELECT value FROM json_each(?))", (ids,))
             for row in rows:
                 erased_quotes.remember(db, row)

@@ -28,7 +28,8 @@ _RAISE = f"""
     VALUES (:id, :message, :kind, :title, :quote, :due, :counterparty, :priority, :at, :at,
         :maybe, :confidence, :signals, :occasion)
     ON CONFLICT DO UPDATE SET title = :title, quote = :quote, due = coalesce({_CHASERS_DATE}, :due),
-        priority = :priority, maybe = :maybe, confidence = :confidence, signals = :signals, occasion = :occasion
+        priority = :priority, maybe = :maybe, confidence = :confidence, signals = :signals, occasion = :occasion,
+        invitation = NULL
     RETURNING id"""
 # What a reply answers: its parent, or in a direct chat the other person's last message.
 _ANSWERED_ASKS = """
@@ -75,7 +76,7 @@ def record_verdict(home: Home, message: StoredMessage, findings: list[Finding]) 
         findings = [_with_known_title(each, titles[each.kind]) for each in findings if each.kind in titles]
     found = [_raise(home, message, finding) for finding in findings if not _is_chaser(home, message, finding.kind)]
     for row in earlier:
-        if row["id"] in found or row["status"] != "open":
+        if row["id"] in found or row["status"] != "open" or row["invitation"]:
             continue
         if row["unscored"] or row["rescored_at"]:
             home.db.execute(

@@ -10,6 +10,7 @@ WORDING: dict[LapseReason, str] = {
     "overdue": "it is long overdue, and nobody has chased it lately",
     "occasion_passed": "its occasion has passed",
     "no_longer_raised": "its message was judged again, and no longer raises it",
+    "invitation_settled": "your calendar shows the invitation as answered or gone",
 }
 DAYS_AFTER_UPGRADE = 7
 """How long an upgraded home has to see its rescored items before their dates can lapse them."""

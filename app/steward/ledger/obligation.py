@@ -7,7 +7,7 @@ from typing import Literal
 Kind = Literal["ask", "promise", "waiting"]
 Tier = Literal["high", "medium", "low"]
 Status = Literal["open", "snoozed", "lapsed", "done", "ignored"]
-LapseReason = Literal["quiet", "overdue", "occasion_passed", "no_longer_raised"]
+LapseReason = Literal["quiet", "overdue", "occasion_passed", "no_longer_raised", "invitation_settled"]
 
 TIERS: tuple[Tier, ...] = ("high", "medium", "low")
 

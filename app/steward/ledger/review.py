@@ -1,4 +1,4 @@
-"""The review job: lapse what is over or went quiet, and look again at links to priorities."""
+"""The review job: follow invitations, lapse what is over or went quiet, and look again at links to priorities."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -6,6 +6,7 @@ from datetime import datetime
 from steward.base.report import Report
 from steward.base.text import count
 from steward.ledger import rows
+from steward.ledger.invitations import follow_invitations
 from steward.ledger.lapsing import Patience, why_it_lapses
 from steward.ledger.linking import relink
 from steward.ledger.obligation import Obligation
@@ -24,14 +25,18 @@ def run(home: Home) -> Report:
         for item in _lapsed_early(home, now, patience):
             rows.save_state(home, item.id, item.state)
             audit.record(home, "item_revived", item=item.id, reason="clock_set_back")
+        invited = follow_invitations(home)
         lapsing = [(item, reason) for item in rows.load(home) if (reason := why_it_lapses(item, now, patience))]
         for item, reason in lapsing:
             rows.lapse(home, item.id, reason)
     relink(home)
-    if not lapsing:
-        return Report()
-    summary = f"{count(len(lapsing), 'item')} lapsed as past, long overdue or quiet; `steward list --all` shows them."
-    return Report(summary, {"lapsed": len(lapsing)})
+    counts = {name: number for name, number in (("invitations", invited), ("lapsed", len(lapsing))) if number}
+    lapsed = count(len(lapsing), "item")
+    lines = {
+        "invitations": f"{count(invited, 'invitation')} to answer.",
+        "lapsed": f"{lapsed} lapsed as past, long overdue or quiet; `steward list --all` shows them.",
+    }
+    return Report(" ".join(lines[name] for name in counts), counts)
 
 
 def _lapsed_early(home: Home, now: datetime, patience: Patience) -> list[Obligation]:

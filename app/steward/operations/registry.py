@@ -16,6 +16,7 @@ from steward.memory import board, capabilities, scratch
 from steward.memory.notes import files, listing, questions, saving
 from steward.operations import recall
 from steward.operations.about.composing import about_for_agent
+from steward.operations.agenda import agenda_for_agent
 from steward.operations.drafts.drafting import draft_for_agent
 from steward.recall.searcher import Searcher
 from steward.store.caller import Caller, Need
@@ -83,6 +84,7 @@ OPERATIONS = {
     for each in (
         Operation("whoami", "read", whoami),
         Operation("recall/today", "mail", recall.today),
+        Operation("recall/agenda", "mail", agenda_for_agent),
         Operation("recall/search", "read", recall.search),
         Operation("recall/get", "read", recall.get),
         Operation("recall/ask", "mail", recall.ask),

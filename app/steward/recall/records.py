@@ -6,6 +6,7 @@ from datetime import datetime
 
 from steward.base.errors import NotFound
 from steward.evidence import messages
+from steward.evidence.calendar import finding, meetings
 from steward.evidence.message import StoredMessage
 from steward.memory import claims
 from steward.memory.claims import NOTES, Claim
@@ -41,7 +42,7 @@ class Record:
 
 
 def get(home: Home, ref: str, caller: Caller = OWNER, *, attachment: str | None = None, from_page: int = 1) -> Record:
-    """By `mail:…`, `slack:…`, `claim:…` or a note's name. A claim that the caller may not see does not exist."""
+    """By `mail:…`, `slack:…`, `event:…`, `claim:…` or a note's name. A claim hidden from the caller does not exist."""
     caller.require("read")
     ref = ref.strip()
     if ref.startswith("note:") or _NOTE_NAME.fullmatch(ref):
@@ -57,6 +58,8 @@ def get(home: Home, ref: str, caller: Caller = OWNER, *, attachment: str | None 
             )
         return of_claim(home, caller, claim)
     caller.require("mail")
+    if ref.startswith(meetings.REF):
+        return _of_meeting(finding.by_ref(home, ref))
     message = messages.get(home, ref)
     if message.state in ("deleted", "forgotten"):
         how = "deleted at its source" if message.state == "deleted" else "forgotten"
@@ -91,6 +94,19 @@ def of_claim(home: Home, caller: Caller, claim: Claim) -> Record:
         state=claim.state,
         parent=claim.ref,
         origin=claim.page,
+    )
+
+
+def _of_meeting(meeting: meetings.Meeting) -> Record:
+    people = [f"{each.name} <{each.address}>" for each in meeting.people]
+    return Record(
+        ref=meeting.ref,
+        at=meeting.start,
+        from_=meeting.organiser,
+        subject=meeting.title,
+        text="\n".join([finding.described(meeting), *people]),
+        state="present",
+        parent=next(reversed(meeting.sources), None),
     )
 
 

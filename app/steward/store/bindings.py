@@ -19,7 +19,11 @@ from typing import Any
 from steward.store import audit
 from steward.store.database import reading
 
-COLLECTED = {"messages": "collected OR id IN (SELECT message FROM arrivals)", "attachments": "collected"}
+COLLECTED = {
+    "messages": "collected OR id IN (SELECT message FROM arrivals)",
+    "attachments": "collected",
+    "events": "collected",
+}
 """Each table that is bound, and which of its rows must be. Its key is an integer `id` that is never used twice."""
 
 UPGRADED, ACCEPTED = "upgraded", "accepted"

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from steward.evidence.bounds import MAX_MAIL_BYTES, MIB, Unreadable
+from steward.evidence.calendar.parts import invitation_text
 from steward.evidence.findings import Failure, Finding, Skipped, WithParts
 from steward.evidence.mail import emlx, mbox
 from steward.evidence.mail.fields import Mail, mail_message
@@ -78,7 +79,7 @@ def read_raw(raw: bytes, file: File, folder: Place, arrived: datetime, owner: Ow
     body = Body(headers, content)
     mail = Mail(
         headers=headers,
-        body=body.text,
+        body=body.text if body.text.strip() else invitation_text(body.parts) or body.text,
         folder=place,
         arrived=arrived,
         automatic=body.answers_meeting,

@@ -10,7 +10,7 @@ from steward.store.keys import USES
 EXPORTED_TABLES = (
     *("audit", "owner", "changes", "bindings"),
     *("messages", "thread_keys", "sent_to", "margins", "parties", "progress", "erased_phrases", "forgotten_people"),
-    "attachments",
+    *("attachments", "events"),
     *("priorities", "obligations", "follow_ups", "corrections", "undo_log"),
     *("withheld", "disclosures"),
     *("pins", "sources", "reads", "holds", "cursors", "mail_items", "receipts", "arrivals"),

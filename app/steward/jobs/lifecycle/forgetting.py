@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from steward.base.errors import BadInput
 from steward.base.files import read_edited
 from steward.evidence import erased_quotes, intake, parties
+from steward.evidence.calendar import events
 from steward.evidence.owner import priorities
 from steward.evidence.phrases import phrases
 from steward.jobs.lifecycle import scrubbing
@@ -37,10 +38,12 @@ class Forgetting:
     repeated_in: list[str] = field(default_factory=list)
     """Messages and files of others' or the owner's own writing that hold a whole forgotten sentence. They stay."""
     problems: list[str] = field(default_factory=list)
+    events: int = 0
+    """Those that were named. Others go with their messages and organisers."""
 
     @property
     def is_empty(self) -> bool:
-        return not (self.messages or self.people or self.histories)
+        return not (self.messages or self.people or self.histories or self.events)
 
 
 def plan(home: Home, target: Target) -> Forgetting:
@@ -56,6 +59,7 @@ def plan(home: Home, target: Target) -> Forgetting:
         preferences=[str(rule) for rule in read_preferences(home).rules if rule.subject in subjects],
         histories=len(target.histories),
         hints=target.hints,
+        events=len(target.events),
     )
 
 
@@ -77,7 +81,9 @@ def _erase(home: Home, target: Target) -> None:
         erasure.remove_items(home, target.messages, target.people)
         intake.erase(home, target.messages, "forgotten")
         erased_quotes.drop_quoted_history(home, target.histories)
+        events.forget(home, target.events)
         if target.people:
+            events.remove_people(home, target.people)
             parties.remove(home, set(target.people))
             if target.kind == "person":
                 parties.mark_forgotten(home, target.people)

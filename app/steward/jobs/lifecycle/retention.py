@@ -30,6 +30,7 @@ _UNFINISHED = "An erasure is not finished, so its text may still be on disk. Run
 def run(home: Home) -> Report:
     scrubbing.remove_leftovers(home)
     cleared = _clear(home)
+    _drop_past_events(home)
     deletions = scrubbing.is_unfinished(home) and not cleared
     failures = scrubbing.finish(home)
     summary = "Scrubbed erased text from the home." if deletions and not failures else ""
@@ -67,6 +68,14 @@ def _clear(home: Home) -> int:
         row = (notice.warned_at, notice.seen_at, notice.spans.collected_days, notice.spans.imported_days)
         db.execute("INSERT INTO retention VALUES (?, ?, ?, ?)", row)
     return cleared
+
+
+def _drop_past_events(home: Home) -> None:
+    from steward.evidence.calendar import events  # `today` loads this module only for its warnings.
+
+    if over := events.expired(home):
+        with home.transaction():
+            events.remove(home, over, "cleared")
 
 
 def _warning(home: Home) -> list[str]:

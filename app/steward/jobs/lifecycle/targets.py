@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from steward.base.errors import BadInput, NotFound
 from steward.evidence import identity_links, messages, parties
+from steward.evidence.calendar import events, meetings
 from steward.evidence.exclusions import Exclusions
 from steward.evidence.owner.identity import load_owner, party_id
 from steward.ledger.preferences.rule import channel_subject
@@ -28,15 +29,20 @@ class Target:
     histories: list[int] = field(default_factory=list)
     """Other messages whose quoted history names these people."""
     hints: list[str] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+    """Their keys."""
 
 
 def by_ref(home: Home, refs: Iterable[str]) -> Target:
-    found = []
+    found, keys = [], set()
     for ref in map(str.strip, refs):
+        if ref.startswith(meetings.REF):
+            keys |= events.held(home, meetings.key_of(ref))
+            continue
         if not ref.startswith(("mail:", "slack:")) and "@" in ref:
             raise BadInput(f"{ref!r} is not a ref. For a mail, write mail:ID. For a person, use --person ADDRESS.")
         found.append(messages.get(home, ref))
-    return Target("ref", sorted({each.id for each in found if each.state != "forgotten"}))
+    return Target("ref", sorted({each.id for each in found if each.state != "forgotten"}), events=sorted(keys))
 
 
 def by_person(home: Home, who: str) -> Target:
@@ -55,7 +61,7 @@ def by_person(home: Home, who: str) -> Target:
     for each in identities:
         sent += _ids(home, f"sender = ? AND {_HELD}", each)
         quoting += _ids(home, "rest != '' AND instr(lower(rest), ?)", each)
-    if not (sent or quoting or home.db.execute(_MENTIONS, (party,)).fetchall()):
+    if not (sent or quoting or home.db.execute(_MENTIONS, (party,)).fetchall() or party in events.people_named(home)):
         raise NotFound(f"Steward has not seen {party}. `steward people` shows everyone's identities.")
     others = {each.first for each in identity_links.suggestions(home) if each.second in identities}
     others |= {each.second for each in identity_links.suggestions(home) if each.first in identities}
@@ -70,6 +76,7 @@ def by_exclusion(home: Home, exclusions: Exclusions) -> Target:
         for party, email in home.db.execute("SELECT id, coalesce(email, '') FROM parties")
         if exclusions.covers_party(party) or exclusions.covers_party(email)
     }
+    people |= set(filter(exclusions.covers_party, events.people_named(home)))
     covered, histories, channels = [], [], set()
     for message in map(messages.from_row, home.db.execute(f"SELECT * FROM messages WHERE {_HELD} ORDER BY id")):
         if exclusions.covers(message) or message.sender in people:

@@ -82,6 +82,7 @@ def _read(home: Home, broker: Broker, sources: list[Source]) -> tuple[list[Readi
     for reading in readings:
         reading.finish()
         problems[reading.source] += _problems(home, broker, reading, outcome)
+        problems[reading.source] += summary.unread_events(reading.sync.unread_events)
     return readings, problems
 
 

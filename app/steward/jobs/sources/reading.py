@@ -116,7 +116,7 @@ class Reading:
         receipt = check_page(untrusted_page, due=read, pin=sync.pin, policy=self._policy, last_sequence=self._sequence)
         reply = Reply(receipt.status, _object_in(untrusted_page.body))
         status = _SLACK_STATUS.get(str(reply.data.get("error")), reply.status)
-        sync.changes = []
+        sync.changes, sync.new_events = [], []
         if status in (429, 503):
             self.pacing.hold(queued.lane, receipt.retry_after)
         elif status == 504:
@@ -126,9 +126,10 @@ class Reading:
         else:
             self.pacing.release(queued.lane)
             self._take_reply(queued, read, reply)
-        receipts.keep(self._home, receipt, untrusted_page.receipt, sync.changes)
+        receipts.keep(self._home, receipt, untrusted_page.receipt, sync.changes, sync.new_events)
         self._sequence = receipt.sequence
         self.changes.update(change for _, change in sync.changes)
+        self.changes.update("events" for _ in sync.new_events)
 
     def _take_reply(self, queued: Queued, read: Read, reply: Reply) -> None:
         self._answered[read.target] += 1
@@ -142,7 +143,7 @@ class Reading:
                 self.sync.planning_for = queued.run
                 Step.load(queued.step).take(self.sync, reply)
         except Unread as unread:
-            self.sync.changes = []
+            self.sync.changes, self.sync.new_events = [], []
             return self._recover(queued, str(unread))
         self.pages_taken += 1
         return None

@@ -33,22 +33,23 @@ class ReceiptsState:
     keys: list[str]
 
 
-def keep(home: Home, receipt: Receipt, signed: Signed, changes: Sequence[tuple[int, Change]]) -> None:
+def keep(
+    home: Home, receipt: Receipt, signed: Signed, changes: Sequence[tuple[int, Change]], events: Sequence[int] = ()
+) -> None:
     """In the transaction that applies the page."""
     source = receipt.request.source
     row_id = home.db.execute(
         "INSERT INTO receipts (pin, payload, signature, kept) VALUES (?, ?, ?, ?)",
-        (receipt.request.pin, signed.payload, signed.signature, bool(changes)),
+        (receipt.request.pin, signed.payload, signed.signature, bool(changes or events)),
     ).lastrowid
     home.db.execute("UPDATE sources SET sequence = ? WHERE name = ?", (receipt.sequence, source))
     home.db.executemany(
         "INSERT OR IGNORE INTO arrivals VALUES (?, ?, ?)", [(message, row_id, change) for message, change in changes]
     )
-    if changes:
-        audit.record(
-            home, "page_taken", source=source, receipt=row_id, mark=_mark(signed.signature), changes=len(changes)
-        )
+    if total := len(changes) + len(events):
+        audit.record(home, "page_taken", source=source, receipt=row_id, mark=_mark(signed.signature), changes=total)
         _bind(home, changes, row_id)
+        bindings.bind(home.db, "events", dict.fromkeys(events, "arrived"), row_id)
 
 
 def _bind(home: Home, changes: Sequence[tuple[int, Change]], receipt: int | None) -> None:

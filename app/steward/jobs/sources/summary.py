@@ -23,6 +23,7 @@ class Problem:
 def summary(source: str, changes: Counter[str]) -> str:
     parts = [count(changes["arrived"], "new message")] if changes["arrived"] else []
     parts += [f"{changes[change]:,} {change}" for change in ("edited", "deleted", "restored") if changes[change]]
+    parts += [f"{count(changes['events'], 'event')} new or changed"] if changes["events"] else []
     return f"{source.title()}: {', '.join(parts)}." if parts else ""
 
 
@@ -32,6 +33,10 @@ def added_folders(names: list[str]) -> str:
     more = f" and {len(names) - _FOLDERS_NAMED:,} more" if names[_FOLDERS_NAMED:] else ""
     listed = f"{'folders' if names[1:] else 'folder'} {', '.join(names[:_FOLDERS_NAMED])}{more}"
     return f"Now also reading the {listed}. The setting outlook_skip_folders leaves one out."
+
+
+def unread_events(number: int) -> list[Problem]:
+    return [Problem(f"{count(number, 'event')} in Outlook's calendar could not be read.")] if number else []
 
 
 def restarted(reads: list[Queued]) -> str:

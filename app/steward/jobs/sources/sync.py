@@ -5,6 +5,8 @@ import functools
 from steward.base.clock import DAY
 from steward.boundary import optional_reads
 from steward.evidence import intake, messages
+from steward.evidence.calendar.events import Intake
+from steward.evidence.calendar.version import Version
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message, StoredMessage
 from steward.evidence.owner.identity import load_owner
@@ -43,6 +45,9 @@ class Sync:
         """The run that the page in hand was planned for. What follows from the page belongs to it too."""
         self.changes: list[tuple[int, receipts.Change]] = []
         """What the page in hand has done to the evidence."""
+        self.new_events: list[int] = []
+        """The rows of events that it has added."""
+        self.unread_events = 0
         self.added_folders: list[str] = []
         """Those that are read for the first time, in a mailbox that has been in sync before."""
         self.was_synced = synced_at is not None
@@ -95,6 +100,14 @@ class Sync:
         if before and message.service_ids:
             self.link(message, after.id)
         return after.id
+
+    def store_events(self, source: str, version: Version, mail: StoredMessage | None = None) -> list[int]:
+        """The rows that now hold it."""
+        stored = Intake(self.home, self.identities, self.exclusions).put(
+            source, [version], message=mail, collected=True
+        )
+        self.new_events += stored.added
+        return stored.added + stored.unchanged
 
     def link(self, message: Message, message_id: int) -> None:
         """Thread a mail that is already held by what this copy says of its conversation."""

@@ -4,23 +4,23 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
-from steward.base.errors import StewardError
+from steward.base.errors import NotFound, StewardError
 from steward.base.text import count
 from steward.boundary.proposals.routing import load_routing
+from steward.evidence.calendar.meetings import Meeting
 from steward.evidence.message import StoredMessage
 from steward.evidence.parties import best_name
-from steward.ledger.listing import Item
 from steward.memory import claims
 from steward.memory.ageing import is_upcoming
-from steward.memory.claim_text import day, names, topic_of
+from steward.memory.claim_text import names, topic_of
 from steward.memory.claims import COPIED_KINDS, Claim
-from steward.memory.pages.lines import OWED, claim_line
+from steward.memory.pages.lines import claim_line
 from steward.memory.trust import trusted_parties
-from steward.operations.about import subjects
+from steward.operations.about import meeting, subjects
 from steward.operations.about.prose import model_lines
 from steward.operations.about.sentences import Sentence, weighed
 from steward.operations.about.subjects import Subject
-from steward.operations.about.summary import About, AboutLine, AboutSection
+from steward.operations.about.summary import About, AboutLine, AboutSection, item_line
 from steward.recall.answers.corrected_text import as_corrected
 from steward.store.caller import Caller
 from steward.store.home import Home
@@ -43,7 +43,9 @@ Parts = dict[str, list[AboutLine]]
 
 def about(home: Home, wanted: str, *, use_model: bool = True) -> About:
     """The model writes it if one is connected. What is open, and the owner's own words, never pass through it."""
-    subject = subjects.find(home, wanted)
+    subject = _find(home, " ".join(wanted.split()))
+    if isinstance(subject, Meeting):
+        return meeting.preparation(home, subject)
     lines, notices = _Lines(home, subject), list(subject.notices)
     routing = load_routing(home)
     shown = [each for each in lines.said if each.text and routing.may_see("model", each)] if use_model else []
@@ -60,8 +62,20 @@ def about(home: Home, wanted: str, *, use_model: bool = True) -> About:
     return About(subject.title, subject.kind, sections, "model" if parts else "builtin", notices)
 
 
+def _find(home: Home, wanted: str) -> Subject | Meeting:
+    """A coming meeting's title comes after people and projects, and before the thread of its invitation."""
+    try:
+        subject = meeting.asked_for(home, wanted) or subjects.find(home, wanted)
+    except NotFound:
+        if found := meeting.titled(home, wanted, exactly=False):
+            return found
+        raise
+    is_a_thread = isinstance(subject, Subject) and subject.kind == "thread"
+    return (meeting.titled(home, wanted, exactly=True) if is_a_thread else None) or subject
+
+
 def about_for_agent(home: Home, caller: Caller, *, subject: str) -> About:
-    """Catch up on a person, project, thread (its subject or a ref) or item: status, decisions, open and next."""
+    """Catch up on a person, project, meeting, thread (subject or ref) or item: status, decisions, open and next."""
     caller.require("mail")
     return about(home, subject)
 
@@ -115,7 +129,7 @@ class _Lines:
                 parts[part].append(self._of_claim(claim))
         parts = {part: lines[-_MOST_LINES:] for part, lines in parts.items()}
         for item in self._subject.items[:_MOST_OPEN]:
-            parts["open" if item.status in ("open", "snoozed") else "stands"].append(_of_item(item))
+            parts["open" if item.status in ("open", "snoozed") else "stands"].append(item_line(item))
         return parts
 
     def _part_for(self, claim: Claim) -> str | None:
@@ -175,11 +189,3 @@ class _Lines:
 
 def _is_contact(claim: Claim) -> bool:
     return claim.kind == "contact" or claim.topic == "role"
-
-
-def _of_item(item: Item) -> AboutLine:
-    due = f", due {day(item.due)}" if item.due else ""
-    status = "" if item.status == "open" else f", {item.status}"
-    text = f"{OWED[item.kind]}{due}: {item.title} (item {item.id}{status})"
-    by = item.counterparty_name if item.kind == "ask" and item.sources else "You"
-    return AboutLine(text, item.sources or (f"item:{item.id}",), by, item.raised_at)

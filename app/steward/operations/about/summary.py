@@ -4,7 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-SubjectKind = Literal["person", "project", "thread", "item"]
+from steward.ledger.listing import Item
+from steward.memory.claim_text import day
+from steward.memory.pages.lines import OWED
+
+SubjectKind = Literal["person", "project", "thread", "item", "meeting"]
 
 
 @dataclass(frozen=True)
@@ -31,3 +35,11 @@ class About:
     sections: list[AboutSection]
     written_by: Literal["builtin", "model"]
     notices: list[str]
+
+
+def item_line(item: Item) -> AboutLine:
+    due = f", due {day(item.due)}" if item.due else ""
+    status = "" if item.status == "open" else f", {item.status}"
+    text = f"{OWED[item.kind]}{due}: {item.title} (item {item.id}{status})"
+    by = item.counterparty_name if item.kind == "ask" and item.sources else "You"
+    return AboutLine(text, item.sources or (f"item:{item.id}",), by, item.raised_at)

@@ -16,6 +16,7 @@ from steward.ledger.lapsing import DAYS_AFTER_UPGRADE
 from steward.ledger.listing import Item, list_items
 from steward.ledger.preferences.file import read_preferences
 from steward.memory.changes import Change, changes_since
+from steward.operations.agenda import AgendaEntry, entries
 from steward.operations.brief.freshness import Freshness, freshness
 from steward.store.home import Home
 
@@ -51,6 +52,8 @@ class Brief:
     more_moved_to_maybe: int = 0
     lapsed: int = 0
     """Listed items that have lapsed since `since`."""
+    meetings: list[AgendaEntry] = field(default_factory=list)
+    """The day's, without the declined and the unsolicited."""
 
 
 def today(home: Home, since: str | None = None) -> Brief:
@@ -87,6 +90,7 @@ def today(home: Home, since: str | None = None) -> Brief:
         moved_to_maybe=moved[:_MOVED_NAMED],
         more_moved_to_maybe=len(moved[_MOVED_NAMED:]),
         lapsed=count_lapsed_since(home, start),
+        meetings=[each for each in entries(home, now.date(), 1, items) if each.is_on],
     )
 
 

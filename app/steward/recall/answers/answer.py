@@ -31,7 +31,7 @@ class Answer:
     abstained: bool = False
     sources: tuple[str, ...] = ()
     citations: tuple[Cited, ...] = ()
-    answered_by: Literal["builtin", "model", "ledger"] | None = None
+    answered_by: Literal["builtin", "model", "ledger", "calendar"] | None = None
     searches: int = 0
     """How many further searches the judge had."""
     withheld: int = 0

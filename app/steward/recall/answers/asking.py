@@ -12,6 +12,7 @@ from steward.evidence.owner.identity import load_owner
 from steward.recall.answers.answer import NOT_UNDERSTOOD, Answer
 from steward.recall.answers.gathering import Gatherer
 from steward.recall.answers.inquiry import Inquiry
+from steward.recall.answers.meetings import answer_from_calendar
 from steward.recall.answers.obligations import answer_from_ledger
 from steward.recall.searcher import Searcher
 from steward.store.home import Home
@@ -110,7 +111,7 @@ class _Questions:
                 self._deliver(Answer("That was an empty line.", abstained=True, outcome="unsure"))
             elif fault := _fault_in(question):
                 self._deliver(Answer(None, error=fault))
-            elif answer := self._first(question) or answer_from_ledger(self._gatherer.home, question, self._as_of):
+            elif answer := self._first(question) or self._from_rows(question):
                 self._deliver(answer)
             elif not key_terms(question):
                 self._deliver(Answer(NOT_UNDERSTOOD, abstained=True, outcome="unsure"))
@@ -118,6 +119,12 @@ class _Questions:
                 self._inquiry = Inquiry(self._gatherer, question, self._as_of)
                 break
         return self._inquiry
+
+    def _from_rows(self, question: str) -> Answer | None:
+        """The calendar keeps no record of how it stood at an earlier time."""
+        home = self._gatherer.home
+        answer = answer_from_ledger(home, question, self._as_of)
+        return answer or (None if self._as_of else answer_from_calendar(home, question))
 
 
 def _fault_in(question: str) -> str | None:

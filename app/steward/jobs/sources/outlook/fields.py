@@ -22,30 +22,30 @@ _OUTLOOK_LINK = re.compile(r"https://outlook\.(?:office365\.(?:com|us)|office\.c
 _RECIPIENTS = ("to", "cc", "bcc")
 
 
-class _Graph(BaseModel):
+class GraphModel(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, frozen=True)
 
 
-class _Address(_Graph):
+class _Address(GraphModel):
     name: str | None = None
     address: str | None = None
 
 
-class _Recipient(_Graph):
+class Recipient(GraphModel):
     email_address: _Address | None = None
 
 
-class _Body(_Graph):
+class _Body(GraphModel):
     content_type: str | None = None
     content: str | None = None
 
 
-class _Header(_Graph):
+class _Header(GraphModel):
     name: str
     value: str | None = None
 
 
-class GraphMail(_Graph):
+class GraphMail(GraphModel):
     """An entry that lacks a field with no default here is only part of a mail."""
 
     body: _Body | None
@@ -54,11 +54,11 @@ class GraphMail(_Graph):
     kind: str = Field("", alias="@odata.type")
     internet_message_id: str | None = None
     sent_date_time: AwareDatetime | None = None
-    author: _Recipient | None = Field(None, alias="from")
-    sender: _Recipient | None = None
-    to_recipients: list[_Recipient] | None = None
-    cc_recipients: list[_Recipient] | None = None
-    bcc_recipients: list[_Recipient] | None = None
+    author: Recipient | None = Field(None, alias="from")
+    sender: Recipient | None = None
+    to_recipients: list[Recipient] | None = None
+    cc_recipients: list[Recipient] | None = None
+    bcc_recipients: list[Recipient] | None = None
     internet_message_headers: list[_Header] | None = None
     conversation_id: str | None = None
     conversation_index: str | None = None
@@ -103,7 +103,7 @@ def _headers(mail: GraphMail) -> Iterator[tuple[str, str]]:
     yield "received", mail.received_date_time.isoformat()
 
 
-def _listed(people: list[_Recipient | None]) -> str:
+def _listed(people: list[Recipient | None]) -> str:
     return ", ".join(_written(each.email_address) for each in people if each and each.email_address)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from steward.evidence.bounds import one_line
-from steward.jobs.sources.outlook import attachments, delta, graph
+from steward.jobs.sources.outlook import attachments, calendar, delta, graph
 from steward.jobs.sources.steps import Reply, Step
 from steward.jobs.sources.sync import Sync
 
@@ -30,6 +30,7 @@ def begin(sync: Sync) -> None:
     for name in _SKIPPED:
         sync.plan(WellKnown(name, "skipped", optional=True))
     attachments.begin(sync)
+    calendar.begin(sync)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from steward.evidence.message import Message
-from steward.jobs.sources.outlook import graph
+from steward.jobs.sources.outlook import calendar, graph
 from steward.jobs.sources.outlook.attachments import ListFiles
 from steward.jobs.sources.outlook.fields import SELECT, GraphMail, graph_message
 from steward.jobs.sources.steps import Reply, Step, Unread
@@ -29,6 +29,7 @@ def take_entry(sync: Sync, item: str, entry: dict[str, Any], folder: str) -> Non
         _note_place(sync, item, folder)
         with suppress(ValidationError):
             sync.link(_message(sync, GraphMail.model_validate(entry), folder), known["message"])
+        calendar.note_mail(sync, item, str(entry.get("@odata.type")), known["message"])
     elif not _is_before_floor(sync, entry, folder):
         try:
             _store(sync, item, GraphMail.model_validate(entry), folder)
@@ -123,7 +124,9 @@ def _store(sync: Sync, item: str, mail: GraphMail, folder: str, *, fresh: bool =
     message = _message(sync, mail, folder)
     if fresh:
         sync.restore(message)
-    row = (item, folder, sync.store(message), mail.link)
+    stored = sync.store(message)
+    calendar.note_mail(sync, item, mail.kind, stored)
+    row = (item, folder, stored, mail.link)
     sync.home.db.execute(
         "INSERT INTO mail_items VALUES (?1, ?2, ?3, 'present', ?4) "
         "ON CONFLICT DO UPDATE SET folder = ?2, message = coalesce(?3, message), state = 'present', link = ?4",

@@ -18,7 +18,7 @@ from steward.store.home import Home
 from steward.store.keys import authenticate
 
 _User = Annotated[str | None, Query(description="Act behind this user's wall, inside the key's own.")]
-_TURNS = {"recall/ask": Turn, "recall/about": Turn, "recall/today": RankingTurn}
+_TURNS = {"recall/ask": Turn, "recall/about": Turn, "recall/today": RankingTurn, "recall/agenda": RankingTurn}
 _AT_ONCE = Annotated[None, Depends(lambda: None)]
 
 

@@ -1,10 +1,11 @@
-"""The list, and the brief."""
+"""The list, the brief and the agenda."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from steward.ledger.listing import Item, list_items, undecided
+from steward.operations.agenda import MAX_DAYS, AgendaEntry, agenda
 from steward.operations.brief.today import Brief, today
 from steward.operations.drafts.drafting import Draft, draft
 from steward.operations.obligations import ItemWithHistory, show_item
@@ -20,6 +21,20 @@ def get_today(
 ) -> Response:
     """The brief. With `since` (monday, 2w or a date), a catch-up from then."""
     return reply(today(home, since))
+
+
+@router.get("/agenda", response_model=list[AgendaEntry], responses=PAGED)
+def get_agenda(
+    home: CurrentHome,
+    _: Reader,
+    turn: RankingTurn,
+    paging: Paging,
+    day: Annotated[str | None, Query(examples=["monday"])] = None,
+    days: Annotated[int, Query(ge=1, le=MAX_DAYS)] = 1,
+    everything: Annotated[bool, Query(alias="all")] = False,
+) -> Response:
+    """Meetings from `day`, or today. With `all`, also the declined ones and strangers' invitations."""
+    return paging.reply(agenda(home, day, days, everything=everything))
 
 
 @router.get("/obligations", response_model=list[Item], responses=PAGED)
