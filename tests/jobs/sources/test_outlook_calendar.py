@@ -81,7 +81,7 @@ def test_mail_alone_gives_the_meeting_its_ask_and_its_end(services, graph, home)
     graph.deliver_about_meeting("meetingAccepted", subject="Accepted: Planning", **mine, **series)
     graph.move(request, "deleteditems")  # As Outlook does with one that is answered.
     services.collect()
-    assert (starts(home), titles(home), statuses(home)) == (both, ["Planning"] * 2, ["done"])
+    assert (starts(home), titles(home), statuses(home)) == (both, ["Planning"] * 2, ["lapsed"])
 
     graph.deliver_about_meeting("meetingCancelled", answers=request, sender="cara@firm.example")
     services.collect()

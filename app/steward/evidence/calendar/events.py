@@ -55,7 +55,7 @@ class Intake:
         # Exports stamp every event with the time of the export, which is no change.
         rows = {fingerprint(json.dumps(row if message else row | {"stamp": 0})): row for row in admitted}
         held = {row["digest"]: row for row in db.execute("SELECT * FROM events WHERE source = ?", (source,))}
-        is_same = not versions or collected or not {row["key"] for row in held.values()}.isdisjoint(_keys(admitted))
+        is_same = collected or not {row["key"] for row in held.values()}.isdisjoint(_keys(admitted))
         if is_same:
             remove(self._home, [row["id"] for digest, row in held.items() if digest not in rows], "replaced")
         place = {"source": source, "message": message and message.id, "collected": collected}
