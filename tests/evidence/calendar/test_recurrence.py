@@ -15,10 +15,9 @@ def joined(*parts):
     return st.tuples(*(st.just(each) if isinstance(each, str) else each for each in parts)).map(";".join)
 
 
+PLACES = st.sampled_from(["1", "2", "4", "-1", "-2"])
 DAYS, MONTHS = listed("BYDAY", st.sampled_from(WEEKDAYS)), listed("BYMONTH", st.integers(1, 12))
-PLACED = listed(
-    "BYDAY", st.tuples(st.sampled_from(["1", "2", "4", "-1", "-2"]), st.sampled_from(WEEKDAYS)).map("".join)
-)
+PLACED = listed("BYDAY", st.tuples(PLACES, st.sampled_from(WEEKDAYS)).map("".join))
 DATES = listed("BYMONTHDAY", st.sampled_from([1, 15, 28, -1, -3]))
 SHAPES = st.one_of(
     st.sampled_from(["FREQ=DAILY", "FREQ=WEEKLY", "FREQ=MONTHLY", "FREQ=YEARLY", "FREQ=MONTHLY;BYMONTHDAY=31,1"]),
