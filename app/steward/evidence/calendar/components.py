@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from icalendar.parser import Contentline
 
 from steward.evidence.bounds import MAX_NESTING, Unreadable
-from steward.evidence.mail.charsets import decode
+from steward_protocol.language.charsets import decode
 
 MAX_PROPERTIES = 5000
 _LONGEST_LINE = 20_000
