@@ -18,13 +18,14 @@ from steward.evidence.owner.identity import Owner
 from steward.evidence.parts import CALENDAR, Part
 from steward.evidence.slack.export import DAY_FILE, LISTINGS, Export
 from steward.evidence.tree import File, Folder
+from steward_protocol.file_limits import WINMAIL_SIGNATURE
 
 MAILDIR = ("cur", "new")
 FORMATS = "Steward reads mbox, .eml, .emlx, Maildir, .pst, .msg, .ics and Slack exports, and zips of them."
 _SLACK_UPLOADS = ("attachments", "__uploads")
 _THUNDERBIRD_MAIL = ("ImapMail", "Mail")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_MEANT_AS_INPUT = re.compile(r"\.(?:emlx?|mbox|mbx|pst|ost|msg|ics|zip|tar|tgz)(?:\.gz)?$", re.IGNORECASE)
+_MEANT_AS_INPUT = re.compile(r"\.(?:emlx?|mbox|mbx|pst|ost|msg|ics|tnef|zip|tar|tgz)(?:\.gz)?$", re.IGNORECASE)
 _LITTER = re.compile(r"\._.*|__MACOSX|\.DS_Store|\.git|\.notmuch|FC:.*|nstmp(?:-\d+)?", re.DOTALL)
 
 
@@ -123,6 +124,8 @@ def _advice(file: File, start: bytes) -> str:
     name = file.parts[-1]
     if start.startswith(_ZIP) or start[257:262] == b"ustar":
         return "It is a tar archive, or an archive inside an archive. Unpack it, and import the folder."
+    if start.startswith(WINMAIL_SIGNATURE):
+        return "It is a winmail.dat that was saved apart from its mail. Import the mail that carried it."
     if name in LISTINGS or DAY_FILE.fullmatch(name):
         return "It is one file of a Slack export. Import the whole zip or folder, with its channels.json or dms.json."
     return f"It is {'not in a known format' if start.strip() else 'empty'}. {FORMATS}"

@@ -4,7 +4,8 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from steward_protocol.extract import MAX_CHARACTERS, MAX_CPU_SECONDS, MAX_PAGES, ExtractProposal, Fault, Unit
+from steward_protocol.extract import ExtractProposal, Fault, Unit
+from steward_protocol.file_limits import MAX_CHARACTERS, MAX_CPU_SECONDS, MAX_PAGES
 
 PAGE_BREAK = None
 

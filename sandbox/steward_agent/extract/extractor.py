@@ -10,15 +10,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from steward_agent.extract.reading import read
-from steward_protocol.extract import (
-    MAX_CPU_SECONDS,
-    MAX_MEMORY_BYTES,
-    MAX_SECONDS,
-    ExtractBatch,
-    ExtractProposal,
-    Fault,
-    File,
-)
+from steward_protocol.extract import ExtractBatch, ExtractProposal, Fault, File
+from steward_protocol.file_limits import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, MAX_SECONDS
 from steward_protocol.proposals import MAX_ENVELOPE_BYTES
 
 # The kernel sends SIGKILL when the container as a whole is out of memory.

@@ -8,7 +8,7 @@ from typing import IO, Literal, NamedTuple, NoReturn
 from xml.parsers import expat
 
 from steward_agent.extract.document import Unreadable
-from steward_protocol.extract import MAX_UNPACKED_BYTES
+from steward_protocol.file_limits import MAX_UNPACKED_BYTES
 
 _CHUNK = 2**16
 _MAX_DEPTH = 200

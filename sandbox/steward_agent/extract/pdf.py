@@ -7,7 +7,7 @@ import pypdf
 from pypdf.errors import LimitReachedError
 
 from steward_agent.extract.document import PAGE_BREAK, Document, Unreadable
-from steward_protocol.extract import MAX_UNPACKED_BYTES
+from steward_protocol.file_limits import MAX_UNPACKED_BYTES
 
 _LIMITS = {
     f"{kind}_maximum_output_length": MAX_UNPACKED_BYTES for kind in ("zlib", "lzw", "run_length", "array_based_stream")

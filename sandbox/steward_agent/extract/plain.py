@@ -5,7 +5,8 @@ import re
 from html.parser import HTMLParser
 
 from steward_agent.extract.document import Document, Unreadable
-from steward_protocol.extract import MAX_CHARACTERS, File
+from steward_protocol.extract import File
+from steward_protocol.file_limits import MAX_CHARACTERS
 from steward_protocol.language.charsets import decode
 from steward_protocol.language.rich_text import rtf_text
 
@@ -15,6 +16,7 @@ _MARKS = {
     **dict.fromkeys((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # In a saved log.
 _HTML = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _BLOCKS = {"p", "div", "br", "li", "tr", "title", "blockquote", "pre", *(f"h{level}" for level in range(1, 7))}
 _SUFFIXES_OF_OTHER_READERS = (".pdf", ".docx", ".xlsx", ".pptx")
@@ -26,7 +28,7 @@ def read(file: File) -> Document:
     text = _decoded(file.content[:_MAX_BYTES], file.charset)
     if len(_CONTROL.findall(text)) * 50 > len(text) + 50:
         raise Unreadable("damaged" if file.name.lower().endswith(_SUFFIXES_OF_OTHER_READERS) else "other_kind")
-    text = _CONTROL.sub("", text)
+    text = _CONTROL.sub("", _COLOUR.sub("", text))
     if _HTML.match(text) or file.name.lower().endswith((".html", ".htm")):
         text = html_text(text)
     return Document([text])

@@ -2,7 +2,8 @@
 
 from steward_agent.extract import office, pdf, plain, winmail
 from steward_agent.extract.document import Document, Unreadable
-from steward_protocol.extract import WINMAIL_SIGNATURE, ExtractProposal, File
+from steward_protocol.extract import ExtractProposal, File
+from steward_protocol.file_limits import WINMAIL_SIGNATURE
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"

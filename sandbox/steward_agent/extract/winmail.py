@@ -8,7 +8,8 @@ import compressed_rtf
 
 from steward_agent.extract.document import Document, Unreadable
 from steward_agent.extract.plain import html_text
-from steward_protocol.extract import MAX_INNER_BYTES, MAX_INNER_FILES, WINMAIL_SIGNATURE, ExtractProposal, File
+from steward_protocol.extract import ExtractProposal, File
+from steward_protocol.file_limits import MAX_INNER_BYTES, MAX_INNER_FILES, WINMAIL_SIGNATURE
 from steward_protocol.language.charsets import charset_of_code_page, decode
 from steward_protocol.language.rich_text import rtf_text
 

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from steward_agent.extract import extractor
 from steward_agent.extract.reading import read
-from steward_protocol.extract import MAX_CHARACTERS, MAX_INNER_BYTES, MAX_PAGES, ExtractBatch, File
+from steward_protocol.extract import ExtractBatch, File
+from steward_protocol.file_limits import MAX_CHARACTERS, MAX_INNER_BYTES, MAX_PAGES
 from tests.attached import bombs, links, package, paragraph, pdf, winmail, word
 
 pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
@@ -68,7 +69,8 @@ def test_plain_text_reads_the_same_however_it_was_saved(codec, line_end):
     assert text_of(f"Café – 40 €{line_end}Zoë{line_end}".encode(codec)).pages == ["Café – 40 €\nZoë"]
 
 
-def test_html_and_rtf_give_their_words():
+def test_html_rtf_and_coloured_logs_give_their_words():
+    assert text_of(b"\x1b[1;32mPassed\x1b[0m").pages == ["Passed"]
     assert text_of(b"<html><style>p{}</style><p>A &amp; B<table><tr><td>1<td>2</table>").pages == ["A & B\n1 | 2"]
     assert text_of(rb"{\rtf1\ansi Caf\'e9\par two}").pages == ["Café\ntwo"]
 

@@ -98,6 +98,11 @@ def test_a_winmail_gives_its_mail_a_body_and_files_once(home):
     assert found(home, "mezzanine") == [(ref, "lease.pdf, page 3")]
 
 
+def test_a_winmail_without_its_mail_is_refused_with_the_next_step(home, steward, tmp_path):
+    (tmp_path / "winmail.dat").write_bytes(winmail("Alone"))
+    assert "Import the mail that carried it" in steward("import", tmp_path / "winmail.dat", code=2).output
+
+
 def test_triage_waits_for_a_winmails_body_and_for_no_other_file(home, steward):
     ref = receive(home, mail("", {"WINMAIL.DAT": winmail("Can you sign the waiver by Friday?", lease_pdf=LEASE)}))
     steward("run", "unpack")

@@ -11,6 +11,7 @@ from steward.evidence.parts import CALENDAR, Part, text_for_files
 from steward.evidence.threads import is_forward
 from steward.store import bindings
 from steward.store.home import Home
+from steward_protocol.file_limits import MAX_FILE_BYTES
 
 MAX_FILES = 100
 """Of one mail."""
@@ -63,8 +64,6 @@ def add(
     has_lost_history: bool = False,
 ) -> None:
     """A file that may be someone else's is not kept when the history that the mail quotes was not."""
-    from steward_protocol.extract import MAX_FILE_BYTES  # Loads pydantic, which mail with no files does not need.
-
     forwarded = part.forwarded or is_forward(message.subject)
     if forwarded and has_lost_history:
         refused = "left_out"

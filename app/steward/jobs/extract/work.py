@@ -15,13 +15,8 @@ from steward.evidence.message import StoredMessage
 from steward.evidence.parts import Part, text_for_files
 from steward.store import turns
 from steward.store.home import Home
-from steward_protocol.extract import (
-    MAX_CHARACTERS,
-    WINMAIL_SIGNATURE,
-    ExtractBatch,
-    ExtractProposal,
-    File,
-)
+from steward_protocol.extract import ExtractBatch, ExtractProposal, File
+from steward_protocol.file_limits import MAX_CHARACTERS, WINMAIL_SIGNATURE
 
 _MAX_TRIES = 3
 _NEXT = """
