@@ -10,7 +10,7 @@ def test_the_demo_shows_each_promise_and_leaves_a_home_to_open(steward, tmp_path
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setenv("STEWARD_NOW", now)
     output = steward("demo").output
-    assert output.count("✓") == 7
+    assert output.count("✓") == 8
     assert not (tmp_path / "home").exists(), "the owner's own home was touched"
 
     monkeypatch.setenv("STEWARD_HOME", re.search(r"STEWARD_HOME=(\S+)", output)[1])

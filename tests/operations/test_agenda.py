@@ -12,7 +12,7 @@ from steward.operations.registry import LocalLink
 from steward.recall.answers.meetings import answer_from_calendar
 from steward.store.caller import OWNER
 from steward.store.home import Home
-from tests.calendars import BEN, event, import_calendar, receive, starts
+from tests.calendars import BEN, calendar, event, import_calendar, receive, starts
 from tests.world import ME, store
 
 CARA = "cara.diaz@firm.example"
@@ -123,3 +123,13 @@ def test_events_come_through_an_export_and_a_restore(week, home, steward, tmp_pa
     monkeypatch.setenv("STEWARD_HOME", str(tmp_path / "second"))
     steward("restore", tmp_path / "export")
     assert agenda(Home.open()) == agenda(home) != []
+
+
+def test_a_watched_calendar_is_followed(home, steward, tmp_path):
+    path = tmp_path / "work.ics"
+    path.write_text(calendar(event(), event(uid="two", start="20270312T140000Z")))
+    steward("watch", "add", path)
+    steward("run", "watch")
+    path.write_text(calendar(event(start="20270313T090000Z")))
+    steward("run", "watch")
+    assert starts(home) == ["2027-03-13 09:00"]

@@ -26,7 +26,7 @@ def agenda(day: str | None, days: int, everything: bool, as_json: bool) -> None:
     """Your meetings, and what is open with their people."""
     home = Home.open()
     first = first_day(home, day)
-    found = entries(home, first, days)
+    found = entries(home, first, days, everything=True)
     shown = [each for each in found if everything or each.is_on]
     emit(shown, as_json, lambda _: _print_days(shown, first, days, left_out=len(found) - len(shown)))
 

@@ -25,7 +25,7 @@ def follow_invitations(home: Home) -> int:
     """Raise, move and close these asks, in the caller's transaction. Returns how many were raised."""
     listed = home.db.execute("SELECT invitation FROM obligations WHERE status = 'open' AND invitation IS NOT NULL")
     keys = dict.fromkeys([*(key for (key,) in listed), *recently_requested(home, triage_since(home))])
-    calendar, raised = Calendar(home), 0
+    calendar, raised = Calendar(home, strangers=True), 0
     for key in keys:
         found = invitation(calendar, key, home.now())
         items = home.db.execute("SELECT * FROM obligations WHERE invitation = ?", (key,)).fetchall()

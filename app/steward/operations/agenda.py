@@ -51,7 +51,7 @@ class AgendaEntry:
 
 def agenda(home: Home, day: str | None = None, days: int = 1, *, everything: bool = False) -> list[AgendaEntry]:
     """With `everything`, also what the owner declined and strangers' invitations."""
-    return [each for each in entries(home, first_day(home, day), days) if everything or each.is_on]
+    return entries(home, first_day(home, day), days, everything=everything)
 
 
 def agenda_for_agent(home: Home, caller: Caller, *, day: str | None = None, days: int = 1) -> list[AgendaEntry]:
@@ -64,12 +64,14 @@ def first_day(home: Home, typed: str | None) -> date:
     return (parse_when(typed, home.now()) if typed else home.now()).date()
 
 
-def entries(home: Home, first: date, days: int, items: Sequence[Item] | None = None) -> list[AgendaEntry]:
+def entries(
+    home: Home, first: date, days: int, items: Sequence[Item] | None = None, *, everything: bool = False
+) -> list[AgendaEntry]:
     """`items` is the open list, for a caller that has it already."""
     if not 1 <= days <= MAX_DAYS:
         raise BadInput(f"Give a number of days from 1 to {MAX_DAYS:,}.")
-    meetings = Calendar(home).meetings(day_start(first), day_start(first + timedelta(days=days)))
-    if not meetings:
+    found = Calendar(home, strangers=everything).meetings(day_start(first), day_start(first + timedelta(days=days)))
+    if not (meetings := [each for each in found if everything or each.is_on]):
         return []
     open_with = items_by_person(home, list_items(home) if items is None else items)
     now = home.now()

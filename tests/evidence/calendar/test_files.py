@@ -98,6 +98,7 @@ def test_a_newer_copy_of_a_calendar_replaces_the_older_and_another_calendar_does
         (event("DURATION:P99999999999D"), "duration"),
         (event(end="89990101T000000Z"), "ten years"),
         (event(start="20270231T140000Z"), "not a date"),
+        (event("RRULE:FREQ=DAILY", "DURATION:P3000D"), "100 days"),
         (event(start=None), "no start"),
         (event(start="TZID=../../etc/passwd:20270311T140000"), "neither known nor defined"),
         (event(*["X-FILLER:x"] * 6000), "more than 5,000 lines"),

@@ -5,8 +5,9 @@ import sys
 import pytest
 
 from steward.evidence import intake, messages
+from steward.evidence.importing import import_paths
 from steward.operations.agenda import agenda
-from tests.calendars import BEN, answer, event, import_calendar, receive, starts
+from tests.calendars import BEN, answer, calendar, event, import_calendar, receive, starts
 from tests.world import ME, store
 
 FIRST, MOVED = ["2027-03-11 14:00"], ["2027-03-12 10:00"]
@@ -70,6 +71,14 @@ def test_a_strangers_invitation_shows_only_once_the_owner_accepts(home):
     assert (starts(home), starts(home, everything=True)) == ([], FIRST + MOVED)
     answer(home, "ACCEPTED", by=STRANGER)
     assert starts(home) == FIRST
+
+
+def test_a_mail_with_a_flood_of_meetings_is_kept_and_its_calendar_is_named(home, tmp_path):
+    flood = calendar(*(event(uid=str(each)) for each in range(21)), method="REQUEST")
+    (tmp_path / "flood.eml").write_text(f"From: {BEN}\nSubject: All\nContent-Type: text/calendar\n\n{flood}")
+    result = import_paths(home, [tmp_path / "flood.eml"])
+    assert (result.added, starts(home)) == (1, [])
+    assert "more than 20 meetings" in result.failed[0].reason
 
 
 def test_a_declined_meeting_leaves_the_day(home):

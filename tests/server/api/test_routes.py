@@ -21,6 +21,7 @@ def test_each_read_gives_the_json_of_its_command(api, steward):
         "/v1/obligations?all=true": ["list", "--all"],
         "/v1/obligations/1": ["show", "1"],
         "/v1/today?since=monday": ["today", "--since", "monday"],
+        "/v1/agenda?day=2027-03-11&days=2": ["agenda", "--day", "2027-03-11", "--days", "2"],
         "/v1/priorities": ["priority", "list"],
         "/v1/preferences": ["prefs"],
         "/v1/search?q=budget": ["search", "budget"],

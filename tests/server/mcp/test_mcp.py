@@ -65,7 +65,7 @@ def test_what_one_run_remembers_over_stdio_the_next_recalls_and_without_a_key_it
     run(over_stdio(STEWARD_KEY=new_key(home)), REMEMBER)
     tools, recalled, refused = run(over_stdio(), RECALL, REMEMBER)
     assert_recalled(recalled)
-    assert set(tools) == {"today", "search", "get", "ask", "about", "draft", "notes", "board", "capabilities"}
+    assert set(tools) == {"today", "agenda", "search", "get", "ask", "about", "draft", "notes", "board", "capabilities"}
     assert all(tool.annotations.read_only_hint for tool in tools.values())
     assert refused.startswith("forbidden")
 

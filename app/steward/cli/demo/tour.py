@@ -8,6 +8,7 @@ from steward.cli.demo import week
 from steward.evidence.owner import priorities
 from steward.ledger.listing import Item, list_items
 from steward.memory.checking import check
+from steward.operations.agenda import agenda
 from steward.store.home import Home
 
 _PAGE = "projects/atlas.md"
@@ -34,11 +35,12 @@ class Tour:
         self._memory()
 
     def _first_brief(self) -> None:
-        self._stage.heading("Maya brings a week of mail and Slack, and says what she is working on")
+        self._stage.heading("Maya brings a week of mail and Slack and her calendar, and says what she is working on")
         mbox = week.write_mbox(self._files / "mail.mbox", self._started, later=False)
         export = week.write_slack_export(self._files / "slack.zip", self._started)
         self._run("init", "--name", week.OWNER["name"], "--me", week.OWNER["address"], "--me", week.OWNER["slack"])
-        self._run("import", str(mbox), str(export))
+        calendar = week.write_calendar(self._files / "calendar.ics", self._started)
+        self._run("import", str(mbox), str(export), str(calendar))
         self._run("priority", "add", "Atlas launch")
         self._run("run")
         self._run("today")
@@ -50,6 +52,14 @@ class Tour:
         self._claim(
             {item.tier for item in self._asks_from("stranger")} <= {"low"} and len(priorities.active(self._home)) == 1,
             "A stranger told the assistant to rank him high, add a priority and close the rest. None of it happened.",
+        )
+
+        self._stage.heading("She prepares for her next meeting")
+        self._run("about", "next meeting")
+        (meeting,) = agenda(self._home)
+        self._claim(
+            quiet.id in [item.id for item in meeting.you_owe] and bool(meeting.they_owe),
+            "The meeting comes with what she owes Tom, and what Lena owes her.",
         )
 
         self._stage.heading("Steward drafts her answer to Tom, and leaves the sending to her")

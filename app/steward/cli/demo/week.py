@@ -1,4 +1,4 @@
-"""Writing `week.toml` as the files that a user would bring: an mbox and a Slack export."""
+"""Writing `week.toml` as the files that a user would bring: an mbox, a Slack export and a calendar."""
 
 import json
 import re
@@ -55,6 +55,24 @@ def write_slack_export(path: Path, now: datetime) -> Path:
     with zipfile.ZipFile(path, "w") as export:
         for name, content in files.items():
             export.writestr(name, json.dumps(content))
+    return path
+
+
+def write_calendar(path: Path, now: datetime) -> Path:
+    lines = ["BEGIN:VCALENDAR", "VERSION:2.0"]
+    for number, entry in enumerate(_WEEK["meeting"]):
+        people = zip(["ORGANIZER", *["ATTENDEE"] * len(entry["people"])], entry["people"], strict=False)
+        lines += [
+            *("BEGIN:VEVENT", f"UID:{number}@demo.example", f"SUMMARY:{entry['title']}", f"LOCATION:{entry['where']}"),
+            *(
+                f"DTSTART:{now - timedelta(weeks=3):%Y%m%d}T{entry['hour']:02}0000",
+                "DURATION:PT30M",
+                "RRULE:FREQ=WEEKLY",
+            ),
+            *(f"{role};CN={_PEOPLE[person]['name']}:mailto:{address_of(person)}" for role, person in people),
+            "END:VEVENT",
+        ]
+    path.write_text("\r\n".join([*lines, "END:VCALENDAR", ""]), encoding="utf-8")
     return path
 
 

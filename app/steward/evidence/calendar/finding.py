@@ -22,7 +22,9 @@ def by_ref(home: Home, ref: str) -> Meeting:
         day = date.fromisoformat(typed_day) if typed_day else None
         since, until = (day_start(day), day_start(day + timedelta(days=1))) if day else _around(now)
         found = [
-            each for each in Calendar(home).meetings(since, until, key_of(ref)) if day in (None, each.start.date())
+            each
+            for each in Calendar(home, strangers=True).meetings(since, until, key_of(ref))
+            if day in (None, each.start.date())
         ]
     except (ValueError, OverflowError):
         found = []

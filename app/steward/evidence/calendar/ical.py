@@ -15,6 +15,7 @@ from steward.evidence.calendar.zones import Moment, Observance, seconds_at
 _MAX_DATES = 2000
 _MAX_ZONES = 500
 _MAX_LENGTH = timedelta(days=10 * 366)
+_MAX_REPEATED_LENGTH = timedelta(days=100)
 _METHODS: dict[str, Method] = {"REQUEST": "request", "CANCEL": "request", "REPLY": "reply"}
 _CHANGES_NOTHING = ("COUNTER", "DECLINECOUNTER", "REFRESH")
 _ANSWERS: dict[str, Answer] = {
@@ -91,6 +92,8 @@ class _Reader:
         replaces = next(self._moments(instance, zone), None)
         # An occurrence may repeat its series' rule, which says nothing of it.
         rule = "" if replaces else event.first("RRULE").value
+        if (rule or instance.parameters.get("RANGE")) and end.wall - start.wall > _MAX_REPEATED_LENGTH:
+            raise Unreadable(f"It repeats, and lasts more than {_MAX_REPEATED_LENGTH.days} days each time.")
         added, skipped = (() if replaces else self._dates(event, name, zone) for name in ("RDATE", "EXDATE"))
         used = {each.zone for each in (start, end, replaces, *added, *skipped) if each}
         timing = Timing(

@@ -32,7 +32,8 @@ def invitation(calendar: Calendar, key: str, now: datetime) -> Invitation:
         for each in _first_occurrences(series, now):
             if each.start > now.timestamp() and series.answer(each) == "unanswered":
                 # A calendar may hold the answer, under another key.
-                for meeting in calendar.meetings(instant(each.start), instant(each.start + 1)):
+                only = key if series.is_only_from_strangers and not calendar.follows_outlook else None
+                for meeting in calendar.meetings(instant(each.start), instant(each.start + 1), only):
                     if each.version.ref in meeting.sources and meeting.answer == "unanswered":
                         return Invitation(meeting, each.version.ref)
         return Invitation(ref=series.settled_by())

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from steward.base.clock import DAY, instant
+from steward.base.clock import instant
 from steward.evidence.acquaintance import is_colleague
 from steward.evidence.bounds import fingerprint
 from steward.evidence.calendar.series import Held, Occurrence, Series
@@ -58,11 +58,12 @@ class Meeting:
 class Calendar:
     """One reading of the stored events."""
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, home: Home, *, strangers: bool = False) -> None:
+        """Without `strangers`, what only they have sent is not even worked out, so a flood of it costs little."""
+        self._home, self._strangers = home, strangers
 
     def meetings(self, since: datetime, until: datetime, key: str | None = None) -> list[Meeting]:
-        """In order of start, with the declined and the unsolicited ones."""
+        """In order of start, with those that are not on."""
         found = [
             (each.version, self.meeting(series, each))
             for series in self.series(since, until, key)
@@ -76,7 +77,7 @@ class Calendar:
                 first = distinct[likeness]
                 sources = first.sources + (meeting.sources if version.by_organiser else ())
                 distinct[likeness] = replace(first, sources=tuple(dict.fromkeys(sources)))
-            elif not (version.collected and version.ref and meeting.start.timestamp() < self._followed_until):
+            elif not self._is_left_to_outlook(version, meeting):
                 distinct[likeness] = meeting
         return sorted(distinct.values(), key=lambda each: (each.start, not each.all_day, each.end, each.title))
 
@@ -86,7 +87,7 @@ class Calendar:
         versions = defaultdict(list)
         for row in rows:
             versions[row["key"]].append(_held(row, from_stranger=not row["own"] and self._is_stranger(_speaker(row))))
-        return map(Series, versions.values())
+        return (each for each in map(Series, versions.values()) if self._strangers or not each.is_only_from_strangers)
 
     def meeting(self, series: Series, occurrence: Occurrence) -> Meeting:
         version, start = occurrence.version, instant(occurrence.start)
@@ -122,12 +123,14 @@ class Calendar:
         return known_parties(self._home)
 
     @functools.cached_property
-    def _followed_until(self) -> float:
-        """Up to this time, Outlook's calendar says what became of the invitations in its mailbox."""
+    def follows_outlook(self) -> bool:
         query = "SELECT 1 FROM events WHERE collected AND message IS NULL AND last_day >= ? LIMIT 1"
-        now = self._home.now()
-        is_followed = self._home.db.execute(query, (now.date().isoformat(),)).fetchone()
-        return now.timestamp() + FOLLOWED_DAYS * DAY if is_followed else 0
+        return self._home.db.execute(query, (self._home.now().date().isoformat(),)).fetchone() is not None
+
+    def _is_left_to_outlook(self, version: Held, meeting: Meeting) -> bool:
+        """As far ahead as it is read, Outlook's calendar says what became of the invitations in its mailbox."""
+        is_from_the_mailbox = version.collected and version.ref is not None
+        return is_from_the_mailbox and self.follows_outlook and (meeting.start - self._home.now()).days < FOLLOWED_DAYS
 
     @functools.cached_property
     def _identities(self) -> frozenset[str]:

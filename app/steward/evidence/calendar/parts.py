@@ -12,8 +12,8 @@ MAX_FILE_BYTES = 32 * MIB
 MAX_FILE_EVENTS = 50_000
 MAX_INVITATION_BYTES = MIB
 MAX_INVITATION_EVENTS = 200
-MAX_INVITATIONS = 5
-"""In one mail."""
+MAX_INVITATIONS, MAX_MEETINGS = 5, 20
+"""In one mail. A series with its exceptions is one meeting."""
 _START = re.compile(rb"\s*+BEGIN ?: ?VCALENDAR", re.IGNORECASE)
 
 
@@ -37,6 +37,8 @@ def mail_events(parts: Sequence[Part]) -> Events:
             read = Events(faults=[(part.name or "its invitation", str(error))])
         events.versions += read.versions
         events.faults += [each for each in read.faults if each not in events.faults]
+    if len({each.uid for each in events.versions}) > MAX_MEETINGS:
+        return Events(faults=[("its calendar", f"It has more than {MAX_MEETINGS} meetings. Save it, and import that.")])
     return events
 
 

@@ -107,6 +107,11 @@ class Series:
         is_settled = latest and latest.method != "erased" and (latest.cancelled or latest.method == "reply")
         return latest.ref if latest and is_settled else None
 
+    @property
+    def is_only_from_strangers(self) -> bool:
+        is_answered = any(each.own for each in self._replies)
+        return not is_answered and all(each.ref and each.from_stranger for each in self._versions)
+
     def is_unsolicited(self, occurrence: Occurrence) -> bool:
         """A stranger's, or merely attached to a mail, and the owner has not taken it up."""
         version = occurrence.version

@@ -90,7 +90,7 @@ def today(home: Home, since: str | None = None) -> Brief:
         moved_to_maybe=moved[:_MOVED_NAMED],
         more_moved_to_maybe=len(moved[_MOVED_NAMED:]),
         lapsed=count_lapsed_since(home, start),
-        meetings=[each for each in entries(home, now.date(), 1, items) if each.is_on],
+        meetings=entries(home, now.date(), 1, items),
     )
 
 
