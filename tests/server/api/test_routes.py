@@ -8,13 +8,15 @@ import pytest
 from steward.ledger.listing import get_item, list_items
 from steward.store import audit
 from steward.store.home import Home
+from tests.calendars import event, import_calendar
 from tests.local_api import fault
 
 REF = "mail:a/b?c#d@firm.example"
 pytestmark = pytest.mark.usefixtures("desk")
 
 
-def test_each_read_gives_the_json_of_its_command(api, steward):
+def test_each_read_gives_the_json_of_its_command(api, steward, home):
+    import_calendar(home, event())
     api.post("/v1/obligations/3/done")
     commands = {
         "/v1/obligations": ["list"],
