@@ -53,6 +53,10 @@ def status_command(as_json: bool) -> None:
     sys.exit(0 if found.compatible else Refused.exit_code)
 
 
+def _in_sync(synced_at: datetime | None) -> str:
+    return f"in sync as of {synced_at:%a %-d %b %H:%M}" if synced_at else "no complete sync yet"
+
+
 def _print_status(found: "Status") -> None:
     now = datetime.now().astimezone()
     if instance := found.service:
@@ -60,8 +64,10 @@ def _print_status(found: "Status") -> None:
     else:
         say("Not running. Start it with `steward serve`, or for good with `steward service install`.")
     for source in found.sources:
-        synced = f"in sync as of {source.synced_at:%a %-d %b %H:%M}" if source.synced_at else "no complete sync yet"
+        synced = _in_sync(source.synced_at)
         _row(source.name, synced + (f", throttled until {source.resume_at:%H:%M}" if source.resume_at else ""))
+    for watch in found.watches:
+        _row("watch", f"{watch.path}, {_in_sync(watch.synced_at)}" + (f". {watch.problem}" if watch.problem else ""))
     for name, routine in found.schedule.items():
         last = f"last ran {ago(routine.last, now)}" if routine.last else "has not run"
         coming = routine.next and (f", next {routine.next:%a %H:%M}" if routine.next > now else ", due now")

@@ -215,3 +215,15 @@ def test_a_watch_that_is_added_again_starts_afresh(home, box, parsed):
     remove_watch(home, box)
     add_watch(home, box)
     assert (added(home), len(parsed)) == (0, 2)
+
+
+def test_a_calendar_file_is_followed(home, steward, tmp_path):
+    path = tmp_path / "work.ics"
+    for sequence, title in enumerate(("Quay walk", "Harbour tour")):
+        event = f"UID:1\nSEQUENCE:{sequence}\nDTSTAMP:20270301T000000Z\nDTSTART:20270315T120000Z\nSUMMARY:{title}"
+        path.write_text(f"BEGIN:VCALENDAR\nVERSION:2.0\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n")
+        add_watch(home, path)
+        assert "event" in run_job(home, "watch").summary
+        agenda = json.loads(steward("agenda", "--day", "2027-03-14", "--days", "3", "--json").stdout)
+        assert [each["title"] for each in agenda] == [title]
+    assert f"{path}, in sync as of" in steward("status").stdout

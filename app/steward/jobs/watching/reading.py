@@ -29,7 +29,7 @@ def read_watches(home: Home, watches: Sequence[Watch]) -> Report:
     for watch in watches:
         reading = _Pass(home, watch)
         result = reading.take_in()
-        counts.update(added=result.added, excluded=result.excluded, failed=len(result.failed))
+        counts.update(added=result.added, events=result.events, excluded=result.excluded, failed=len(result.failed))
         problems += [f"{each.where}: {each.reason}" for each in result.failed[:_FAILURES_SHOWN]]
         if len(result.failed) > _FAILURES_SHOWN:
             problems.append(f"More in {watch.path} could not be read: see `steward watch list`.")
@@ -40,7 +40,9 @@ def read_watches(home: Home, watches: Sequence[Watch]) -> Report:
         if problem := reading.finish():
             problems.append(f"{watch.path} is not up to date. {problem}")
             exit_code = StewardError.exit_code
-    summary = f"Took in {count(counts['added'], 'new message')} from watched folders." if counts["added"] else ""
+    kinds = {"new message": counts["added"] - counts["events"], "event": counts["events"]}
+    taken = " and ".join(count(number, noun) for noun, number in kinds.items() if number)
+    summary = f"Took in {taken} from watched folders." if taken else ""
     return Report(summary, dict(+counts), problems, exit_code)
 
 
