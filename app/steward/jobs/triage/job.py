@@ -1,6 +1,7 @@
 """The triage job."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from steward.base.report import Report
 from steward.base.text import count
@@ -11,10 +12,12 @@ from steward.boundary.proposals.work import explain_outage
 from steward.evidence import messages
 from steward.evidence.window import triage_since
 from steward.jobs.triage import unjudged
+from steward.jobs.triage.order import LONG_BACKLOG
 from steward.jobs.triage.work import TriageWork, old_messages_to_rescore
 from steward.ledger.preferences.job import update_rules
 from steward.store import turns
 from steward.store.home import Home
+from steward_protocol.proposals import Judge
 
 
 def run(home: Home) -> Report:
@@ -28,8 +31,7 @@ def run(home: Home) -> Report:
     counts: Counter[str] = Counter()
     problems = []
     for judge in routing.judges:
-        for only in (old, None) if old else (None,):
-            work = TriageWork(home, judge, routing, only=only)
+        for work in _passes(home, judge, routing, old, is_long=pending > LONG_BACKLOG[judge]):
             outage = work_through(home, work, judge).outage
             counts.update(work.counts)
             if outage:
@@ -46,6 +48,14 @@ def run(home: Home) -> Report:
     preferences = update_rules(home)
     lines = [*_summary(counts), *unjudged.warnings(unjudged.unjudged(home)), preferences.summary]
     return Report("\n".join(filter(None, lines)) if counts["judged"] else "", dict(counts), problems, exit_code)
+
+
+def _passes(home: Home, judge: Judge, routing: Routing, old: frozenset[int], *, is_long: bool) -> Iterator[TriageWork]:
+    if old:
+        yield TriageWork(home, judge, routing, only=old)
+    if is_long and not old:  # After an upgrade the list is already there, and is scored again in order.
+        yield TriageWork(home, judge, routing, only_latest=True)
+    yield TriageWork(home, judge, routing)
 
 
 def _summary(counts: Counter[str]) -> list[str]:

@@ -1,7 +1,8 @@
 """The order of triage: the messages from and to one person are judged oldest first, whatever their conversations.
 
 So are the mails with one subject. An item then exists by the time that its delivery or reminder in another thread is
-judged.
+judged. But this leaves the newest mail to the last, so a long backlog is judged in two passes: first the conversations
+of the last few days, then the rest, which is treated like any old mail that comes late.
 """
 
 from collections import defaultdict, deque
@@ -9,6 +10,7 @@ from collections.abc import Hashable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from steward.base.clock import DAY
 from steward.boundary.proposals.backlog import Backlog
 from steward.boundary.proposals.progress import PENDING, mark_pending
 from steward.boundary.proposals.routing import Routing
@@ -18,6 +20,9 @@ from steward.jobs.triage.elsewhere import PER_MESSAGE, REACH, likeness, mail_top
 from steward.store.home import Home
 from steward_protocol.proposals import Judge
 
+LONG_BACKLOG = {"builtin": 1000, "model": 100}
+"""More messages than each judge gets through in a minute or so."""
+_LATEST = 3 * DAY
 _LEAST_LIKENESS = 2
 _JUDGED = "FROM messages JOIN progress ON message = id AND job = 'triage' AND progress.state = 'done'"
 _JUDGED_LATER = f"""
@@ -47,7 +52,8 @@ def _queues_of(message: StoredMessage) -> list[str]:
 class TriageBacklog(Backlog):
     """When a conversation's turn comes, it gives the turn to any older message with the same person."""
 
-    def __init__(self, home: Home, judge: Judge, routing: Routing, *, since: float) -> None:
+    def __init__(self, home: Home, judge: Judge, routing: Routing, *, since: float, only_latest: bool = False) -> None:
+        self._only_latest = only_latest
         super().__init__(home, "triage", judge, routing, since=since)
         self._places: dict[int, tuple[_Place, list[str]]] = {}
         self._by_party: dict[str, deque[_Place]] = defaultdict(deque)
@@ -77,6 +83,16 @@ class TriageBacklog(Backlog):
         for message in stretch:
             if message.at.timestamp() < self._judged_through:
                 self._look_again_after(message)
+
+    def _load(self, since: float) -> dict[str, deque[int]]:
+        queues = super()._load(since)
+        if not self._only_latest:
+            return queues
+        db, now = self._home.db, self._home.now().timestamp()
+        (newest,) = db.execute("SELECT coalesce(max(at), ?1) FROM messages WHERE at <= ?1", (now,)).fetchone()
+        rows = db.execute(f"SELECT conversation {PENDING} AND NOT bulk", {"job": "triage", "since": newest - _LATEST})
+        latest = {conversation for (conversation,) in rows}
+        return {conversation: queue for conversation, queue in queues.items() if conversation in latest}
 
     def _note(self, message: StoredMessage) -> None:
         if self._routing.judge_for(message) == self._judge:

@@ -27,14 +27,14 @@ from steward_protocol.triage import FollowUp, Raised, TriageProposal
 class TriageWork:
     kind: BatchKind = "triage"
 
-    def __init__(self, home: Home, judge: Judge, routing: Routing, *, only: Collection[int] | None = None) -> None:
-        """The work is every recent pending message, or with `only` just those."""
+    def __init__(self, home: Home, judge: Judge, routing: Routing, *, only: Collection[int] | None = None, only_latest: bool = False) -> None:
+        """The work is every recent pending message, or with `only` just those, or just the latest conversations."""
         self.counts: Counter[str] = Counter()
         self._home, self._judge, self._routing = home, judge, routing
         self._backlog = (
             _ChosenMessages(home, judge, routing, only)
             if only
-            else TriageBacklog(home, judge, routing, since=triage_since(home))
+            else TriageBacklog(home, judge, routing, since=triage_since(home), only_latest=only_latest)
         )
 
     def next_offer(self, leased: frozenset[Hashable]) -> Offer | None:
