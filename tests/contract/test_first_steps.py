@@ -16,6 +16,7 @@ def test_a_mistyped_command_names_the_nearest(steward):
 
 
 def test_help_is_also_a_word(steward):
+    assert steward("--help").stdout.partition("Every day:")[2].split()[0] == "today"
     assert steward("help").stdout == steward("--help").stdout
     assert steward("help", "priority", "add").stdout == steward("priority", "add", "--help").stdout
 

@@ -18,23 +18,17 @@ from steward.store.database import explain
 # Heading in --help, then each module of this package with the commands that it defines. They are named and not
 # imported, because importing them all takes longer than `list` does. The contract tests load every one.
 SECTIONS = {
+    "Every day": {"today": "today", "corrections": "done snooze", "ask": "ask", "search": "search", "web": "web"},
     "Start": {"demo.command": "demo", "init": "init", "importing": "import exclude", "watch": "watch", "run": "run"},
     "Your list": {
-        "today": "today",
-        "agenda": "agenda",
         "obligations": "list show",
+        "agenda": "agenda",
         "maybe": "maybe",
         "draft": "draft",
-        "corrections": "done ignore snooze pin unpin reopen edit merge unmerge add undo",
+        "corrections": "ignore pin unpin reopen edit merge unmerge add undo",
         "priority": "priority prefs",
     },
-    "Memory": {
-        "search": "search get embeddings",
-        "ask": "ask",
-        "about": "about",
-        "memory": "memory",
-        "people": "people",
-    },
+    "Memory": {"about": "about", "search": "get embeddings", "memory": "memory", "people": "people"},
     "Your data": {"verify": "audit", "lifecycle": "forget export restore reset"},
     "Connect and prove": {
         "connect": "connect disconnect",
@@ -44,7 +38,7 @@ SECTIONS = {
         "sandbox": "sandbox",
         "doctor": "doctor",
     },
-    "Service": {"service": "serve status service", "web": "web", "keys": "key"},
+    "Service": {"service": "serve status service", "keys": "key"},
     "Your other agents": {"notes": "remember notes", "board": "board", "capabilities": "capability", "service": "mcp"},
 }
 _MODULES = {

@@ -24,6 +24,8 @@ from steward.store.database import explain
 from steward.store.home import Home
 from steward.store.keys import authenticate
 
+_MAX_ARGUMENT_BYTES = 1024 * 1024
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -53,7 +55,8 @@ class Operation:
 
     def parse(self, untrusted_arguments: Mapping[str, object]) -> BaseModel:
         try:
-            json.dumps(untrusted_arguments, ensure_ascii=False).encode()
+            if len(json.dumps(untrusted_arguments, ensure_ascii=False).encode()) > _MAX_ARGUMENT_BYTES:
+                raise BadInput(f"The arguments are over {_MAX_ARGUMENT_BYTES:,} bytes. Send less.")
             return self.arguments.model_validate(untrusted_arguments)
         except UnicodeEncodeError:
             raise BadInput("An argument holds half of a surrogate pair. Send plain UTF-8 text.") from None

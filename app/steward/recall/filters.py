@@ -18,6 +18,8 @@ from steward.recall.words import index_words
 from steward.store.caller import OWNER, Caller
 from steward.store.home import Home
 
+MAX_NAME_CHARACTERS = 320
+
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
@@ -38,6 +40,8 @@ class Filters:
 
     def __post_init__(self) -> None:
         self.caller.require("mail" if self.person or self.source in ("mail", "slack") else "read")
+        if max(len(self.person or ""), len(self.project or "")) > MAX_NAME_CHARACTERS:
+            raise BadInput(f"A person or project is named in at most {MAX_NAME_CHARACTERS} characters. Shorten it.")
         if self.source is not None and self.source not in SOURCES:
             raise BadInput(f"There is no source {self.source!r}. Choose from: {', '.join(SOURCES)}.")
         if self.since and self.until and self.since > self.until:

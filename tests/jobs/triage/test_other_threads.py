@@ -6,6 +6,8 @@ import random
 import pytest
 
 from steward.evidence.owner.identity import declare_owner
+from steward.jobs.triage import job
+from steward.jobs.triage.order import LONG_BACKLOG, TriageBacklog
 from steward.ledger.listing import list_items
 from steward.store.home import Home
 from steward_agent.triage.builtin import propose
@@ -93,6 +95,24 @@ def test_a_file_alone_closes_a_request_in_its_thread(home, files, state):
 )
 def test_a_reminder_or_a_second_copy_joins_the_item_and_other_work_does_not(home, first, later, items):
     assert outcome(home, ASK | first, ASK | {"hours_ago": 2} | later) == ["open"] * items
+
+
+@pytest.mark.parametrize(
+    ("later", "listed"),
+    [
+        (MINE | {"subject": "Survey", "text": "Here is the roof survey report."}, 0),
+        ({"subject": "Roof survey", "text": "Any update on the roof survey report?"}, 1),
+        (ASK | {"subject": "Second reminder: Elm Wharf"}, 1),
+    ],
+)
+def test_a_long_backlog_is_judged_latest_first_and_comes_to_the_same_list(home, monkeypatch, later, listed):
+    monkeypatch.setitem(LONG_BACKLOG, "builtin", 1)
+    old, new = store(home, **ASK | {"hours_ago": 200}), store(home, **later | {"hours_ago": 2})
+    judged, finish = [], TriageBacklog.finish
+    monkeypatch.setattr(TriageBacklog, "finish", lambda self, batch: (judged.extend(batch), finish(self, batch)))
+    job.run(home)
+    assert [each.ref for each in judged[:2]] == [new.ref, old.ref]
+    assert [item.sources[0] for item in list_items(home)] == [old.ref] * listed
 
 
 def test_a_question_that_wraps_over_lines_is_closed_by_an_answer_in_a_later_run(home):

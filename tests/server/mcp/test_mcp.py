@@ -36,7 +36,7 @@ async def over_http(url, key, mode="auto"):
 
 
 def in_process(home, key):
-    return Client(build_server(LocalLink(home, key)))
+    return Client(build_server(LocalLink(home, key), asyncio.Semaphore(2)))
 
 
 def run(connection, *calls):
@@ -49,6 +49,11 @@ def run(connection, *calls):
         return tools, *(each.content[0].text if each.is_error else json.loads(each.content[0].text) for each in results)
 
     return asyncio.run(session())
+
+
+def test_arguments_over_the_limit_are_refused_and_the_session_goes_on(home):
+    _, refusal, found = run(over_stdio(), ("get", {"ref": "x" * 2**20}), ("search", {"query": "budget"}))
+    assert "over 1,048,576 bytes" in refusal and found["data"] == []
 
 
 REMEMBER = ("remember", {"text": "Ada wants short commit subjects", "name": "commits", "kind": "preference"})

@@ -15,6 +15,7 @@ from steward.evidence.owner.identity import load_owner
 from steward.jobs.sources import credentials, registry, summary
 from steward.jobs.sources.reading import Reading
 from steward.jobs.sources.summary import Problem
+from steward.store import turns
 from steward.store.home import Home
 from steward_protocol.reads import Source
 
@@ -98,5 +99,7 @@ def _problems(home: Home, broker: Broker, reading: Reading, outcome: Outcome) ->
         return [summary.halted(reading.source, reading.halted)]
     if outcome.outage and reading.due():
         return [Problem(explain_outage(outcome.outage, "The broker"), StewardError.exit_code)]
+    if turns.is_paused():  # What is left is read in its next turn.
+        return []
     waiting = reading.sync.queue.waiting()
     return summary.unfinished(reading.source, waiting, reading.pacing.longest_hold(), reading.pages_taken)

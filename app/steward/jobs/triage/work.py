@@ -27,7 +27,15 @@ from steward_protocol.triage import FollowUp, Raised, TriageProposal
 class TriageWork:
     kind: BatchKind = "triage"
 
-    def __init__(self, home: Home, judge: Judge, routing: Routing, *, only: Collection[int] | None = None, only_latest: bool = False) -> None:
+    def __init__(
+        self,
+        home: Home,
+        judge: Judge,
+        routing: Routing,
+        *,
+        only: Collection[int] | None = None,
+        only_latest: bool = False,
+    ) -> None:
         """The work is every recent pending message, or with `only` just those, or just the latest conversations."""
         self.counts: Counter[str] = Counter()
         self._home, self._judge, self._routing = home, judge, routing

@@ -24,11 +24,16 @@ async def _searcher(request: Request) -> Searcher:
     return searcher
 
 
+def turns_at(request: Request, work: str) -> asyncio.Semaphore:
+    turns: dict[str, asyncio.Semaphore] = request.app.state.turns
+    return turns.setdefault(work, asyncio.Semaphore(2))
+
+
 def _concurrency_limit(work: str) -> object:
     """A dependency that admits two requests at a time. Declare it after the key, so that only valid keys queue."""
 
     async def take(request: Request) -> AsyncIterator[None]:
-        async with request.app.state.turns.setdefault(work, asyncio.Semaphore(2)):
+        async with turns_at(request, work):
             yield
 
     return Depends(take, scope="function")
@@ -37,7 +42,7 @@ def _concurrency_limit(work: str) -> object:
 Turn = Annotated[None, _concurrency_limit("process")]
 """For a route that starts a process."""
 RankingTurn = Annotated[None, _concurrency_limit("ranking")]
-"""Ranking is all Python, so more threads would do no more of it, and would starve the schedule's thread."""
+"""Ranking is all Python, so more threads would do no more of it, and would slow every other request."""
 CurrentHome = Annotated[Home, Depends(_home)]
 CurrentSearcher = Annotated[Searcher, Depends(_searcher)]
 

@@ -9,6 +9,7 @@ from steward.base.errors import BadInput
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_DEPTH = 32
+MAX_VALUES = 10_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -31,7 +32,10 @@ def check_json(body: bytes) -> None:
         raise too_deep from None
     except ValueError as error:
         raise BadInput(f'The body is not valid JSON ({error}). It should look like {{"text": "…"}}.') from None
+    values = 0
     for _ in range(MAX_DEPTH + 1):
+        if (values := values + len(level)) > MAX_VALUES:
+            raise BadInput(f"The body holds more than {MAX_VALUES:,} names and values. Send fewer.")
         inner: list[object] = []
         for value in level:
             if isinstance(value, str):

@@ -1,6 +1,7 @@
 """The server, over standard input and output or one HTTP request."""
 
 import asyncio
+from contextlib import nullcontext
 from importlib import resources
 from typing import Any
 
@@ -16,10 +17,13 @@ from steward.base.errors import StewardError
 from steward.operations.link import Link
 from steward.server.mcp import budget, tools
 
+_START_A_PROCESS = ("ask", "about", "draft")
 _INSTRUCTIONS = resources.files(__package__).joinpath("instructions.txt").read_text("utf-8")
 
 
-def build_server(link: Link) -> Server[Any]:
+def build_server(link: Link, processes: asyncio.Semaphore) -> Server[Any]:
+    """A tool that starts a process takes one of `processes` first."""
+
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         try:
             return types.ListToolsResult(tools=await asyncio.to_thread(tools.list_tools, link))
@@ -28,7 +32,8 @@ def build_server(link: Link) -> Server[Any]:
 
     async def call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            result = await asyncio.to_thread(tools.call_tool, link, call.name, call.arguments or {})
+            async with processes if call.name in _START_A_PROCESS else nullcontext():
+                result = await asyncio.to_thread(tools.call_tool, link, call.name, call.arguments or {})
         except StewardError as error:
             return types.CallToolResult(content=[types.TextContent(text=f"{error.code}: {error}")], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=budget.encode(result))], structured_content=result)
@@ -39,13 +44,13 @@ def build_server(link: Link) -> Server[Any]:
 
 
 async def serve_stdio(link: Link) -> None:
-    server = build_server(link)
+    server = build_server(link, asyncio.Semaphore(2))
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-async def serve_request(link: Link, scope: Scope, receive: Receive, send: Send) -> None:
+async def serve_request(link: Link, processes: asyncio.Semaphore, scope: Scope, receive: Receive, send: Send) -> None:
     """Streamable HTTP with no sessions: each request has a server of its own, so no state passes between keys."""
-    transport = StreamableHTTPSessionManager(build_server(link), json_response=True, stateless=True)
+    transport = StreamableHTTPSessionManager(build_server(link, processes), json_response=True, stateless=True)
     async with transport.run():
         await transport.handle_request(scope, receive, send)

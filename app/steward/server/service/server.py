@@ -10,6 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from steward.base.errors import Refused, StewardError
+from steward.server.service.connections import MAX_HEAD_BYTES, LimitedConnection
 
 _GRACE_SECONDS = 5
 
@@ -20,7 +21,8 @@ def serving(app: FastAPI, port: int) -> Iterator[int]:
     config = uvicorn.Config(
         app,
         loop="asyncio",
-        http="h11",
+        http=LimitedConnection,
+        h11_max_incomplete_event_size=MAX_HEAD_BYTES,
         ws="none",
         lifespan="off",
         log_config=None,

@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials
 from starlette.types import Receive, Scope, Send
 
 from steward.operations.registry import OPERATIONS, LocalLink, Operation
-from steward.server.api.access import CurrentHome, CurrentSearcher, RankingTurn, Turn, bearer
+from steward.server.api.access import CurrentHome, CurrentSearcher, RankingTurn, Turn, bearer, turns_at
 from steward.server.api.failures import DOCUMENTED
 from steward.server.api.parameters import refuse_others
 from steward.server.api.replies import reply
@@ -18,7 +18,13 @@ from steward.store.home import Home
 from steward.store.keys import authenticate
 
 _User = Annotated[str | None, Query(description="Act behind this user's wall, inside the key's own.")]
-_TURNS = {"recall/ask": Turn, "recall/about": Turn, "recall/today": RankingTurn, "recall/agenda": RankingTurn}
+_TURNS = {
+    "recall/ask": Turn,
+    "recall/about": Turn,
+    "recall/draft": Turn,
+    "recall/today": RankingTurn,
+    "recall/agenda": RankingTurn,
+}
 _AT_ONCE = Annotated[None, Depends(lambda: None)]
 
 
@@ -85,4 +91,5 @@ class _Mcp:
         refuse_others(request, ["user"])
         user = request.query_params.get("user")
         caller = await asyncio.to_thread(_admit, self._home, await bearer(request), user, "read")
-        await serve_request(LocalLink(self._home, caller, searcher=request.app.state.searcher), scope, receive, send)
+        link = LocalLink(self._home, caller, searcher=request.app.state.searcher)
+        await serve_request(link, turns_at(request, "process"), scope, receive, send)
