@@ -1,10 +1,17 @@
-"""Writing counts and ages in plain English."""
+"""Writing counts, days and ages in plain English."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def short_day(when: date, now: date) -> str:
+    """With the year when that is not this one."""
+    if isinstance(when, datetime):
+        when = when.astimezone()
+    return f"{when:%a %-d %b}" if when.year == now.year else f"{when:%-d %b %Y}"
 
 
 def ago(then: datetime, now: datetime) -> str:

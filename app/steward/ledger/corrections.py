@@ -55,10 +55,14 @@ def correct(home: Home, item_ids: Sequence[str | int], change: Change) -> list[C
 
 
 def snooze(home: Home, item_id: str | int, when: str) -> Corrected:
+    return correct(home, [item_id], snoozing(home, when))[0]
+
+
+def snoozing(home: Home, when: str) -> Change:
     until = parse_when(when, home.now())
     if until <= home.now():
         raise BadInput(f"{when!r} has already come. Snooze until a later time, such as tomorrow or 3d.")
-    return correct(home, [item_id], Change("snooze", until=until.timestamp()))[0]
+    return Change("snooze", until=until.timestamp())
 
 
 def edit(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from steward.base.clock import instant
+from steward.base.text import short_day
 from steward.ledger import rows
 from steward.ledger.lapsing import WORDING
 from steward.ledger.obligation import Kind, Obligation, Signal, Status, Tier
@@ -56,7 +57,7 @@ def list_items(home: Home, everything: bool = False, *, maybes: bool = False) ->
     if everything:
         for each in sorted(loaded, key=lambda each: (-each.raised_at, each.id)):
             if (status := each.state.status_at(now.timestamp())) != "open":
-                items.append(_item(each, status, (_why_not_open(each, status),)))
+                items.append(_item(each, status, (_why_not_open(each, status, now),)))
     return items
 
 
@@ -72,12 +73,13 @@ def get_item(home: Home, item_id: str | int) -> Item:
         for item in list_items(home, maybes=obligation.maybe):
             if item.id == str(obligation.id):
                 return item
-    return _item(obligation, status, (_why_not_open(obligation, status),))
+    return _item(obligation, status, (_why_not_open(obligation, status, home.now()),))
 
 
-def _why_not_open(item: Obligation, status: Status) -> str:
+def _why_not_open(item: Obligation, status: Status, now: datetime) -> str:
     if status == "snoozed" and item.state.snoozed_until:
-        return f"you snoozed it until {instant(item.state.snoozed_until):%a %-d %b %H:%M}"
+        until = instant(item.state.snoozed_until)
+        return f"you snoozed it until {short_day(until, now)} {until:%H:%M}"
     if status == "done":
         return "a later message closed it" if item.state.closed_by else "you marked it done"
     ignored = "you dismissed it" if item.maybe else "you ignored it"

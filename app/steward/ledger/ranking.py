@@ -66,7 +66,7 @@ def due_phrase(due: date, today: date) -> str:
     if days < -1:
         return f"{-days} days overdue"
     soon = {-1: "due yesterday", 0: "due today", 1: "due tomorrow"}
-    return soon.get(days) or f"due {due:%a} {due.day} {due:%b}" + ("" if days < 300 else f" {due.year}")
+    return soon.get(days) or f"due {due:%a} {due.day} {due:%b}" + ("" if due.year == today.year else f" {due.year}")
 
 
 def _claim(item: Obligation, today: date, rules: Sequence[Rule]) -> Placing:

@@ -61,6 +61,12 @@ def steps_with(home: Home, step: int) -> dict[int, str]:
     return dict(home.db.execute(f"SELECT id, area {_STEPS_OF} ORDER BY id", (step,)).fetchall())
 
 
+def standing(home: Home, steps: Iterable[int]) -> set[int]:
+    """Those of these steps that have not been taken back."""
+    query = "SELECT id FROM undo_log WHERE NOT undone AND id IN (SELECT value FROM json_each(?))"
+    return {step for (step,) in home.db.execute(query, (json.dumps(list(steps)),))}
+
+
 def find(home: Home, step: int | None, areas: Collection[str]) -> int:
     """The step with this number or, with none, the latest that still stands in one of these areas."""
     if step is None:

@@ -2,9 +2,11 @@ from datetime import timedelta
 
 import pytest
 
+from steward.evidence import identity_links
 from steward.ledger.listing import list_items
 from steward.recall.answers.asking import ask
 from steward.recall.answers.obligations import answer_from_ledger
+from tests.judging import raise_item
 from tests.world import ME, NOW, store
 
 BEN, CLEO = "ben.ortiz@firm.example", "cleo.marsh@firm.example"
@@ -78,3 +80,22 @@ def test_a_long_list_is_cut_and_says_so(steward, home):
 )
 def test_other_questions_go_to_a_judge(home, question):
     assert answer_from_ledger(home, question, None) is None
+
+
+def test_a_request_that_is_doubted_old_or_set_aside_is_not_called_nothing(home):
+    assert "there are no messages" in ask(home, "What do I owe?").answer
+    store(home, "Can you send me the rota?", sender="cara@firm.example", hours_ago=24 * 45)
+    assert "never judged" in ask(home, "What do I owe Cara?").answer
+    raise_item(home, "Perhaps look at the budget.", sender=BEN, item={"maybe": True})
+    assert "maybe pile holds 1 item: Perhaps look at the budget" in ask(home, "What do I owe Ben?").answer
+    aside = store(home, "Can you sign the lease?", sender="dev@firm.example")
+    home.db.execute("INSERT INTO progress (job, message, state) VALUES ('triage', ?, 'set_aside')", (aside.id,))
+    answer = ask(home, "What do I owe Dev?")
+    assert answer.abstained and "1 message could not be judged" in answer.answer
+
+
+def test_a_request_under_a_linked_identity_is_owed_to_the_same_person(home):
+    store(home, "Hello.", sender=BEN)
+    raise_item(home, "Send the rota.", sender="U0BEN", sender_name="bito", venue="dm")
+    identity_links.record(home, BEN, "U0BEN", same=True)
+    assert "Send the rota" in ask(home, "What do I owe Ben?").answer

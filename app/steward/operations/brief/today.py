@@ -4,13 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from steward.base.clock import day_start, parse_when
-from steward.base.text import count
-from steward.boundary.proposals.progress import count_pending, set_aside
 from steward.evidence.owner import priorities
 from steward.evidence.owner.suggestions import suggest_priorities
-from steward.evidence.window import triage_since
 from steward.jobs.lifecycle import retention
-from steward.jobs.triage import unjudged
 from steward.ledger.closures import Closure, closures_since, count_lapsed_since, rescored_since
 from steward.ledger.lapsing import DAYS_AFTER_UPGRADE
 from steward.ledger.listing import Item, list_items
@@ -18,6 +14,7 @@ from steward.ledger.preferences.file import read_preferences
 from steward.memory.changes import Change, changes_since
 from steward.operations.agenda import AgendaEntry, entries
 from steward.operations.brief.freshness import Freshness, freshness
+from steward.operations.brief.gaps import gaps
 from steward.store.home import Home
 
 _CHANGES_ON_A_DAY = 5
@@ -25,7 +22,6 @@ _CHANGES_IN_A_CATCH_UP = 25
 _CLOSURES = 5
 _LEAST_ITEMS = 10
 _MOVED_NAMED = 5
-_SET_ASIDE_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,7 @@ class Brief:
 def today(home: Home, since: str | None = None) -> Brief:
     """The brief. Its news starts at `since`, or with the last working day."""
     now = home.now()
-    start = parse_when(since, now, past=True) if since else _last_working_day(now)
+    start = parse_when(since, now, past=True) if since else last_working_day(now)
     room = _CHANGES_IN_A_CATCH_UP if since else _CHANGES_ON_A_DAY
     open_items = list_items(home, maybes=True)
     items = [item for item in open_items if not item.maybe]
@@ -75,7 +71,7 @@ def today(home: Home, since: str | None = None) -> Brief:
         now=now,
         since=start,
         sources=freshness(home),
-        warnings=_warnings(home),
+        warnings=gaps(home) + reminders(home),
         needs_you=[item for item in shown if item.kind == "ask"],
         promised=[item for item in shown if item.kind == "promise"],
         chase=[item for item in shown if item.kind == "waiting"],
@@ -94,28 +90,11 @@ def today(home: Home, since: str | None = None) -> Brief:
     )
 
 
-def _last_working_day(now: datetime) -> datetime:
+def last_working_day(now: datetime) -> datetime:
     days_back = {0: 3, 6: 2}.get(now.weekday(), 1)
     return day_start(now.date() - timedelta(days=days_back))
 
 
-def _warnings(home: Home) -> list[str]:
-    warnings = []
-    (newest,) = home.db.execute("SELECT max(at) FROM messages").fetchone()
-    if newest is None:
-        warnings.append("There are no messages yet. Run `steward import PATH` or `steward connect`.")
-    elif newest < triage_since(home):
-        warnings.append(
-            f"Every message is over {count(home.settings.triage_days, 'day')} old, so none counts as work. "
-            "To reach further back, set STEWARD_TRIAGE_DAYS and `steward run`."
-        )
-    if pending := count_pending(home, "triage", since=triage_since(home)):
-        warnings.append(f"Not judged yet: {count(pending, 'message')}. Run `steward run`.")
-    if refs := [each.ref for each in set_aside(home) if each.job == "triage"]:
-        named = ", ".join(refs[-_SET_ASIDE_NAMED:])
-        warnings.append(
-            f"Set aside after three tries: {count(len(refs), 'message')} (latest: {named}). "
-            "Read them with `steward get`, or `steward run --retry`."
-        )
-    warnings += unjudged.warnings(unjudged.unjudged(home))
-    return warnings + retention.warnings(home) + read_preferences(home).problems
+def reminders(home: Home) -> list[str]:
+    """The warnings that are not about missing or unjudged mail."""
+    return retention.warnings(home) + read_preferences(home).problems

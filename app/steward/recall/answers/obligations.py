@@ -1,12 +1,13 @@
 """Questions about who owes what to whom. The ledger answers them, with no judge."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from steward.base.text import count
 from steward.boundary.proposals.progress import count_pending
-from steward.evidence import messages
+from steward.evidence import identity_links, messages
 from steward.evidence.window import triage_since
 from steward.ledger import rows
 from steward.ledger.listing import Item, list_items
@@ -18,6 +19,8 @@ from steward_protocol.answers import MAX_ANSWER
 from steward_protocol.language.spans import Span, find_span
 from steward_protocol.language.words import folded_words
 
+_MAYBES_NAMED = 2
+_LATEST_MESSAGES = 20
 _MINE: tuple[Kind, ...] = ("ask", "promise")
 _ALL: tuple[Kind, ...] = (*_MINE, "waiting")
 _DUE = r"(?:(?:coming|falling) )?\b(?:overdue|due|deadlines)\b"
@@ -85,17 +88,17 @@ def answer_from_ledger(home: Home, question: str, as_of: datetime | None) -> Ans
     asked = read_ledger_question(question, (as_of or home.now()).astimezone())
     if asked is None:
         return None
-    items = [item for item in _standing(home, as_of) if asked.admits(item)]
-    person = _person_named(home, asked.about)
-    items = [item for item in items if set(asked.about) <= _words_of(item, about_a_person=bool(person))]
+    person, parties = _person_named(home, asked.about)
+    matching = [item for item in _standing(home, as_of) if asked.admits(item) and _is_about(item, asked, parties)]
+    items = [item for item in matching if not item.maybe]
     if as_of is None:
         items = [item for item in items if item.status != "lapsed"] or items
     if not items and asked.about and not person:
         return None
     pending = count_pending(home, "triage", since=triage_since(home))
     unjudged = f"`steward run` has yet to judge {count(pending, 'message')}."
-    if not items and pending:
-        return Answer(f"I cannot tell yet: {unjudged}", abstained=True, answered_by="ledger", outcome="unsure")
+    if not items and (doubt := unjudged if pending else _reason_to_doubt(home, matching, parties)):
+        return Answer(f"I cannot tell yet: {doubt}", abstained=True, answered_by="ledger", outcome="unsure")
     if not items:
         nothing = f"Nothing like that is open{f' with {person}' * bool(person)}."
         return Answer(nothing, answered_by="ledger", outcome="answered")
@@ -115,6 +118,27 @@ def answer_from_ledger(home: Home, question: str, as_of: datetime | None) -> Ans
     )
 
 
+def _reason_to_doubt(home: Home, maybes: list[Item], parties: frozenset[str]) -> str:
+    """Why an empty list may not mean that nothing is owed. Empty if there is no such reason."""
+    if maybes:
+        lines = "; ".join(_line(item, with_party=not parties) for item in maybes[:_MAYBES_NAMED])
+        return f"nothing is on your list, but the maybe pile holds {count(len(maybes), 'item')}: {lines}."
+    concerned = home.db.execute(
+        "SELECT progress.state, reason FROM messages LEFT JOIN progress ON message = id AND job = 'triage' "
+        "WHERE messages.state = 'present' AND NOT bulk AND (?1 = '[]' OR sender IN (SELECT value FROM json_each(?1)) "
+        "OR id IN (SELECT message FROM sent_to WHERE party IN (SELECT value FROM json_each(?1)))) "
+        "ORDER BY at DESC LIMIT ?2",
+        (json.dumps(sorted(parties)), _LATEST_MESSAGES),
+    ).fetchall()
+    if not home.db.execute("SELECT 1 FROM messages").fetchone():
+        return "there are no messages."
+    if unread := sum(bool(each["reason"]) or each["state"] == "set_aside" for each in concerned):
+        return f"{count(unread, 'message')} could not be judged in full. `steward today` names the latest."
+    if concerned and concerned[0]["state"] is None:
+        return f"the latest message is over {count(home.settings.triage_days, 'day')} old, and was never judged."
+    return ""
+
+
 def _due(text: str, span: Span | None, today: date) -> Span | None:
     """The due dates that are asked about. What is overdue is still to be done today."""
     if span:
@@ -126,7 +150,7 @@ def _due(text: str, span: Span | None, today: date) -> Span | None:
 
 def _standing(home: Home, as_of: datetime | None) -> list[Item]:
     """What is still owed, in rank order. Going quiet or being snoozed settles nothing."""
-    items = [item for item in list_items(home, everything=True) if not item.maybe]
+    items = list_items(home, everything=True)
     if as_of is None:
         return [item for item in items if item.status in {"open", "snoozed", "lapsed"}]
     closers = {str(each.id): each.state.closed_by for each in rows.load(home, everything=True)}
@@ -135,18 +159,22 @@ def _standing(home: Home, as_of: datetime | None) -> list[Item]:
     return [item for item in raised if item.status != "done" or closers.get(item.id) in late]
 
 
-def _person_named(home: Home, about: tuple[str, ...]) -> str | None:
-    """The name that these words make up, if they are all of one known person's name or address."""
-    parties = home.db.execute("SELECT name, id FROM parties").fetchall() if about else []
-    for name, party in parties:
-        if set(about) <= set(folded_words(name)) or list(about) == folded_words(party):
-            return " ".join(about).title() if set(about) <= set(folded_words(name)) else str(party)
-    return None
+def _person_named(home: Home, about: tuple[str, ...]) -> tuple[str | None, frozenset[str]]:
+    """The name that these words make up, if they are all of a known name or address, and every identity under it."""
+    everyone = home.db.execute("SELECT name, id FROM parties").fetchall() if about else []
+    by_name = [party for name, party in everyone if set(about) <= set(folded_words(name))]
+    parties = by_name or [party for _, party in everyone if list(about) == folded_words(party)]
+    if not parties:
+        return None, frozenset()
+    groups = identity_links.linked(home)
+    identities = frozenset(each for party in parties for each in groups.get(party, [party]))
+    return " ".join(about).title() if by_name else parties[0], identities
 
 
-def _words_of(item: Item, *, about_a_person: bool) -> set[str]:
+def _is_about(item: Item, asked: LedgerQuestion, parties: frozenset[str]) -> bool:
     party = f"{item.counterparty_name} {item.counterparty or ''}"
-    return set(folded_words(party if about_a_person else f"{party} {item.title} {item.quote}"))
+    words = folded_words(party if parties else f"{party} {item.title} {item.quote}")
+    return item.counterparty in parties or set(asked.about) <= set(words)
 
 
 def _summary(items: list[Item], person: str | None) -> str:
