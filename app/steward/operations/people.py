@@ -38,7 +38,7 @@ def labels(home: Home) -> dict[str, str]:
         first_of.setdefault(groups.get(party, frozenset([party])), (party, _name(party, name)))
     sharing = Counter(folded(name) for _, name in first_of.values())
     in_slack: Counter[str] = Counter()
-    found = {}
+    found: dict[str, str] = {}
     for identities, (party, name) in first_of.items():
         label, key = name, folded(name)
         if sharing[key] > 1 and "@" in party:

@@ -27,12 +27,6 @@ def record_run(home: Home, job: str, started_at: float, report: Report) -> None:
         db.execute("INSERT OR REPLACE INTO job_runs VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
-def make_due(home: Home, job: str) -> None:
-    """Have the service run this job's routine at once, as it does one that has never run."""
-    with home.transaction() as db:
-        db.execute("DELETE FROM job_runs WHERE job = ?", (job,))
-
-
 def last_runs(home: Home) -> dict[str, Run]:
     return {
         job: Run(instant(started_at), seconds, exit_code, problems, json.loads(counts))

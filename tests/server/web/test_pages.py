@@ -5,7 +5,7 @@ from steward.evidence.owner import priorities
 from steward.ledger.listing import list_items
 from steward.ledger.preferences.file import read_preferences
 from steward.memory import claims
-from steward.server.web.pages import conversation, obligations
+from steward.server.web.pages import conversation, lists
 from tests.judging import raise_item, reply
 from tests.memory.office import BEN, WHARF, open_office
 from tests.server.web.scenes import PAGES, read_the_mail, requests, statuses, wharf
@@ -43,7 +43,8 @@ def test_every_link_leads_to_a_page_with_a_heading_and_labelled_fields(home, vis
         assert len(page.texts("h1")) == 1, address
         assert not page.tree.css("[style], style, script:not([src])"), address
         assert all(each.parent.tag == "label" for each in page.tree.css("input:not([type=hidden]), select")), address
-        waiting |= {link.attributes["href"].partition("#")[0] or address for link in page.tree.css("a")} - seen
+        links = page.tree.css("a[href^='/']" if len(seen) == 1 else "main a[href^='/']")
+        waiting |= {link.attributes["href"].partition("#")[0] for link in links} - seen
     assert len(seen) > 40
 
 
@@ -69,6 +70,7 @@ def test_a_page_that_is_out_of_date_is_refused_with_the_reason(home, visitor, st
 def test_items_are_added_merged_and_snoozed_to_a_day(home, visitor):
     requests(home, "Send the figures.")
     visitor.open("list")
+    visitor.follow("Add an item", ".side a")
     visitor.press("Add", title="Post the figures", due="2027-03-20")
     visitor.follow("Post the figures")
     page = visitor.press("Merge", into=visitor.page.find("option", "Send the figures.").attributes["value"])
@@ -79,7 +81,7 @@ def test_items_are_added_merged_and_snoozed_to_a_day(home, visitor):
 
 
 def test_a_long_list_is_paged(home, visitor, monkeypatch):
-    monkeypatch.setattr(obligations, "PAGE_SIZE", 2)
+    monkeypatch.setattr(lists, "PAGE_SIZE", 2)
     requests(home, "One.", "Two.", "Three.")
     assert visitor.open("list").texts(".item h3") == ["One.", "Two."]
     assert visitor.follow("Next").texts(".item h3") == ["Three."]

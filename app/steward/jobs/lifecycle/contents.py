@@ -45,7 +45,8 @@ CREDENTIAL_FILES = (
     f"{USES}/*.used",
     *("web/path", f"web/*/{'[0-9a-f]' * 64}"),
 )
-WORKING_FILES = ("checkpoint.json", "cache/settings.json", ".*.partial", "memory/**/.*.partial")
+UPLOAD_MARK = "web/importing"
+WORKING_FILES = (UPLOAD_MARK, "checkpoint.json", "cache/settings.json", ".*.partial", "memory/**/.*.partial")
 LOCKS = "locks"
 STAGING = ".restoring"
 MOVING = f"{STAGING}/moving.json"

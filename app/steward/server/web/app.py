@@ -1,6 +1,7 @@
 """Adding the web page to the local API's server, as an application of its own that shares no credential with it."""
 
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -11,15 +12,42 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from steward.base.errors import StewardError
+from steward.operations.uploads import Uploads
 from steward.server.api.failures import status_of
-from steward.server.web.pages import conversation, memory, notes, obligations, operator, priorities, recall, sign_in
+from steward.server.web.pages import (
+    conversation,
+    frame,
+    lists,
+    memory,
+    notes,
+    obligations,
+    operator,
+    priorities,
+    recall,
+    setup,
+    sign_in,
+    summaries,
+)
 from steward.server.web.rendering import for_the_page, render
 from steward.server.web.sign_in import MOUNT
 from steward.server.web.visit import Site, Visit
 from steward.store.database import explain
 from steward.store.home import Home
 
-PARTS = (sign_in, obligations, conversation, priorities, memory, notes, recall, operator)
+PARTS = (
+    sign_in,
+    setup,
+    lists,
+    obligations,
+    summaries,
+    conversation,
+    priorities,
+    memory,
+    notes,
+    recall,
+    operator,
+    frame,
+)
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -36,7 +64,7 @@ HEADERS = {
 def mount(app: FastAPI, home: Home) -> None:
     """Serve `/` and everything under `/web/`. None of it appears in the OpenAPI document."""
     web = FastAPI(openapi_url=None, telemetry={"exclude": lambda _: True})  # Its own spans would hold searches.
-    web.state.site = Site(home, app.state.searcher)
+    web.state.site = Site(home, app.state.searcher, Uploads(home))
     web.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for part in PARTS:
         web.include_router(part.router)
@@ -70,10 +98,21 @@ def _show_failure(request: Request, error: Exception) -> Response:
         # A browser keeps a SameSite=Strict cookie from a visit that began on another site.
         return render("signed_out", 401, why="elsewhere" if _came_from_elsewhere(request) else "ended")
     visit: Visit | None = getattr(request.state, "visit", None)
-    if visit is None:
-        return render("signed_out", status, why="problem", problem=problem)
-    back = visit.here if request.method == "POST" else ""
-    return visit.show("problem", status, problem=problem, missing=status == 404, back=back)
+    if request.method == "POST":
+        problem = f"{'Nothing was saved.' if status < 500 else 'That may not be saved.'} {problem}"
+    if visit is not None:
+        back = visit.here if request.method == "POST" else ""
+        with suppress(StewardError, sqlite3.Error, OSError):  # The frame of a page reads the store too.
+            return visit.show(
+                "problem",
+                status,
+                problem=problem,
+                missing=status == 404,
+                back=back,
+                path=visit.path,
+                fields=visit.fields,
+            )
+    return render("signed_out", status, why="problem", problem=problem)
 
 
 def _came_from_elsewhere(request: Request) -> bool:

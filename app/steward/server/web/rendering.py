@@ -1,7 +1,7 @@
 """Templates, and the filters that they use. Everything is escaped unless a template wrote it."""
 
 import re
-from datetime import date, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from steward.base.errors import StewardError
-from steward.base.text import ago, count
+from steward.base.text import ago, count, short_day
 
 # Control characters and lone surrogates, and the overrides that could make a name read backwards.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -33,14 +33,8 @@ def _commands(sentence: str) -> Markup:
     return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
-def _day(when: date, now: datetime) -> str:
-    if isinstance(when, datetime):
-        when = when.astimezone()
-    return f"{when:%a %-d %b}" if when.year == now.year else f"{when:%-d %b %Y}"
-
-
 def _moment(when: datetime, now: datetime) -> str:
-    return f"{_day(when, now)}, {when.astimezone():%H:%M}"
+    return f"{short_day(when, now)}, {when.astimezone():%H:%M}"
 
 
 def _logged(written: str, now: datetime) -> str:
@@ -54,4 +48,4 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(commands=_commands, day=_day, moment=_moment, ago=ago, counted=count, logged=_logged)
+_templates.filters.update(commands=_commands, day=short_day, moment=_moment, ago=ago, counted=count, logged=_logged)

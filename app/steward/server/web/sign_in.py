@@ -21,7 +21,7 @@ MOUNT = "/web"
 LINK_SECONDS = 300
 SESSION_SECONDS = 30 * DAY
 
-_Kind = Literal["links", "sessions"]
+_Kind = Literal["links", "sessions", "actions"]
 
 
 def link(home: Home, port: int) -> str:
@@ -57,12 +57,17 @@ def is_session(home: Home, secret: str) -> bool:
     return _is_live(_path(home, "sessions", secret))
 
 
+def actions_path(home: Home, session: str) -> Path:
+    return _path(home, "actions", session)
+
+
 def csrf_token(session: str) -> str:
     return hmac.new(session.encode(), b"csrf", "sha256").hexdigest()
 
 
 def sign_out(home: Home, session: str) -> None:
     _path(home, "sessions", session).unlink(missing_ok=True)
+    actions_path(home, session).unlink(missing_ok=True)
     audit.record(home, "web_signed_out", sessions=1)
 
 
@@ -70,7 +75,7 @@ def sign_out_everywhere(home: Home) -> int:
     """End every session and unused link. Returns how many sessions there were."""
     with home.lock("web"):
         sessions = sum(map(_is_live, _files(home, "sessions")))
-        for path in (*_files(home, "links"), *_files(home, "sessions")):
+        for path in (*_files(home, "links"), *_files(home, "sessions"), *_files(home, "actions")):
             path.unlink(missing_ok=True)
     audit.record(home, "web_signed_out", sessions=sessions)
     return sessions
@@ -82,6 +87,7 @@ def _issue(home: Home, kind: _Kind, seconds: int) -> str:
         for path in _files(home, kind):
             if not _is_live(path):
                 path.unlink(missing_ok=True)
+                (home.path / "web" / "actions" / path.name).unlink(missing_ok=True)
         write_atomically(_path(home, kind, secret), str(time.time() + seconds))
     return secret
 

@@ -1,22 +1,31 @@
 """One request from a signed-in browser. Every page takes a `Visit`, so none can skip the session or CSRF check."""
 
+import functools
+import hashlib
 import hmac
 import re
-from dataclasses import dataclass, field
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from steward.operations.brief.today import last_working_day
+from steward.operations.uploads import Uploads
+from steward.recall.answers.answer import Answer
 from steward.recall.searcher import Searcher
 from steward.server.api.bodies import check_text
-from steward.server.web import sign_in
+from steward.server.web import actions, sign_in, state
 from steward.server.web.rendering import render
+from steward.store import undo_log
 from steward.store.home import Home
 
 COOKIE = "steward_session"
-_OWN_PAGE = re.compile(r"(?:\w[^\x00-\x20\x7f?#%.:\\]*)?(?:\?[!-~]*)?")  # A path without `..`, and any query.
+# A path without `..`, and any query or fragment.
+_OWN_PAGE = re.compile(r"(?:\w[^\x00-\x20\x7f?#%.:\\]*)?(?:[?#][!-~]*)?")
 
 
 @dataclass(frozen=True)
@@ -25,17 +34,28 @@ class Notice:
 
     text: str
     subject: str = ""
-    undo: int | None = None
-    """The correction that its Undo button takes back."""
     item: str | None = None
+    """The item to select."""
+    undo: int | None = None
+    """The action that its Undo button takes back."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: str
+    as_of: str
+    answer: Answer
 
 
 @dataclass(frozen=True)
 class Site:
     home: Home
     searcher: Searcher
+    uploads: Uploads
     notices: dict[str, Notice] = field(default_factory=dict)
     """The one waiting for each session."""
+    answers: dict[str, Asked] = field(default_factory=dict)
+    """The latest few, under the random ids in their addresses."""
 
 
 @dataclass(frozen=True)
@@ -43,8 +63,13 @@ class Visit:
     site: Site
     session: str
     base: str
+    path: str
     here: str
     """The page to come back to after a form, relative to `base`."""
+    fields: list[tuple[str, str]]
+    """What a form sent, but for its files."""
+    unasked: bool
+    """An open tab is bringing itself up to date, and must not take another tab's notice."""
 
     @property
     def home(self) -> Home:
@@ -55,20 +80,43 @@ class Visit:
         return self.base + page + (f"?{urlencode(given)}" if given else "")
 
     def show(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+        now = self.home.now()
         return render(
             template,
             status,
             url=self.url,
-            here=self.here,
+            here=self.here.partition("#")[0],
             csrf=sign_in.csrf_token(self.session),
-            notice=self.site.notices.pop(self.session, None),
-            now=self.home.now(),
+            once=secrets.token_hex(8),
+            notice=None if self.unasked else self.site.notices.pop(self.session, None),
+            undoable=actions.latest_to_undo(self.home, self.session),
+            state=state.read(self.home, self.site.uploads),
+            now=now,
+            new_since=last_working_day(now),
             **values,
         )
 
     def go_back(self, notice: Notice) -> RedirectResponse:
         self.site.notices[self.session] = notice
         return RedirectResponse(self.base + self.here, 303)
+
+
+def action(change: Callable[..., Notice]) -> Callable[..., RedirectResponse]:
+    """For a route that changes something. However often its form is sent, it lands once, and is one action to undo."""
+
+    @functools.wraps(change)
+    def route(visit: Visit, **values: Any) -> RedirectResponse:
+        home, session = visit.home, visit.session
+        form = hashlib.sha256(ascii((visit.path, visit.fields)).encode()).hexdigest()
+        with home.lock("web-actions"):
+            if "once" in dict(visit.fields) and (earlier := actions.find(home, session, form)):
+                return visit.go_back(Notice(earlier.said, undo=earlier.undo))
+            with undo_log.one_action(home) as recording:
+                notice = change(visit, **values)
+            actions.record(home, session, actions.Action(form, notice.text, recording.number))
+        return visit.go_back(replace(notice, undo=recording.number))
+
+    return route
 
 
 async def _admit(request: Request) -> Visit:
@@ -79,16 +127,19 @@ async def _admit(request: Request) -> Visit:
     base, path = sign_in.base_path(site.home), request.scope["path"]
     if not path.startswith(base):
         raise HTTPException(401)
+    path, fields = path.removeprefix(base), []
     if request.method == "GET":
         query = request.scope["query_string"].decode("latin-1")
-        here = path.removeprefix(base) + (f"?{query}" if query else "")
+        here = path + (f"?{query}" if query else "")
     else:
         form = await request.form()
-        check_text("".join(str(value) for _, value in form.multi_items()))
+        fields = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
+        check_text("".join(value for _, value in fields))
         here = str(form.get("back", ""))
         if not hmac.compare_digest(str(form.get("csrf")).encode(), sign_in.csrf_token(session).encode()):
             raise HTTPException(403, "That form is out of date, so nothing was changed. Reload the page and try again.")
-    request.state.visit = visit = Visit(site, session, base, here if _OWN_PAGE.fullmatch(here) else "")
+    here = here if _OWN_PAGE.fullmatch(here) else ""
+    request.state.visit = visit = Visit(site, session, base, path, here, fields, "steward-unasked" in request.headers)
     return visit
 
 

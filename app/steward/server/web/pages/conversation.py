@@ -5,10 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from steward.evidence import messages
+from steward.evidence.mail.history import forwarded_text
 from steward.evidence.message import StoredMessage
 from steward.ledger.history import history_of
 from steward.ledger.listing import get_item
 from steward.memory import catalogue, claims
+from steward.operations.originals import original_link
 from steward.recall import records
 from steward.server.web.highlight import find_quotes, pieces
 from steward.server.web.pages.notes import show_note
@@ -18,6 +20,7 @@ from steward.store.home import Home
 router = APIRouter(prefix="/{base}")
 
 NEIGHBOURS = 8
+_SAMPLE = 500
 _Number = Annotated[int | None, Query(ge=0, le=2**62)]
 
 
@@ -51,6 +54,8 @@ def show_source(
         "conversation",
         cited=cited,
         item=about,
+        forwards={each.id for each in shown if not each.text or forwarded_text(each.subject, each.rest, _SAMPLE)},
+        original=original_link(home, cited),
         conversation=[(message, marked(message)) for message in shown],
         kept=[quote for of, quote in quotes if of == cited.ref],
         earlier=near[0] if near[0] is not shown[0] else None,

@@ -6,8 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from steward.memory import catalogue, corrections, page_files
 from steward.operations import memory
-from steward.server.web.visit import Notice, SignedIn
-from steward.store.undo_log import one_action
+from steward.server.web.visit import Notice, SignedIn, action
 
 router = APIRouter(prefix="/{base}")
 
@@ -27,29 +26,29 @@ def show_page(visit: SignedIn, name: str, everything: bool = False) -> Response:
 
 
 @router.post("/memory/correct")
+@action
 def correct(
     visit: SignedIn,
     page: Annotated[str, Form()],
     marker: Annotated[str, Form()],
     do: Annotated[Literal["correct", "drop"], Form()],
     text: Annotated[str, Form(max_length=corrections.MAX_CLAIM)] = "",
-) -> Response:
-    with one_action(visit.home) as action:
-        changed = memory.correct_line(visit.home, page, marker, None if do == "drop" else text)
+) -> Notice:
+    changed = memory.correct_line(visit.home, page, marker, None if do == "drop" else text)
     said = "Dropped from memory" if do == "drop" else "Corrected"
-    return visit.go_back(Notice(said if changed else "That was already so", undo=action.number))
+    return Notice(said if changed else "That was already so")
 
 
 @router.post("/memory/add")
+@action
 def add(
     visit: SignedIn,
     page: Annotated[str, Form()],
     do: Annotated[Literal["fact", "note"], Form()],
     text: Annotated[str, Form()] = "",
-) -> Response:
-    with one_action(visit.home) as action:
-        changed = (memory.add_claim if do == "fact" else memory.add_note)(visit.home, page, text)
-    return visit.go_back(Notice(f"Kept as a {do}" if changed else "That was already there", undo=action.number))
+) -> Notice:
+    changed = (memory.add_claim if do == "fact" else memory.add_note)(visit.home, page, text)
+    return Notice(f"Kept as a {do}" if changed else "That was already there")
 
 
 @router.get("/people")
@@ -59,9 +58,9 @@ def show_people(visit: SignedIn) -> Response:
 
 
 @router.post("/people")
+@action
 def link_or_separate(
     visit: SignedIn, first: Annotated[str, Form()], second: Annotated[str, Form()], same: Annotated[bool, Form()]
-) -> Response:
-    with one_action(visit.home) as action:
-        memory.decide_identities(visit.home, [(first, second)], same=same)
-    return visit.go_back(Notice("Linked" if same else "Kept apart", f"{first} and {second}", action.number))
+) -> Notice:
+    memory.decide_identities(visit.home, [(first, second)], same=same)
+    return Notice("Linked" if same else "Kept apart", f"{first} and {second}")

@@ -1,13 +1,12 @@
 """Notes: reading what agents have saved, adopting or deleting it, and settling its questions."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Response
 
 from steward.evidence import messages
 from steward.memory.notes import files, listing, note, questions, saving
-from steward.server.web.visit import Notice, SignedIn, Visit
+from steward.server.web.visit import Notice, SignedIn, Visit, action
 from steward.store.caller import OWNER
 
 router = APIRouter(prefix="/{base}")
@@ -42,22 +41,31 @@ def show_note(visit: Visit, ref: str) -> Response:
 
 
 @router.post("/notes/adopt")
-def adopt(visit: SignedIn, ref: Annotated[str, Form()]) -> Response:
-    return visit.go_back(Notice("Adopted", saving.adopt(visit.home, OWNER, name=ref).note.name))
+@action
+def adopt(visit: SignedIn, ref: Annotated[str, Form()]) -> Notice:
+    return Notice("Adopted", saving.adopt(visit.home, OWNER, name=ref).note.name)
 
 
 @router.post("/notes/delete")
-def delete(visit: SignedIn, ref: Annotated[str, Form()]) -> Response:
+@action
+def delete(visit: SignedIn, ref: Annotated[str, Form()]) -> Notice:
     marker = saving.delete(visit.home, OWNER, name=ref).note
-    return replace(visit, here="notes").go_back(Notice("Deleted", marker.name))
+    return Notice("Deleted", marker.name)
+
+
+@router.post("/notes/ask")
+@action
+def add_question(visit: SignedIn, ref: Annotated[str, Form()], text: Annotated[str, Form()] = "") -> Notice:
+    return Notice("Question added", questions.open_question(visit.home, OWNER, name=ref, text=text).text)
 
 
 @router.post("/notes/question")
+@action
 def settle(
     visit: SignedIn,
     question: Annotated[int, Form(ge=1, le=2**53)],
     do: Annotated[Literal["resolve", "reopen"], Form()],
     reason: Annotated[str, Form()] = "",
-) -> Response:
+) -> Notice:
     move, said = (questions.resolve, "Resolved") if do == "resolve" else (questions.reopen, "Open again")
-    return visit.go_back(Notice(said, move(visit.home, OWNER, id=question, reason=reason).text))
+    return Notice(said, move(visit.home, OWNER, id=question, reason=reason).text)

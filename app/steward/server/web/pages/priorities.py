@@ -10,7 +10,8 @@ from steward.ledger.linking import add_priority, drop_priority
 from steward.ledger.listing import list_items
 from steward.ledger.preferences.file import read_preferences
 from steward.ledger.preferences.job import drop_rule
-from steward.server.web.visit import Notice, SignedIn
+from steward.operations.people import labels, picked
+from steward.server.web.visit import Notice, SignedIn, action
 
 router = APIRouter(prefix="/{base}")
 
@@ -22,19 +23,28 @@ def show_priorities(visit: SignedIn) -> Response:
     return visit.show(
         "priorities",
         priorities=[(each, [item for item in items if item.priority == each.text]) for each in stated],
+        labels=labels(visit.home),
         suggested=[text for text in suggest_priorities(visit.home) if text.casefold() not in taken],
     )
 
 
 @router.post("/priorities")
-def add(visit: SignedIn, text: Annotated[str, Form()] = "", people: Annotated[str, Form()] = "") -> Response:
-    added = add_priority(visit.home, text, people.replace(",", " ").split())
-    return visit.go_back(Notice("Now a priority", added.text))
+@action
+def add(visit: SignedIn, text: Annotated[str, Form()] = "", people: Annotated[str, Form()] = "") -> Notice:
+    added = add_priority(visit.home, text, [picked(visit.home, each) for each in _each_of(people)])
+    return Notice("Now a priority", added.text)
+
+
+def _each_of(people: str) -> list[str]:
+    """Commas part names. Spaces are enough between addresses."""
+    parts = [part for part in people.split(",") if part.strip()]
+    return [each for part in parts for each in (part.split() if part.count("@") > 1 else [part])]
 
 
 @router.post("/priorities/drop")
-def drop(visit: SignedIn, which: Annotated[str, Form()]) -> Response:
-    return visit.go_back(Notice("No longer a priority", drop_priority(visit.home, which).text))
+@action
+def drop(visit: SignedIn, which: Annotated[str, Form()]) -> Notice:
+    return Notice("No longer a priority", drop_priority(visit.home, which).text)
 
 
 @router.get("/preferences")
@@ -43,5 +53,6 @@ def show_preferences(visit: SignedIn) -> Response:
 
 
 @router.post("/preferences/drop")
-def drop_preference(visit: SignedIn, subject: Annotated[str, Form()]) -> Response:
-    return visit.go_back(Notice("Preference dropped", str(drop_rule(visit.home, subject))))
+@action
+def drop_preference(visit: SignedIn, subject: Annotated[str, Form()]) -> Notice:
+    return Notice("Preference dropped", str(drop_rule(visit.home, subject)))

@@ -1,23 +1,27 @@
 """Search and ask."""
 
+import secrets
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Response
+from fastapi.responses import RedirectResponse
 
-from steward.base.errors import BadInput
+from steward.base.errors import BadInput, NotFound
 from steward.boundary.activity import connected_model
 from steward.operations import recall
 from steward.recall import records
-from steward.recall.answers.answer import Cited
+from steward.recall.answers.answer import Answer, Cited
 from steward.recall.spelling import correction_notice
 from steward.recall.status import status
 from steward.server.api.failures import status_of
 from steward.server.web.highlight import find_quotes
 from steward.server.web.rendering import for_the_page
-from steward.server.web.visit import SignedIn, Visit
+from steward.server.web.visit import Asked, SignedIn, Visit
 from steward.store.caller import OWNER
 
 router = APIRouter(prefix="/{base}")
+
+_ANSWERS_KEPT = 20
 
 
 @router.get("/search")
@@ -55,23 +59,33 @@ def search(
 
 
 @router.get("/ask")
-def show_ask(visit: SignedIn) -> Response:
-    return visit.show("ask", question="", as_of="", answer=None, model=connected_model(visit.home))
+def show_ask(visit: SignedIn, answer: str = "") -> Response:
+    asked = visit.site.answers.get(answer)
+    try:
+        sources = _sources(visit, asked.answer) if asked else []
+    except NotFound:  # A message that it cites has been forgotten since.
+        visit.site.answers.pop(answer, None)
+        asked, sources = None, []
+    return visit.show("ask", asked=asked, sources=sources, gone=answer and not asked, model=connected_model(visit.home))
 
 
 @router.post("/ask")
 def ask(visit: SignedIn, question: Annotated[str, Form()] = "", as_of: Annotated[str, Form()] = "") -> Response:
+    """The answer gets an address, so that Back returns to it without asking again."""
     answer = recall.ask(visit.home, OWNER, visit.site.searcher, question=question, as_of=as_of)
-    return visit.show(
-        "ask",
-        question=question,
-        as_of=as_of,
-        answer=answer,
-        citations=[(cited, _link_to(visit, cited)) for cited in answer.citations],
-        model=connected_model(visit.home),
-    )
+    kept, name = visit.site.answers, secrets.token_hex(8)
+    kept[name] = Asked(question, as_of, answer)
+    for old in list(kept)[:-_ANSWERS_KEPT]:
+        kept.pop(old, None)
+    return RedirectResponse(visit.url("ask", answer=name), 303)
 
 
-def _link_to(visit: Visit, cited: Cited) -> str:
-    start, end = next(iter(find_quotes(records.get(visit.home, cited.ref).text, [cited.quote])), (None, None))
-    return visit.url("source", ref=cited.ref, start=start, end=end)
+def _sources(visit: Visit, answer: Answer) -> list[tuple[Cited, list[str], str]]:
+    """Each message once: its first citation, all its quotes, and the address that marks the first of them."""
+    sources = []
+    for ref in dict.fromkeys(each.ref for each in answer.citations):
+        cited = [each for each in answer.citations if each.ref == ref]
+        quotes = list(dict.fromkeys(each.quote for each in cited))
+        start, end = min(find_quotes(records.get(visit.home, ref).text, quotes), default=(None, None))
+        sources.append((cited[0], quotes, visit.url("source", ref=ref, start=start, end=end)))
+    return sources
