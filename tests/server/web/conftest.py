@@ -5,8 +5,8 @@ from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
 from steward.server.api.app import build_app
-from steward.server.service.server import serving
 from steward.server.web import sign_in
+from tests.server.web.service import Service
 from tests.server.web.visitor import Visitor
 from tests.world import need
 
@@ -37,26 +37,36 @@ def chromium():
 
 
 @pytest.fixture
-def port(home):
-    with serving(build_app(home), 0) as port:
-        yield port
+def service(home):
+    service = Service(home)
+    service.start()
+    yield service
+    service.stop()
 
 
 @pytest.fixture
-def open_page(home, port, chromium):
-    """Sign a new browser in. The test fails if a script throws, a dialog opens or the CSP has to stop anything."""
+def browse(chromium):
+    """Open a link in a new browser. The test fails if a script throws, a dialog opens or the CSP stops anything."""
     contexts, faults = [], []
 
-    def opened(**options):
+    def opened(link, *, still_clock=False, **options):
         contexts.append(chromium.new_context(**options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.goto(sign_in.link(home, port))
+        if still_clock:  # The test then says how long things take, whatever the machine's load.
+            page.clock.install(time=0)
+            page.clock.pause_at(3600)
+        page.goto(link)
         return page
 
     yield opened
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def open_page(home, service, browse):
+    return lambda **options: browse(sign_in.link(home, service.port), **options)

@@ -7,7 +7,10 @@ from tests.judging import raise_item
 from tests.memory.office import BEN, CARA, open_office
 from tests.world import ME, store
 
-PAGES = ("", "list", "priorities", "memory", "notes", "people", "search", "ask", "preferences", "operator")
+PAGES = (
+    *("", "list", "maybe", "priorities", "memory", "notes", "people", "search", "ask", "preferences", "operator"),
+    *("setup", "add"),
+)
 
 
 def wharf(home):

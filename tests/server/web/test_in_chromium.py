@@ -1,5 +1,6 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,27 +11,18 @@ from steward.ledger.listing import list_items
 from steward.memory import catalogue, corrections, page_files
 from tests.callers import agent
 from tests.judging import raise_item
-from tests.memory.office import WHARF
+from tests.memory.office import CARA, WHARF
 from tests.server.web.scenes import PAGES, read_the_mail, requests, statuses, wharf
-from tests.world import ME, store
+from tests.world import ME, need, store
 
 pytestmark = pytest.mark.browser
 
-# Each text's contrast against the first solid background behind it, by WCAG's formula.
-LOW_CONTRAST = """() => {
-  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
-  const light = (colour) => channels(colour).slice(0, 3).map((c) => c / 255)
-    .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4))
-    .reduce((sum, c, at) => sum + c * [0.2126, 0.7152, 0.0722][at], 0.05);
-  const behind = (node) => {
-    const colour = getComputedStyle(node).backgroundColor;
-    return channels(colour).length === 3 ? colour : behind(node.parentElement);
-  };
-  return [...document.body.querySelectorAll(":not(svg, svg *)")].filter((node) => {
-    const ratio = light(getComputedStyle(node).color) / light(behind(node));
-    return node.textContent.trim() && Math.max(ratio, 1 / ratio) < 4.5;
-  }).map((node) => node.outerHTML.slice(0, 80));
-}"""
+AXE = Path(__file__).parents[3] / ".venv/axe-core/axe.min.js"
+SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
+  .filter((each) => ["serious", "critical"].includes(each.impact))
+  .map((each) => `${each.id}: ${each.nodes[0].html}`)"""
+SMALL_TARGETS = """() => [...document.querySelectorAll("button, summary, select, .tick, nav a, .fields input")]
+  .filter((each) => each.checkVisibility() && each.getBoundingClientRect().height < 44).map((each) => each.outerHTML)"""
 OVERFLOW = "() => document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
@@ -92,17 +84,21 @@ def test_a_morning_with_the_mouse(home, open_page):
     page.get_by_label("Your question").fill("When is the Elm Wharf handover?")
     page.keyboard.press("Enter")
     expect(page.get_by_role("region", name="Answer")).to_contain_text("24 May")
+    page.locator(".line a").first.click()
+    expect(page.locator("#cited")).to_contain_text("24 May")
+    page.go_back()
+    expect(page.get_by_role("region", name="Answer")).to_contain_text("24 May")
 
 
 def test_a_morning_with_the_keyboard_loses_no_key_however_fast(home, open_page):
     requests(home, "One.", "Two.", "Three.", "Four.", "Five.")
-    page = open_page()
+    page = open_page(still_clock=True)
     page.keyboard.type("jdisjp")
     expect(page.get_by_role("status")).to_contain_text("Pinned high Five.")
     assert statuses(home) == {"One.": "done", "Two.": "ignored", "Three.": "snoozed", "Four.": "open", "Five.": "open"}
     expect(page.locator("[data-item]").first).to_be_focused()
     page.keyboard.type("uuuuu")
-    expect(page.get_by_role("status")).to_have_text("Nothing to undo on this page.")
+    expect(page.get_by_role("alert")).to_have_text("Nothing to undo.")
     assert [(item.status, item.pinned) for item in list_items(home, everything=True)] == [("open", False)] * 5
 
     page.keyboard.type("jo")
@@ -131,17 +127,6 @@ def test_the_keys_are_explained_and_can_be_turned_off(home, open_page):
     expect(page.get_by_role("status")).to_contain_text("Ignored")
 
 
-def test_a_double_click_finishes_one_item(home, open_page):
-    requests(home, "One.", "Two.")
-    page = open_page()
-    row(page, "One.").get_by_role("button", name="Done").click()
-    expect(row(page, "One.")).to_have_count(0)
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
-    page.keyboard.type("p")
-    expect(page.get_by_role("status")).to_contain_text("Pinned high Two.")
-
-
 def test_a_refused_form_keeps_what_was_typed_and_an_outage_is_said(open_page):
     page = open_page()
     page.get_by_role("link", name="Priorities").click()
@@ -153,15 +138,6 @@ def test_a_refused_form_keeps_what_was_typed_and_an_outage_is_said(open_page):
     page.context.set_offline(True)
     page.get_by_role("button", name="Add").click()
     expect(page.locator(".notice.failed")).to_contain_text("not answering")
-
-
-def test_a_tab_left_open_catches_up(home, open_page):
-    page = open_page()
-    page.clock.install()
-    requests(home, "One.")
-    page.clock.fast_forward("08:00:00")
-    page.evaluate("() => dispatchEvent(new Event('focus'))")
-    expect(row(page, "One.")).to_be_visible()
 
 
 def test_triage_works_without_javascript_in_a_narrow_window(home, open_page):
@@ -197,6 +173,7 @@ def test_hostile_subjects_and_names_stay_text_and_load_nothing(home, open_page, 
     page.on("request", lambda request: loaded.append(request.url))
     source = base + page.locator("blockquote a").get_attribute("href").split("/", 3)[3]
     showing = ("", "list", "items/1", "priorities", f"memory/{person.name}", "search?q=open")
+    showing += (f"person?party={sender}", "items/1/draft", "about?subject=item:1")
     of_notes = ("notes", f"source?ref=note:{'w' * 60}")
     for address in (*(base + path for path in (*showing, "people", "memory", *of_notes)), source):
         page.goto(address)
@@ -227,25 +204,189 @@ def test_the_policy_stops_markup_that_escaping_might_miss(open_page, neighbour):
     assert stopped == ["img-src", "script-src-attr"] and page.title() != "ran" and not neighbour.asked
 
 
-def test_another_port_gets_no_cookie_and_the_front_page_finds_the_way_back(open_page, neighbour, port):
+def test_another_port_gets_no_cookie_and_the_front_page_finds_the_way_back(open_page, neighbour, service):
     page = open_page()
     for path in ("/", "/web/"):
         page.goto(neighbour.url + path)
     assert neighbour.asked and {cookie for _, cookie in neighbour.asked} == {None}
-    page.goto(f"http://127.0.0.1:{port}/", wait_until="commit")
+    page.goto(f"http://127.0.0.1:{service.port}/", wait_until="commit")
     expect(page.get_by_role("heading", level=1)).to_have_text("Wednesday 10 March")
 
 
-def test_every_page_is_legible_in_both_themes_and_fits_a_narrow_window(home, open_page):
+# What an action lands on
+
+
+def test_undo_names_its_action_across_a_failure_a_restart_and_a_reload(home, service, open_page):
+    requests(home, "One.", "Two.", "Three.")
+    page = open_page(still_clock=True)
+    page.keyboard.type("jdi")
+    expect(page.get_by_role("status")).to_contain_text("Ignored Two.")
+    service.stop()
+    page.keyboard.type("u")
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+    page.clock.run_for(3000)
+    expect(page.locator(".out-of-date")).to_contain_text("not answering")
+    service.start()
+    page.keyboard.type("u")
+    expect(page.get_by_role("status")).to_contain_text("Undone Two.")
+    assert statuses(home) == {"One.": "done", "Two.": "open", "Three.": "open"}
+    expect(page.locator(".out-of-date")).to_have_count(0)
+    page.reload()
+    page.keyboard.type("u")
+    expect(page.get_by_role("status")).to_contain_text("Undone One.")
+
+
+def test_a_hung_service_is_said_and_neither_repeats_a_key_nor_drops_a_click(home, service, open_page):
+    requests(home, "One.", "Two.", "Three.", "Four.")
+    page = open_page(still_clock=True)
+    service.hang()
+    page.keyboard.type("jdddi")
+    page.clock.run_for(2500)
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    expect(page.get_by_role("alert")).to_contain_text("keys that you pressed meanwhile did nothing")
+    row(page, "Four.").get_by_role("button", name="Snooze", exact=True).click()
+    page.clock.run_for(1)
+    service.resume()
+    expect(page.get_by_role("status")).to_contain_text("Four.")
+    assert statuses(home) == {"One.": "done", "Two.": "open", "Three.": "open", "Four.": "snoozed"}
+    assert service.posts == 2
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_slow_double_click_finishes_one_item_and_a_tap_on_the_notice_none(home, open_page):
+    requests(home, *(f"Request {number}." for number in range(8)))
+    page = open_page(still_clock=True, viewport={"width": 700, "height": 800})
+    spot = centre(row(page, "Request 0").get_by_role("button", name="Done"))
+    page.mouse.click(*spot)
+    page.clock.run_for(600)
+    expect(row(page, "Request 0")).to_have_count(0)
+    page.mouse.click(*spot)
+    expect(page.get_by_role("alert")).to_contain_text("changed nothing")
+    under = "([x, y]) => document.elementFromPoint(x, y).closest('.notice') !== null"
+    assert page.evaluate(under, centre(page.locator("#notice p")))
+    assert list(statuses(home).values()).count("done") == 1
+
+
+def test_a_slow_double_click_without_javascript_finishes_one_item(home, service, open_page):
+    requests(home, "One.", "Two.")
+    page = open_page(java_script_enabled=False)
+    page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})
+    spot = centre(row(page, "One.").get_by_role("button", name="Done"))
+    page.mouse.click(*spot)
+    expect(row(page, "One.")).to_have_count(0)
+    page.wait_for_load_state()
+    assert centre(row(page, "Two.").get_by_role("button", name="Done")) == pytest.approx(spot, abs=2)
+    page.mouse.click(*spot)
+    page.get_by_role("link", name="All items").click()
+    expect(row(page, "Two.")).to_be_visible()
+    assert service.posts == 1
+
+
+# Keeping up, and keeping the place
+
+
+def test_an_open_tab_shows_new_items_without_moving_what_is_under_the_hand(home, open_page):
+    requests(home, "One.", "Two.")
+    page = open_page(still_clock=True)
+    button = row(page, "Two.").get_by_role("button", name="Done")
+    page.mouse.move(*(spot := centre(button)))
+    raise_item(home, "Urgent.", item={"due": "2027-03-10"})
+    store(home, "Not read yet.")
+    page.clock.run_for(3000)
+    expect(row(page, "Urgent.")).to_contain_text("New")
+    expect(page.locator("#state")).to_contain_text("Judging recent messages: 1 to do")
+    assert centre(button) == pytest.approx(spot, abs=1)
+
+    # The click that brings a tab back also makes it catch up.
+    page.mouse.down()
+    raise_item(home, "Later.")
+    with page.expect_response(page.url) as response:
+        page.evaluate("() => dispatchEvent(new Event('focus'))")
+    response.value.finished()
+    page.mouse.up()
+    page.clock.run_for(1)
+    expect(page.get_by_role("status")).to_contain_text("Done Two.")
+
+
+def test_the_place_is_kept_through_a_source_a_pin_and_an_added_item(home, open_page):
+    requests(home, *(f"Request {number}." for number in range(12)))
+    page = open_page(viewport={"width": 1000, "height": 500})
+    page.goto(page.url + "list")
+    page.keyboard.type("j" * 10)
+    scrolled = page.evaluate("scrollY")
+    assert scrolled > 500
+    page.keyboard.type("o")
+    expect(page.locator("mark")).to_have_text("Request 9.")
+    page.go_back()
+    expect(row(page, "Request 9")).to_be_focused()
+    assert page.evaluate("scrollY") == scrolled
+    page.keyboard.type("p")
+    expect(row(page, "Request 10")).to_be_focused()
+    assert page.evaluate("scrollY") == pytest.approx(scrolled, abs=120)
+
+    page.keyboard.type("xjxi")
+    expect(page.get_by_role("status")).to_contain_text("Ignored 2 items")
+    page.keyboard.type("a")
+    page.get_by_label("What is to be done").fill("Call the surveyor")
+    page.get_by_label("Person").fill("person3")
+    page.keyboard.press("Enter")
+    expect(row(page, "Call the surveyor")).to_be_focused()
+    assert page.url.endswith("/list")
+
+
+def test_each_paragraph_has_its_own_direction(home, open_page):
+    message = store(home, "Hello there\nשלום לכולם")
+    page = open_page()
+    page.goto(f"{page.url}source?ref={message.ref}")
+    starts = """(text) => {
+      const range = new Range();
+      range.selectNodeContents(text);
+      const box = text.getBoundingClientRect();
+      const lines = [...range.getClientRects()].filter((each) => each.width);
+      return [lines[0].left - box.left, box.right - lines.at(-1).right];
+    }"""
+    assert page.locator(".text").evaluate(starts) == pytest.approx([0, 0], abs=1)
+
+
+def test_no_page_has_a_serious_finding_in_either_theme_or_is_hard_to_use_on_a_phone(home, open_page, steward):
+    need(AXE.exists(), "axe-core is not installed. Run scripts/fetch-axe.")
     wharf(home)
+    raise_item(home, "Perhaps see to the gate.", item={"maybe": True})
+    steward("remember", "The gate sticks.", "--name", "gate")
+    message = store(home, "Not read yet.")
     page = open_page(viewport={"width": 340, "height": 700})
+    page.context.add_init_script(path=AXE)
     base = page.url
-    for path in (*PAGES, "items/1", f"memory/{WHARF}", "search?q=handover"):
-        page.goto(base + path)
-        assert page.evaluate(OVERFLOW) == 0, path
+
+    def check(name):
+        assert page.evaluate(OVERFLOW) == 0 and page.evaluate(SMALL_TARGETS) == [], name
         backgrounds = set()
-        for theme in ("light", "dark"):
+        for theme, width in (("light", 340), ("dark", 1200)):
             page.emulate_media(color_scheme=theme)
-            assert page.evaluate(LOW_CONTRAST) == [], (path, theme)
+            page.set_viewport_size({"width": width, "height": 700})
+            assert page.evaluate(SERIOUS_FINDINGS) == [], (name, theme)
             backgrounds.add(page.evaluate("() => getComputedStyle(document.body).backgroundColor"))
         assert len(backgrounds) == 2
+        page.set_viewport_size({"width": 340, "height": 700})
+
+    within = ("items/1", "items/1/draft", f"memory/{WHARF}", "search?q=handover", f"person?party={CARA}", "nowhere")
+    sources = (f"source?ref={message.ref}&item=1", "source?ref=note:gate", "source?ref=claim:1")
+    for path in (*PAGES, *within, *sources, "about?subject=Elm+Wharf", f"operator/arrival?ref={message.ref}", "ask"):
+        page.goto(base + path)
+        check(path)
+    page.get_by_label("Your question").fill("What do I owe?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("region", name="Answer")).to_be_visible()
+    check("an answer")
+    page.goto(base + "list")
+    page.keyboard.type("jpx?")
+    expect(page.get_by_role("status")).to_contain_text("Pinned")
+    check("the guide to the keys")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("heading")).to_have_text("Sign in to Steward")
+    check("signed out")

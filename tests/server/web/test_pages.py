@@ -15,7 +15,7 @@ from tests.world import ME, NOW, store
 
 def test_an_empty_home_says_what_to_do_on_every_page(visitor):
     assert "steward import PATH" in visitor.open().text(".empty")
-    for path in set(PAGES) - {"memory", "operator"}:
+    for path in set(PAGES) - {"memory", "operator", "setup", "add"}:
         assert visitor.open(path).text(".empty"), path
     visitor.open("memory")
     assert "Nothing here yet" in visitor.follow("Glossary").text()

@@ -29,6 +29,7 @@ export function watchHand() {
     if (event.button === 0 && !event.target.closest("select")) released = new Promise((done) => (release = done));
   });
   for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(release));
+  addEventListener("click", () => release?.());
 }
 
 // A button that is replaced between press and release gets no click.
