@@ -20,6 +20,7 @@ class Dealings:
     party: str
     name: str
     addresses: list[str]
+    has_messages: bool
     page: str | None
     """Their page in memory."""
     items: list[Item]
@@ -71,13 +72,14 @@ def dealings(home: Home, party: str) -> Dealings:
     identities = identity_links.identities_of(home, party)
     items = [item for item in list_items(home, everything=True) if item.counterparty in identities]
     row = home.db.execute("SELECT name FROM parties WHERE id = ?", (party,)).fetchone()
-    if not (row or items):
+    if not (row or items or "@" in party):  # Someone who was only invited to a meeting has just an address.
         raise NotFound("Steward knows no such person. People lists those that it does.")
     page = pages_by_party(home).get(party)
     return Dealings(
         party=party,
         name=page.title if page else _name(party, row["name"] if row else ""),
         addresses=sorted(each for each in identities if "@" in each),
+        has_messages=row is not None,
         page=page.name if page else None,
         items=[item for item in items if item.status not in ("done", "ignored")],
     )

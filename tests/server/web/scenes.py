@@ -9,7 +9,7 @@ from tests.world import ME, store
 
 PAGES = (
     *("", "list", "maybe", "priorities", "memory", "notes", "people", "search", "ask", "preferences", "operator"),
-    *("setup", "add"),
+    *("setup", "add", "agenda"),
 )
 
 

@@ -24,9 +24,9 @@ class Page:
 
 
 class Visitor:
-    def __init__(self, home, client):
+    def __init__(self, home, client, port=8737):
         self.client = client
-        self.page = Page(client.get(sign_in.link(home, 8737)), 200)
+        self.page = Page(client.get(sign_in.link(home, port)), 200)
         self.base = self.page.response.url.path
         self.csrf = self.page.find("[name=csrf]").attributes["value"]
 

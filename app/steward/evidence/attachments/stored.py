@@ -39,8 +39,7 @@ class Attachment:
 
     def place(self, offset: int) -> str:
         """The file, and the page that has this character of its text."""
-        page = self.text.count(PAGE_END, 0, offset) + 1
-        return f"{self.name}, {self.unit} {page}" if self.unit else self.name
+        return place_in(self.name, self.unit, self.text.count(PAGE_END, 0, offset) + 1)
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,10 @@ class Unread:
 
     def __str__(self) -> str:
         return f"{self.name} in {self.ref} ({STATES[self.state]})"
+
+
+def place_in(name: str, unit: str, page: int) -> str:
+    return f"{name}, {unit} {page}" if unit else name
 
 
 def of_message(home: Home, message_id: int) -> list[Attachment]:

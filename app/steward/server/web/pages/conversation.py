@@ -3,15 +3,19 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
 
+from steward.base.errors import NotFound
 from steward.evidence import messages
+from steward.evidence.attachments.stored import place_in
+from steward.evidence.calendar import meetings
 from steward.evidence.mail.history import forwarded_text
 from steward.evidence.message import StoredMessage
 from steward.ledger.history import history_of
 from steward.ledger.listing import get_item
 from steward.memory import catalogue, claims
 from steward.operations.originals import original_link
-from steward.recall import records
+from steward.recall import files, records
 from steward.server.web.highlight import find_quotes, pieces
 from steward.server.web.pages.notes import show_note
 from steward.server.web.visit import SignedIn
@@ -30,6 +34,8 @@ def show_source(
 ) -> Response:
     home = visit.home
     record = records.get(home, ref)
+    if record.ref.startswith(meetings.REF):
+        return RedirectResponse(visit.url("about", subject=record.ref), 303)
     if record.standing:
         return show_note(visit, record.ref)
     cited = messages.find(home, record.ref)
@@ -55,12 +61,33 @@ def show_source(
         cited=cited,
         item=about,
         forwards={each.id for each in shown if not each.text or forwarded_text(each.subject, each.rest, _SAMPLE)},
+        attached={each.id: [file.name for file in files.of_message(home, each)] for each in shown},
         original=original_link(home, cited),
         conversation=[(message, marked(message)) for message in shown],
         kept=[quote for of, quote in quotes if of == cited.ref],
         earlier=near[0] if near[0] is not shown[0] else None,
         later=near[-1] if near[-1] is not shown[-1] else None,
     )
+
+
+@router.get("/attachment")
+def show_attachment(visit: SignedIn, ref: str, file: str, answer: str = "") -> Response:
+    """`file` is a name, or a place in it as a hit gives it. `answer` names the answer whose quotes are marked."""
+    record = records.get(visit.home, ref)
+    held = next((each for each in record.attachments if file in (each.name, *_places(each))), None)
+    if held is None:
+        raise NotFound("That message has no such attachment.")
+    asked = visit.site.answers.get(answer)
+    quotes = [each.quote for each in asked.answer.citations if each.ref == ref] if asked else []
+    pages = [
+        (page, place == file, pieces(page.text, find_quotes(page.text, quotes)))
+        for page, place in zip(held.pages, _places(held), strict=True)
+    ]
+    return visit.show("attachment", record=record, file=held, pages=pages)
+
+
+def _places(file: files.File) -> list[str]:
+    return [place_in(file.name, file.unit, page.number) for page in file.pages]
 
 
 def _remembered(home: Home, message: StoredMessage, claim: int | None) -> list[str]:

@@ -1,7 +1,8 @@
-"""The pages that list items: Today, all items, the maybe pile, and those of one person."""
+"""The pages that list items: Today, all items, the maybe pile, those of one person, and the agenda."""
 
 import math
 from collections import Counter
+from datetime import timedelta
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -14,12 +15,14 @@ from steward.ledger.filtering import Age, ItemFilter, Order, ordered
 from steward.ledger.listing import list_items, undecided
 from steward.ledger.obligation import Kind, Status
 from steward.operations import people
+from steward.operations.agenda import by_day, entries, first_day
 from steward.operations.brief.today import reminders, today
 from steward.server.web.visit import SignedIn
 
 router = APIRouter(prefix="/{base}")
 
 PAGE_SIZE = 50
+_WEEK = timedelta(days=7)
 
 
 @router.get("/")
@@ -73,6 +76,13 @@ def show_list(
 def show_undecided(visit: SignedIn) -> Response:
     items = undecided(visit.home)
     return visit.show("maybe", items=items[:PAGE_SIZE], more=len(items[PAGE_SIZE:]))
+
+
+@router.get("/agenda")
+def show_agenda(visit: SignedIn, day: str = "") -> Response:
+    first = first_day(visit.home, day)
+    meetings = [each for each in entries(visit.home, first, _WEEK.days) if each.is_on]
+    return visit.show("agenda", first=first, week=_WEEK, days=by_day(meetings, first))
 
 
 @router.get("/person")

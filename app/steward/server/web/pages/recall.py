@@ -62,7 +62,7 @@ def search(
 def show_ask(visit: SignedIn, answer: str = "") -> Response:
     asked = visit.site.answers.get(answer)
     try:
-        sources = _sources(visit, asked.answer) if asked else []
+        sources = _sources(visit, answer, asked.answer) if asked else []
     except NotFound:  # A message that it cites has been forgotten since.
         visit.site.answers.pop(answer, None)
         asked, sources = None, []
@@ -80,12 +80,16 @@ def ask(visit: SignedIn, question: Annotated[str, Form()] = "", as_of: Annotated
     return RedirectResponse(visit.url("ask", answer=name), 303)
 
 
-def _sources(visit: Visit, answer: Answer) -> list[tuple[Cited, list[str], str]]:
-    """Each message once: its first citation, all its quotes, and the address that marks the first of them."""
+def _sources(visit: Visit, name: str, answer: Answer) -> list[tuple[Cited, list[str], str]]:
+    """Each message or page of a file once: its first citation, all its quotes, and the address that shows them."""
     sources = []
-    for ref in dict.fromkeys(each.ref for each in answer.citations):
-        cited = [each for each in answer.citations if each.ref == ref]
+    for ref, file in dict.fromkeys((each.ref, each.file) for each in answer.citations):
+        cited = [each for each in answer.citations if (each.ref, each.file) == (ref, file)]
         quotes = list(dict.fromkeys(each.quote for each in cited))
         start, end = min(find_quotes(records.get(visit.home, ref).text, quotes), default=(None, None))
-        sources.append((cited[0], quotes, visit.url("source", ref=ref, start=start, end=end)))
+        if file:
+            address = visit.url("attachment", ref=ref, file=file, answer=name)
+        else:
+            address = visit.url("source", ref=ref, start=start, end=end)
+        sources.append((cited[0], quotes, address))
     return sources
