@@ -8,7 +8,7 @@ import click
 from steward.base.clock import day_start
 from steward.base.text import count
 from steward.cli.output import emit, json_option, one_line, say
-from steward.operations.agenda import MAX_DAYS, AgendaEntry, entries, first_day
+from steward.operations.agenda import MAX_DAYS, AgendaEntry, by_day, entries, first_day
 from steward.store.home import Home
 
 _NAMES_SHOWN = 4
@@ -32,10 +32,7 @@ def agenda(day: str | None, days: int, everything: bool, as_json: bool) -> None:
 
 
 def _print_days(shown: Sequence[AgendaEntry], first: date, days: int, *, left_out: int) -> None:
-    by_day: dict[date, list[AgendaEntry]] = {}
-    for each in shown:
-        by_day.setdefault(max(first, _moment(each.start).date()), []).append(each)
-    for number, (day, meetings) in enumerate(by_day.items()):
+    for number, (day, meetings) in enumerate(by_day(shown, first).items()):
         say("\n" * bool(number) + f"{day:%A %-d %B %Y}", bold=True)
         print_meetings(meetings, day)
     if not shown:

@@ -78,6 +78,15 @@ def entries(
     return [_entry(each, open_with if each.is_on and each.end.date() >= now.date() else {}) for each in meetings]
 
 
+def by_day(meetings: Sequence[AgendaEntry], first: date) -> dict[date, list[AgendaEntry]]:
+    """One that began before `first` is listed under that day."""
+    days: dict[date, list[AgendaEntry]] = {}
+    for each in meetings:
+        start = each.start.date() if isinstance(each.start, datetime) else each.start
+        days.setdefault(max(first, start), []).append(each)
+    return days
+
+
 def items_by_person(home: Home, items: Sequence[Item]) -> dict[str, list[Item]]:
     """Under each linked identity of the other party. Asks to answer an invitation are left out."""
     answers = {str(item) for (item,) in home.db.execute("SELECT id FROM obligations WHERE invitation IS NOT NULL")}

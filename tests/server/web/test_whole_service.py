@@ -69,7 +69,9 @@ def test_connected_accounts_and_a_model_work_through_the_real_container(podman_h
         with daemon() as (_, client):
             client.follow_redirects = True
             visitor = Visitor(home, client, client.base_url.port)
-            wait_until(lambda: visitor.open().texts(".fresh span") == ["Outlook synced just now", "Slack synced just now"])
+            wait_until(
+                lambda: visitor.open().texts(".fresh span") == ["Outlook synced just now", "Slack synced just now"]
+            )
 
             answer = visitor.post("ask", question="When is the roof survey?").text(".answer")
             assert "25 March" in answer and "From the model" in answer

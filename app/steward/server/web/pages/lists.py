@@ -81,8 +81,7 @@ def show_undecided(visit: SignedIn) -> Response:
 @router.get("/agenda")
 def show_agenda(visit: SignedIn, day: str = "") -> Response:
     first = first_day(visit.home, day)
-    meetings = [each for each in entries(visit.home, first, _WEEK.days) if each.is_on]
-    return visit.show("agenda", first=first, week=_WEEK, days=by_day(meetings, first))
+    return visit.show("agenda", first=first, week=_WEEK, days=by_day(entries(visit.home, first, _WEEK.days), first))
 
 
 @router.get("/person")

@@ -29,7 +29,6 @@ export function watchHand() {
     if (event.button === 0 && !event.target.closest("select")) released = new Promise((done) => (release = done));
   });
   for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(release));
-  addEventListener("click", () => release?.());
 }
 
 // A button that is replaced between press and release gets no click.
@@ -149,6 +148,7 @@ export function keepPlace() {
   addEventListener("pagehide", remember);
   addEventListener("popstate", () => location.pathname + location.search === shown || location.reload());
   expire(one("#notice .notice"));
+  select(rowOf(one("[data-select]")?.dataset.select));
   if (performance.getEntriesByType("navigation")[0]?.type === "navigate" || !sessionStorage[shown]) return;
   const { order, id, scrolled } = JSON.parse(sessionStorage[shown]);
   scrollTo(0, scrolled);
