@@ -22,6 +22,7 @@ from steward.server.mcp import budget
 from steward_agent.extract.reading import read
 from tests.attached import bombs, mail, pdf, receive, winmail
 from tests.containers import image, podman_home  # noqa: F401
+from tests.local_api import served
 
 LEASE = pdf("Lease of the depot", "The parties are named below.", "The mezzanine load limit is 400 kg.")
 FORWARD = "See this.\n\n---------- Forwarded message ----------\nFrom: Pat <pat@clinic.example>\nSubject: Scan\n\nHello"
@@ -198,8 +199,9 @@ def test_an_agents_budget_shortens_the_files_and_keeps_every_name(home, steward)
         "a.txt",
         "b.pdf",
     ]
-    (file,) = records.get(home, ref, attachment="B.pdf", from_page=3).attachments
-    assert [page.number for page in file.pages] == [3]
+    with served(home) as api:
+        (file,) = api.get(f"/v1/messages/{ref}?attachment=B.pdf&from_page=3").json()["attachments"]
+    assert [page["number"] for page in file["pages"]] == [3]
 
 
 @pytest.mark.podman
