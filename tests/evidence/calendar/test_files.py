@@ -123,6 +123,7 @@ def test_series_that_never_come_cannot_take_unbounded_time(home):
     ("text", "reason"),
     [
         (calendar(event())[:-15], "ends in the middle"),
+        pytest.param(calendar(event(*["A:b"] * 100_001)), "more than 100,000 lines", id="endless"),
         ("BEGIN:VCALENDAR\n" * 100, "nested more than"),
         (calendar(["BEGIN:VTODO", "END:VTODO"]), "no events"),
     ],

@@ -15,6 +15,8 @@ from steward.evidence.bounds import MAX_NESTING, Unreadable
 from steward_protocol.language.charsets import decode
 
 MAX_PROPERTIES = 5000
+_HOPELESS_SIZE = 20 * MAX_PROPERTIES
+"""Past this, the rest of the text is not looked at."""
 _LONGEST_LINE = 20_000
 _FOLD = re.compile(rb"\n\n?[ \t]")
 _LINE = re.compile(r"^([A-Za-z0-9-]{1,100}+) ?([:;].*)", re.MULTILINE)
@@ -37,6 +39,8 @@ class Component:
 
     def add(self, name: str, rest: str) -> None:
         self.size += 1
+        if self.size > _HOPELESS_SIZE:
+            raise Unreadable(f"One of its parts has more than {_HOPELESS_SIZE:,} lines.")
         if self.size <= MAX_PROPERTIES:
             self._lines[name].append(name + rest[:_LONGEST_LINE])
 
