@@ -14,12 +14,11 @@ import sys
 import tempfile
 import time
 import traceback
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import steward
 from steward.cli.main import steward as root_command
+from tests.processes import is_alive
 
 _UNUSED = tuple(f"steward.{name}" for name in ("__main__", "cli.mcp", "nat", "server"))
 _WRITES = ("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER")
@@ -94,7 +93,7 @@ class Child:
                     os.kill(self._pid, signal.SIGKILL)
         code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while left := [pid for pid in started if _is_alive(pid)]:
+        while left := [pid for pid in started if is_alive(pid)]:
             assert time.monotonic() < deadline, f"processes are left: {left}"
             time.sleep(0.02)
         with self._output as output:
@@ -138,9 +137,3 @@ class _Steps:
         if self.count == self._kill_at:
             self.tell("reached", self.count)
             os.sched_yield()
-
-
-def _is_alive(pid):
-    with suppress(FileNotFoundError, ProcessLookupError):
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    return False

@@ -50,8 +50,8 @@ class Site:
         self.pins, self.notes = [], []
         """The corrections that `correct` has made since the home was last put back."""
 
-    def start(self, *commands, days=0, kill_at=None):
-        environment = {
+    def environment(self, days=0):
+        return {
             "STEWARD_HOME": str(self.home),
             "STEWARD_NOW": (NOW + timedelta(days=days)).isoformat(),
             "STEWARD_EMBEDDINGS": "off",
@@ -59,7 +59,9 @@ class Site:
             "TMPDIR": str(self.temporary),
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         }
-        return Child(environment, commands, kill_at=kill_at)
+
+    def start(self, *commands, days=0, kill_at=None):
+        return Child(self.environment(days), commands, kill_at=kill_at)
 
     def run(self, *commands, days=0):
         ended = self.start(*commands, days=days).wait()

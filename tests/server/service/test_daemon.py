@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
-from pathlib import Path
 
 import httpx
 
@@ -16,6 +15,7 @@ from steward.ledger.listing import list_items
 from steward.store import instance, keys, migrations
 from steward.store.job_runs import last_runs
 from tests.faults.site import write_mbox
+from tests.processes import descendants, is_alive, job_process_of
 from tests.standins.model import ScriptedModel, use_model
 from tests.waiting import wait_until
 from tests.world import store
@@ -31,19 +31,6 @@ def daemon(*options):
                 yield process, client
         finally:
             process.kill()
-
-
-def descendants(pid):
-    children = [
-        int(child) for each in Path(f"/proc/{pid}/task").glob("*/children") for child in each.read_text().split()
-    ]
-    return [*children, *(each for child in children for each in descendants(child))]
-
-
-def job_process_of(service):
-    return next(
-        (pid for pid in descendants(service.pid) if b"job_process" in Path(f"/proc/{pid}/cmdline").read_bytes()), None
-    )
 
 
 def status(steward, code=0):
@@ -84,7 +71,7 @@ def test_a_stop_in_mid_job_costs_no_try_and_leaves_no_process(home):
             assert process.wait(60) == 0
         released.set()
     assert len(children) >= 2
-    wait_until(lambda: not any(Path(f"/proc/{pid}/fd/0").exists() for pid in children))
+    wait_until(lambda: not any(map(is_alive, children)))
     assert count_pending(home, "triage") == 1 and "triage" not in last_runs(home)
     assert not home.db.execute("SELECT 1 FROM progress WHERE tries").fetchone()
 
@@ -103,10 +90,20 @@ def test_a_killed_job_process_is_started_again_and_ends_with_a_killed_service(ho
             wait_until(lambda: len(model.prompts) == 2)
             assert job_process_of(process) not in (first, None)
             children += descendants(process.pid)
-        wait_until(lambda: not any(Path(f"/proc/{pid}/fd/0").exists() for pid in children))
+        wait_until(lambda: not any(map(is_alive, children)))
         released.set()
     assert count_pending(home, "triage") == 1
     assert not home.db.execute("SELECT 1 FROM progress WHERE tries").fetchone()
+
+
+def test_a_job_that_ends_the_process_twice_is_marked_failed_so_that_the_others_run(home):
+    store(home, "Could you send me the figures by Friday?")
+    with ScriptedModel() as model:
+        use_model(home, model)
+        with daemon() as (process, _):
+            model.script = lambda _: os.kill(job_process_of(process), signal.SIGKILL) or {}
+            wait_until(lambda: "words" in last_runs(home))
+    assert last_runs(home)["triage"].exit_code == 1
 
 
 def test_a_file_dropped_in_a_watched_folder_is_judged_without_waiting_for_the_next_intake(home, steward, tmp_path):

@@ -35,7 +35,8 @@ def build_server(link: Link, processes: asyncio.Semaphore) -> Server[Any]:
             async with processes if call.name in _START_A_PROCESS else nullcontext():
                 result = await asyncio.to_thread(tools.call_tool, link, call.name, call.arguments or {})
         except StewardError as error:
-            return types.CallToolResult(content=[types.TextContent(text=f"{error.code}: {error}")], is_error=True)
+            text = f"{error.code}: {error}"[: budget.DEFAULT]  # It may repeat an argument.
+            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=budget.encode(result))], structured_content=result)
 
     return Server(
