@@ -69,7 +69,9 @@ def result(site):
     assert not left, f"temporary files are left: {left}"
     with reading(site) as db:
         assert _typed(db.execute("SELECT group_concat(notes) FROM pages").fetchone()[0]) == site.notes
-        found = {name: sorted(map(repr, db.execute(query))) for name, query in _RESULT.items()}
+        rows = {name: sorted(map(repr, db.execute(query))) for name, query in _RESULT.items()}
+    # A typed note is also a claim and a passage.
+    found = {name: [row for row in each if "typed after fault" not in row.lower()] for name, each in rows.items()}
     found["pages"] = sorted(
         kept
         for page in site.home.glob("memory/**/*.md")
