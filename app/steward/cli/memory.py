@@ -42,7 +42,9 @@ def list_pages(as_json: bool) -> None:
 @json_option
 def show(page: str, everything: bool, as_json: bool) -> None:
     """Print a page, by its path, title or alias."""
-    shown, _ = operations.show_page(Home.open(), page, everything=everything)
+    home = Home.open()
+    operations.refresh_pages(home)
+    shown, _ = operations.show_page(home, page, everything=everything)
     emit(shown, as_json, _print_page)
 
 

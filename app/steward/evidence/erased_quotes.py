@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import replace
 
 from steward.base.clock import DAY
-from steward.evidence import messages, parties
+from steward.evidence import messages, parties, sentence_keys
 from steward.evidence.attachments import storing
 from steward.evidence.message import Message
 from steward.evidence.phrases import key_of, phrases, without
@@ -49,7 +49,7 @@ def silenced(home: Home, message: Message) -> Message:
     if not db.execute(f"SELECT 1 FROM messages WHERE {_GONE}").fetchone():
         return message if rest == message.rest else replace(message, rest=rest)
     lengths = phrases(message.rest)
-    found = _erased_with(db, list(lengths), message)
+    found = _not_said_in_its_thread(db, _erased_with(db, list(lengths), message), message)
     inherits = message.venue == "mail" and _inherits_subject(db, message, {row["id"] for row in found})
     if inherits or _is_a_copy(found, lengths) or (rest and _follows_erased_mail(db, message)):
         rest = ""
@@ -65,12 +65,17 @@ def drop_quoted_history(home: Home, message_ids: list[int]) -> None:
 
 
 def sweep(home: Home, erased: list[int]) -> None:
-    """Silence the stored messages that could repeat these: what is in their threads, and all that is not older."""
+    """Silence the stored messages that could repeat these: what is in their threads, and what shares a key."""
+    if not erased:
+        return
+    keys = sentence_keys.erased_keys(home, erased) | {
+        key_of("parent", each.ref) for each in messages.by_id(home, erased)
+    }
     rows = home.db.execute(
-        "WITH gone AS (SELECT at, conversation FROM messages WHERE id IN (SELECT value FROM json_each(?))) "
-        f"SELECT * FROM messages WHERE NOT {_GONE} AND (rest != '' OR venue = 'mail') "
-        f"AND (at >= (SELECT min(at) - {DAY} FROM gone) OR conversation IN (SELECT conversation FROM gone))",
-        (json.dumps(erased),),
+        f"SELECT * FROM messages WHERE NOT {_GONE} AND (rest != '' OR venue = 'mail') AND id IN ("
+        "SELECT value FROM json_each(?) UNION SELECT id FROM messages WHERE conversation IN "
+        "(SELECT conversation FROM messages WHERE id IN (SELECT value FROM json_each(?))))",
+        (json.dumps(list(sentence_keys.holding(home, "repeated", keys))), json.dumps(erased)),
     )
     changes = [
         (message.id, message.state, {"subject": quiet.subject, "rest": quiet.rest})
@@ -91,6 +96,15 @@ def _erased_with(db: sqlite3.Connection, keys: list[int], message: Message) -> l
         "WHERE key IN (SELECT value FROM json_each(?)) AND (at <= ? OR conversation = ?)",
         (json.dumps(keys), message.at.timestamp() + DAY, message.conversation),
     ).fetchall()
+
+
+def _not_said_in_its_thread(db: sqlite3.Connection, found: list[sqlite3.Row], message: Message) -> list[sqlite3.Row]:
+    """A sentence that a mail of its own thread also says is a quotation of that mail, which is still there to read."""
+    if message.venue != "mail" or all(row["conversation"] == message.conversation for row in found):
+        return found
+    texts = db.execute("SELECT text FROM messages WHERE conversation = ?", (message.conversation,))
+    said = {key for (text,) in texts for key in phrases(text)}
+    return [row for row in found if row["conversation"] == message.conversation or row["key"] not in said]
 
 
 def _inherits_subject(db: sqlite3.Connection, message: Message, quoted: set[int]) -> bool:

@@ -56,8 +56,8 @@ def recheck_written_to(home: Home, party_ids: Collection[str]) -> None:
     """For people whom a message has stopped addressing."""
     if party_ids:
         home.db.execute(
-            "UPDATE parties SET written_to = 0 WHERE id IN (SELECT value FROM json_each(?)) AND id NOT IN "
-            "(SELECT json_extract(value, '$[0]') FROM messages, json_each(addressees) WHERE own AND NOT bulk)",
+            "UPDATE parties SET written_to = 0 WHERE id IN (SELECT value FROM json_each(?)) "
+            "AND NOT EXISTS (SELECT 1 FROM sent_to WHERE party = parties.id)",
             (json.dumps(list(party_ids)),),
         )
 

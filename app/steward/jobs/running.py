@@ -85,7 +85,7 @@ def run_jobs(
     for name in names:
         if name not in JOBS:
             raise BadInput(f"There is no job {name!r}. Choose from: {', '.join(JOBS)}.")
-    home.check_store()
+    home.check_store_daily()
     # For each finished job, the latest request for judging that there was when it began.
     finished: dict[str, datetime | None] = {}
     paused: set[str] = set()

@@ -40,6 +40,17 @@ def entries(home: Home, kind: str | None = None) -> list[Entry]:
     return [Entry(*row) for row in rows]
 
 
+def with_fixed_pages(home: Home, kind: str | None = None) -> list[Entry]:
+    """For reading: before the first run, the fixed pages have no rows yet, and are given ids below 1."""
+    stored = entries(home, kind)
+    names = {entry.name for entry in stored}
+    return stored + [
+        Entry(-number, name, its_kind, title, None, "", "")
+        for number, (name, (its_kind, title)) in enumerate(_FIXED.items())
+        if name not in names and kind in (None, its_kind)
+    ]
+
+
 def by_id(home: Home, page: int) -> Entry:
     return Entry(*home.db.execute(f"SELECT {_COLUMNS} FROM pages WHERE id = ?", (page,)).fetchone())
 
@@ -48,7 +59,7 @@ def find(home: Home, wanted: str, kind: str | None = None) -> Entry:
     """A page by its path, file name, title, address, or any name of its project."""
     path = wanted.strip().removeprefix(f"{home.memory}/").removeprefix("memory/").removesuffix(".md")
     named = home.db.execute("SELECT page FROM project_names WHERE name = ?", (folded(path),)).fetchone()
-    pages = entries(home, kind)
+    pages = with_fixed_pages(home, kind)
     found = [each for each in pages if path.lower() in (each.name, (each.party or each.name).lower())] or [
         each
         for each in pages

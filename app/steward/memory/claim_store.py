@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from steward.evidence import identity_links
@@ -75,16 +75,17 @@ def _overlap(first: str, second: str) -> bool:
     return names(folded(first), folded(second)) or names(folded(second), folded(first))
 
 
-def update_trust(home: Home) -> None:
+def update_trust(home: Home, among: Collection[str] | None = None) -> None:
     """A stranger becomes known when the owner answers them, and what they said before counts from then on."""
     with home.transaction() as db:
         pages = db.execute(
             "UPDATE claims SET trust = now.trust FROM ("
             "  SELECT id, CASE WHEN own THEN 'owner' "
-            "  WHEN NOT dmarc_failed AND sender IN (SELECT value FROM json_each(?)) THEN 'known' "
+            "  WHEN NOT dmarc_failed AND sender IN (SELECT value FROM json_each(:known)) THEN 'known' "
             "  ELSE 'stranger' END AS trust FROM messages"
+            f"{'' if among is None else ' WHERE sender IN (SELECT value FROM json_each(:among))'}"
             ") AS now WHERE now.id = claims.message AND claims.trust != now.trust RETURNING page",
-            (json.dumps(sorted(trusted_parties(home))),),
+            {"known": json.dumps(sorted(trusted_parties(home))), "among": json.dumps(list(among or ()))},
         ).fetchall()
         db.executemany("UPDATE pages SET unsettled = 1 WHERE name = ?", {(page,) for (page,) in pages})
 

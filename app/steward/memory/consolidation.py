@@ -2,7 +2,7 @@
 
 from steward.base.report import Report
 from steward.base.text import count
-from steward.memory import claim_store, discovery, page_files, watermarks
+from steward.memory import claim_store, discovery, page_files, people, watermarks
 from steward.store import audit
 from steward.store.home import Home
 
@@ -14,6 +14,7 @@ def run(home: Home) -> Report:
     with home.lock("pages"):
         page_files.read_edits(home)
         stale_before, archived_before = _flagged(home)
+        people.update_pages(home)
         changed = claim_store.settle(home, everything=True)
         with home.transaction():
             discovery.judge_again(home, aliases := discovery.add_aliases(home))

@@ -5,14 +5,16 @@ Only the owner and known people count, so that a stranger cannot start or rename
 
 import difflib
 import json
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from steward.boundary.proposals.progress import mark_pending
 from steward.evidence import messages
 from steward.evidence.owner import priorities
-from steward.memory import catalogue, projects, watermarks
+from steward.memory import catalogue, projects, touched, watermarks
 from steward.memory.catalogue import Entry
-from steward.memory.claim_text import names
+from steward.memory.claim_text import digest, names
 from steward.memory.project_mentions import name_in_priority, names_something_else, sightings
 from steward.memory.trust import trusted_parties
 from steward.store import audit
@@ -20,6 +22,12 @@ from steward.store.home import Home
 from steward_protocol.language.words import folded, folded_words
 
 _MESSAGES_AT_ONCE = 1000
+_RULED_BY = (
+    "SELECT id, people, dropped_at FROM priorities",
+    "SELECT * FROM identity_links",
+    "SELECT identity FROM owner",
+    "SELECT total(full_member) FROM parties",
+)
 _TRUSTED = "(own OR (NOT dmarc_failed AND sender IN (SELECT value FROM json_each(:known))))"
 
 
@@ -50,20 +58,28 @@ class Candidate:
 
 
 def discover(home: Home) -> None:
+    """Looks at the names in new messages, or at all names once priorities, links or workspaces have changed."""
     _sight_new_messages(home)
+    sighted = touched.read(home, "sighting")
+    stamp = digest(ascii([tuple(row) for query in _RULED_BY for row in home.db.execute(query)]))
+    is_ruled_as_before = watermarks.read(home, "discovered") == stamp
+    if is_ruled_as_before and not sighted:
+        return
     known = json.dumps(sorted(trusted_parties(home)))
-    earned = _earned(home, known)
+    earned = _earned(home, known, _free_names(home, sighted) if is_ruled_as_before else None)
     with home.transaction():
         before = _taken(home)
         taken = set(before)
         for name, written in earned.items():
-            if not any(names(each, name) or names(name, each) for each in taken):
+            if _is_free(name, taken):
                 _adopt(home, name, written, taken)
         _start_for_priorities(home, taken)
         _follow_renamings(home, known)
         if _taken(home) != before:
             add_aliases(home)
             judge_again(home, _taken(home) - before)
+        touched.clear(home, "sighting", sighted)
+        watermarks.write(home, "discovered", stamp)
 
 
 def add_aliases(home: Home) -> set[str]:
@@ -139,7 +155,20 @@ def _sight_new_messages(home: Home) -> None:
             watermarks.write(home, "sighted", str(rows[-1]["id"]))
 
 
-def _candidates(home: Home, known: str) -> list[Candidate]:
+def _is_free(name: str, taken: set[str]) -> bool:
+    return not any(names(each, name) or names(name, each) for each in taken)
+
+
+def _free_names(home: Home, message_ids: Iterable[int]) -> list[str]:
+    rows = home.db.execute(
+        "SELECT DISTINCT name FROM sightings WHERE message IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(message_ids)),),
+    )
+    taken = _taken(home)
+    return [name for (name,) in rows if _is_free(name, taken)]
+
+
+def _candidates(home: Home, known: str, among: list[str] | None) -> list[Candidate]:
     """Channels first, then names of several words, then the commonest: the first to be taken shuts out its parts."""
     rows = home.db.execute(
         "SELECT name, coalesce(max(iif(place = 'text', written, NULL)), max(written)), sum(place = 'channel'), "
@@ -147,8 +176,9 @@ def _candidates(home: Home, known: str) -> list[Candidate]:
         "count(DISTINCT conversation), count(DISTINCT sender), "
         "count(DISTINCT iif(own OR venue != 'mail' OR addressing != 'broadcast', conversation, NULL)) "
         f"FROM sightings JOIN messages ON id = message WHERE {_TRUSTED} AND NOT (automatic AND venue = 'mail') "
+        f"{'' if among is None else 'AND name IN (SELECT value FROM json_each(:among))'} "
         "GROUP BY name HAVING count(*) > 1",
-        {"known": known},
+        {"known": known, "among": json.dumps(among)},
     )
     return sorted(
         (Candidate(*row) for row in rows),
@@ -156,12 +186,12 @@ def _candidates(home: Home, known: str) -> list[Candidate]:
     )
 
 
-def _earned(home: Home, known: str) -> dict[str, str]:
+def _earned(home: Home, known: str, among: list[str] | None = None) -> dict[str, str]:
     """The names that the messages show to be projects, each as it is written."""
     people, firms = _people_and_firms(home)
     stated = [folded(each.text) for each in priorities.active(home)]
     earned = {}
-    for each in _candidates(home, known):
+    for each in _candidates(home, known, among):
         if not each.is_project(prioritised=any(names(text, each.name) for text in stated)):
             continue
         parts = each.name.split()
@@ -175,10 +205,11 @@ def _is_an_ordinary_word(home: Home, candidate: Candidate) -> bool:
     """Subjects and headings put capitals on ordinary words, which elsewhere are written without."""
     if " " in candidate.name:
         return False
-    (in_lower_case,) = home.db.execute(
-        "SELECT count(*) FROM messages WHERE venue = 'mail' AND instr(text, ?)", (f" {candidate.name} ",)
-    ).fetchone()
-    return bool(in_lower_case >= max(2, candidate.in_text / 5))
+    enough = max(2, math.ceil(candidate.in_text / 5))
+    in_lower_case = home.db.execute(
+        "SELECT 1 FROM messages WHERE venue = 'mail' AND instr(text, ?) LIMIT ?", (f" {candidate.name} ", enough)
+    ).fetchall()
+    return len(in_lower_case) == enough
 
 
 def _start_for_priorities(home: Home, taken: set[str]) -> None:

@@ -52,15 +52,9 @@ def _upgrade(home: Home) -> None:
 
 def _prepare(home: Home) -> None:
     """A judge is told which people and projects there are, so they are found first."""
-    newest = home.db.execute(
-        "SELECT (SELECT max(id) FROM messages), (SELECT count(*) || ' ' || total(id) FROM priorities), "
-        "(SELECT total(written_to + full_member) FROM parties)"
-    ).fetchone()
-    if watermarks.read(home, "discovered") != repr(tuple(newest)):
-        with home.lock("pages"):
-            page_files.bring_rows_up_to_date(home)
-            discovery.discover(home)
-            watermarks.write(home, "discovered", repr(tuple(newest)))
+    with home.lock("pages"):
+        page_files.bring_rows_up_to_date(home)
+        discovery.discover(home)
 
 
 def _judge(home: Home) -> tuple[int, list[str]]:

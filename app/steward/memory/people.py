@@ -1,6 +1,8 @@
 """Who has a page, and the owner's decisions on who is one person."""
 
+import json
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from steward.base.errors import BadInput, NotFound
@@ -16,6 +18,7 @@ from steward.store.home import Home
 from steward_protocol.language.words import shortened
 
 KEPT = "messages.state IN ('present', 'cleared') AND NOT bulk"
+_AMONG = "IN (SELECT value FROM json_each(?))"
 _REGULAR = 3
 _A_TEAM = 25
 _CIRCLE = 150
@@ -48,33 +51,51 @@ def list_people(home: Home) -> list[Person]:
     ]
 
 
-def update_pages(home: Home) -> None:
+def affected(home: Home, parties: Iterable[str], pages: Iterable[str]) -> set[str]:
+    """These parties and those of these pages, under all their identities."""
+    rows = home.db.execute(
+        f"SELECT party FROM pages WHERE party IS NOT NULL AND name {_AMONG}", (json.dumps([*pages]),)
+    )
+    groups = identity_links.linked(home)
+    return {each for party in (*parties, *(party for (party,) in rows)) for each in groups.get(party, [party])}
+
+
+def update_pages(home: Home, among: Collection[str] | None = None) -> None:
     """Give a page to each person who has earned one, and take it from each of whom nothing is left."""
     known, trusted, own = known_parties(home), trusted_parties(home), load_owner(home).identities
     parties = {party for (party,) in home.db.execute("SELECT id FROM parties WHERE id != ''")} - own
+    chosen = (json.dumps(sorted(parties if among is None else parties.intersection(among))),)
+    pages = catalogue.entries(home, "person")
+    looked_at = [page for page in pages if among is None or page.party in among]
     written_to = Counter[str](
         party
         for (party,) in home.db.execute(
-            f"SELECT json_extract(value, '$[0]') FROM messages, json_each(addressees) WHERE own AND {KEPT} "
-            "AND json_array_length(addressees) <= 5"
+            f"SELECT party FROM sent_to JOIN messages ON id = message WHERE party {_AMONG} "
+            "AND json_array_length(addressees) <= 5",
+            chosen,
         )
     )
-    reporters = {author for (author,) in home.db.execute("SELECT DISTINCT author FROM claims")}
+    reporters = {
+        each for (each,) in home.db.execute(f"SELECT DISTINCT author FROM claims WHERE author {_AMONG}", chosen)
+    }
     teammates = {
         sender
         for (sender,) in home.db.execute(
-            f"SELECT sender FROM messages WHERE {KEPT} AND NOT automatic GROUP BY 1 "
-            f"HAVING count(DISTINCT conversation) >= {_REGULAR} OR max(recipients BETWEEN 2 AND {_A_TEAM})"
+            f"SELECT sender FROM messages WHERE sender {_AMONG} AND {KEPT} AND NOT automatic GROUP BY 1 "
+            f"HAVING count(DISTINCT conversation) >= {_REGULAR} OR max(recipients BETWEEN 2 AND {_A_TEAM})",
+            chosen,
         )
     }
     heard, earned = set[str](), set[str]()
+    room = _CIRCLE - (len(pages) - len(looked_at))
     for sender, conversations in home.db.execute(
         "SELECT sender, count(DISTINCT iif(addressing = 'broadcast', NULL, conversation)) FROM messages "
-        f"WHERE NOT own AND {KEPT} GROUP BY sender ORDER BY count(*) DESC, sender"
+        f"WHERE sender {_AMONG} AND NOT own AND {KEPT} GROUP BY sender ORDER BY count(*) DESC, sender",
+        chosen,
     ):
         heard.add(sender)
         # In a large workspace, someone who only ever posts to channels has to be among the most active.
-        familiar = sender in known and (conversations or written_to[sender] or len(earned) < _CIRCLE)
+        familiar = sender in known and (conversations or written_to[sender] or len(earned) < room)
         colleague = sender in trusted and (conversations or sender in teammates)
         if familiar or colleague or conversations + (sender in reporters) >= _REGULAR:
             earned.add(sender)
@@ -82,7 +103,7 @@ def update_pages(home: Home) -> None:
     heard |= earned
     with home.transaction() as db:
         groups = identity_links.linked(home)
-        for page in catalogue.entries(home, "person"):
+        for page in looked_at:
             identities = {each for each in groups.get(page.party or "", [page.party or ""]) if each in parties}
             # The owner's own words keep a page for as long as its person is not forgotten.
             written_in = page.notes or claims.select(home, "page = ? AND message IS NULL", (page.name,))

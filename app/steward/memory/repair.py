@@ -1,9 +1,13 @@
 """The repair job: mend the defects that need no decision, and name the rest."""
 
+import os
+import posixpath
+
 from steward.base.report import Report
 from steward.base.text import count
 from steward.memory import checking, page_files, watermarks
 from steward.memory.claim_text import digest
+from steward.memory.pages import sources
 from steward.store import audit
 from steward.store.home import Home
 
@@ -36,5 +40,15 @@ def repair(home: Home) -> Report:
 
 
 def _stamp(home: Home) -> str:
-    files = [(str(path), path.lstat()) for path in sorted(home.memory.rglob("*.md"))]
-    return digest(ascii([(name, status.st_size, status.st_ctime_ns) for name, status in files]))
+    """Changes each day, and with whatever the owner does to the files. A page that Steward wrote needs no check."""
+    pages = {f"{name}.md" for (name,) in home.db.execute("SELECT name FROM page_files")}
+    other_files = [
+        (path, os.lstat(f"{home.memory}/{path}").st_ctime_ns)
+        for folder, _, names in os.walk(home.memory)
+        if (within := folder.removeprefix(str(home.memory)).lstrip("/")) != sources.FOLDER
+        for name in names
+        if name.endswith(".md") and (path := posixpath.join(within, name)) not in pages
+    ]
+    owners_text = home.db.execute("SELECT count(*), max(id) FROM claims WHERE message IS NULL AND page != 'notes'")
+    changed = (page_files.not_as_written(home), sorted(sources.misplaced(home)), sorted(other_files))
+    return digest(ascii((home.now().date(), changed, tuple(owners_text.fetchone()))))

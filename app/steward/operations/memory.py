@@ -40,11 +40,17 @@ def list_pages(home: Home) -> list[ListedPage]:
 
 
 def show_page(home: Home, name: str, *, everything: bool = False) -> tuple[Page, list[str]]:
-    """A page with the owner's latest edits, and any problems in reading those."""
+    """A page as the rows have it, and a notice if its file holds an edit that they do not. Nothing is written."""
     from steward.memory import page_files  # Loads jinja2, which `--help` and `memory list` do not need.
 
-    problems = page_files.refresh(home).problems
-    return page_files.read_page(home, name, everything=everything), problems
+    page = page_files.read_page(home, name, everything=everything)
+    return page, page_files.unread_edit(home, page.name)
+
+
+def refresh_pages(home: Home) -> None:
+    from steward.memory import page_files  # Loads jinja2, which `--help` and `memory list` do not need.
+
+    page_files.refresh(home)
 
 
 def list_people(home: Home) -> People:

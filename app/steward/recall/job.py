@@ -97,4 +97,5 @@ def _embed(home: Home, found: model.Model) -> tuple[int, int]:
         done += len(batch)
         turns.count_done(len(batch))
         turns.advance()
+    vectors.note_progress(home)
     return done, len(waiting) - done

@@ -14,7 +14,7 @@ from steward.store.home import Home
 _SCALE = 254  # No number of a unit vector this long comes near 0.5.
 _BLOCK = 256  # Rows that fit the processor's cache once they are widened to floats.
 _LACKING = (
-    "FROM search_passages WHERE wants_vector "
+    "FROM search_passages WHERE id > (SELECT embedded_through FROM search_state) AND +wants_vector "
     "AND NOT EXISTS (SELECT 1 FROM search_vectors WHERE passage = search_passages.id)"
 )
 
@@ -22,6 +22,15 @@ _LACKING = (
 def lacking(home: Home) -> list[int]:
     """The passages that wait for a vector, newest first."""
     return [row[0] for row in home.db.execute(f"SELECT id {_LACKING} ORDER BY at DESC, id DESC")]
+
+
+def note_progress(home: Home) -> None:
+    """Remember up to which passage none waits, so that the next look starts there."""
+    with home.transaction() as db:
+        (through,) = db.execute(
+            f"SELECT coalesce((SELECT min(id) - 1 {_LACKING}), (SELECT max(id) FROM search_passages), 0)"
+        ).fetchone()
+        db.execute("UPDATE search_state SET embedded_through = ?1 WHERE embedded_through < ?1", (through,))
 
 
 def lacking_notes(home: Home, most: int) -> list[int]:
@@ -52,7 +61,9 @@ def adopt_model(home: Home, fingerprint: str) -> None:
     if made_by(home) != fingerprint:
         with home.transaction() as db:
             db.execute("DELETE FROM search_vectors")
-            db.execute("UPDATE search_state SET model = ?, revision = revision + 1", (fingerprint,))
+            db.execute(
+                "UPDATE search_state SET model = ?, embedded_through = 0, revision = revision + 1", (fingerprint,)
+            )
 
 
 def save(home: Home, vectors: Iterable[tuple[int, NDArray[np.float32]]]) -> None:

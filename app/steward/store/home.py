@@ -4,18 +4,20 @@ import fcntl
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO
 
-from steward.base.clock import parse_instant
+from steward.base.clock import DAY, parse_instant
 from steward.base.errors import BadInput, Refused
 from steward.base.settings import Settings
 from steward.base.settings.loading import load_settings
 from steward.store import locks
 from steward.store.database import check_file, connect
+from steward_protocol.files import write_atomically
 
 
 def default_path() -> Path:
@@ -84,6 +86,15 @@ class Home:
         """Refuse a damaged or newer store. Call it before heavy writes: opening skips the check of a large one."""
         check_file(self.database, was_used=self._has_pages(), whatever_its_size=whatever_its_size)
         self._is_checked = True
+
+    def check_store_daily(self) -> None:
+        """The full check reads the whole file, so frequent jobs share one a day. SQLite refuses any damage it meets."""
+        marker = self.path / "cache/checked"
+        is_due = not (marker.exists() and 0 <= time.time() - marker.stat().st_mtime < DAY)
+        self.check_store(whatever_its_size=is_due)
+        if is_due:
+            with suppress(OSError):
+                write_atomically(marker, "")
 
     def _refuse_pages_alone(self) -> None:
         """Refuse a home with pages but no database: a new one would read every line as the owner's edit."""

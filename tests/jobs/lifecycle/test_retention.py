@@ -84,6 +84,7 @@ def test_the_sources_of_an_item_stay_until_it_is_closed(home, steward):
 
 def test_zero_keeps_all_and_an_idle_run_writes_nothing(home):
     old = judged(home)
+    run(home, 0, retention_days=0)
     before = home.db.execute("PRAGMA data_version").fetchone()[0]
     assert [run(home, days, retention_days=0).problems for days in (0, 5)] == [[], []]
     assert (states(home, old), home.db.execute("PRAGMA data_version").fetchone()[0]) == (["present"], before)

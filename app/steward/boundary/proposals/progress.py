@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from steward.store.home import Home
 
 PENDING = """
-    FROM messages LEFT JOIN progress ON message = id AND job = :job
-    WHERE messages.state = 'present' AND at >= :since AND coalesce(progress.state, 'retry') = 'retry'"""
+    FROM pending JOIN messages USING (id, at) LEFT JOIN progress ON message = id AND progress.job = :job
+    WHERE pending.job = :job AND at >= :since AND +messages.state = 'present'"""
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ def retry_set_aside(home: Home) -> int:
 def skip_bulk(home: Home, job: str) -> None:
     """Mark other people's bulk mail done for a job that does not read it."""
     home.db.execute(
-        "INSERT OR IGNORE INTO progress (job, message, state) SELECT ?, id, 'done' FROM messages "
-        "WHERE bulk AND NOT own",
+        "INSERT OR IGNORE INTO progress (job, message, state) SELECT job, id, 'done' "
+        "FROM pending JOIN messages USING (id) WHERE job = ? AND bulk AND NOT own",
         (job,),
     )
 

@@ -9,7 +9,17 @@ from steward.store.keys import USES
 
 EXPORTED_TABLES = (
     *("audit", "owner", "changes", "bindings"),
-    *("messages", "thread_keys", "sent_to", "margins", "parties", "progress", "erased_phrases", "forgotten_people"),
+    *(
+        "messages",
+        "thread_keys",
+        "sent_to",
+        "margins",
+        "parties",
+        "progress",
+        "pending",
+        "erased_phrases",
+        "forgotten_people",
+    ),
     *("attachments", "events"),
     *("priorities", "obligations", "follow_ups", "corrections", "undo_log"),
     *("withheld", "disclosures"),
@@ -20,6 +30,8 @@ EXPORTED_TABLES = (
 )
 LEFT_OUT_TABLES = {
     "search_*": "derived: a restore queues the index again",
+    **dict.fromkeys(("memory_changes", "page_inputs", "page_sources"), "derived: a restore writes every page again"),
+    "sentence_keys": "derived: the retention job fills it again",
     "sqlite_*": "SQLite's own; the id counters are in the manifest",
     "attachment_bytes": "Steward keeps the text of files, never their bytes",
     "keys": "a snapshot must not grant access",
@@ -46,7 +58,14 @@ CREDENTIAL_FILES = (
     *("web/path", f"web/*/{'[0-9a-f]' * 64}"),
 )
 UPLOAD_MARK = "web/importing"
-WORKING_FILES = (UPLOAD_MARK, "checkpoint.json", "cache/settings.json", ".*.partial", "memory/**/.*.partial")
+WORKING_FILES = (
+    UPLOAD_MARK,
+    "checkpoint.json",
+    "cache/settings.json",
+    "cache/checked",
+    ".*.partial",
+    "memory/**/.*.partial",
+)
 LOCKS = "locks"
 STAGING = ".restoring"
 MOVING = f"{STAGING}/moving.json"

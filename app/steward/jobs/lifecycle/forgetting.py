@@ -1,12 +1,14 @@
 """Forgetting: list what will be erased, erase it in one transaction, and report where the text is repeated."""
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from steward.base.errors import BadInput
 from steward.base.files import read_edited
-from steward.evidence import erased_quotes, intake, parties
+from steward.evidence import erased_quotes, intake, parties, sentence_keys
 from steward.evidence.calendar import events
 from steward.evidence.owner import priorities
 from steward.evidence.phrases import phrases
@@ -16,12 +18,16 @@ from steward.jobs.sources.slack.people import drop_profiles
 from steward.ledger import erasure
 from steward.ledger.preferences.file import change_rules, read_preferences
 from steward.memory import page_files
+from steward.memory.pages import sources
 from steward.store import audit, undo_log
 from steward.store.home import Home
 
 _MESSAGES = "(SELECT value FROM json_each(:messages))"
 _PEOPLE = "(SELECT value FROM json_each(:people))"
 _THEIR_PAGES = f"(SELECT name FROM pages WHERE party IN {_PEOPLE})"
+_PAGES_OF_MESSAGES_ALONE = """
+    SELECT name FROM pages WHERE kind IN ('person', 'project') AND notes || properties = ''
+    AND name NOT IN (SELECT page FROM claims WHERE message IS NULL) AND id NOT IN (SELECT page FROM line_corrections)"""
 
 
 @dataclass(frozen=True)
@@ -96,18 +102,30 @@ def _erase(home: Home, target: Target) -> None:
 
 
 def _repetitions(home: Home, target: Target) -> Iterator[str]:
-    query = f"SELECT key FROM erased_phrases WHERE message IN {_MESSAGES}"
-    if not (keys := {key for (key,) in home.db.execute(query, _values(target))}):
+    if not (keys := sentence_keys.erased_keys(home, target.messages)):
         return
-    for ref, text in home.db.execute("SELECT ref, text FROM messages WHERE text != ''"):
-        if not keys.isdisjoint(phrases(text)):
-            yield ref
-    for path in sorted({*home.memory.rglob("*")} - {*home.memory.glob("sources/[0-9]*.md")}):
+    repeating = {"messages": json.dumps(list(sentence_keys.holding(home, "said", keys)))}
+    yield from (ref for (ref,) in home.db.execute(f"SELECT ref FROM messages WHERE id IN {_MESSAGES}", repeating))
+    for path in _owners_files(home):
         try:
             if path.is_file() and not keys.isdisjoint(phrases(read_edited(path))):
                 yield str(path)
         except BadInput:  # Too large or unreadable, so not a note.
             continue
+
+
+def _owners_files(home: Home) -> list[Path]:
+    """What the owner may have written in. Other pages, and the copies of sources, hold only what messages say."""
+    made = {page_files.path_of(home, name) for (name,) in home.db.execute(_PAGES_OF_MESSAGES_ALONE)}
+    made -= {page_files.path_of(home, name) for name in page_files.not_as_written(home)}
+    copies = str(home.memory / sources.FOLDER)
+    found = {
+        Path(folder, name)
+        for folder, _, names in os.walk(home.memory)
+        for name in names
+        if not (folder == copies and name[0].isdecimal() and name.endswith(".md"))
+    }
+    return sorted(found - made)
 
 
 def _values(target: Target) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from steward.base.clock import DAY, instant
 from steward.base.report import Report
 from steward.base.text import count
+from steward.evidence import sentence_keys
 from steward.evidence.window import triage_since
 from steward.jobs.lifecycle import scrubbing
 from steward.jobs.lifecycle.notice import GRACE, Notice, Spans, advance
@@ -14,9 +15,11 @@ _DUE = """
         SELECT item.* FROM obligations AS item LEFT JOIN obligations AS live ON live.id = item.merged_into
         WHERE coalesce(live.status, item.status) = 'open'
     )
-    SELECT id FROM messages
-    WHERE at < max(:collected, :imported) AND at < iif(collected, :collected, :imported) AND state = 'present'
-        AND EXISTS (SELECT 1 FROM progress WHERE message = id AND job = 'memory')
+    SELECT id FROM (
+        SELECT id, at FROM messages WHERE state = 'present' AND collected = 1 AND at < :collected
+        UNION ALL SELECT id, at FROM messages WHERE state = 'present' AND collected = 0 AND at < :imported
+    )
+    WHERE EXISTS (SELECT 1 FROM progress WHERE message = id AND job = 'memory')
         AND (at < :triage_since OR EXISTS (SELECT 1 FROM progress WHERE message = id AND job = 'triage'))
         AND NOT EXISTS (SELECT 1 FROM progress WHERE message = id AND progress.state != 'done')
         AND id NOT IN (
@@ -33,6 +36,7 @@ def run(home: Home) -> Report:
     _drop_past_events(home)
     deletions = scrubbing.is_unfinished(home) and not cleared
     failures = scrubbing.finish(home)
+    sentence_keys.catch_up(home, may_pause=True)
     summary = "Scrubbed erased text from the home." if deletions and not failures else ""
     if cleared:
         summary = f"Retention cleared the text of {count(cleared, 'message')}."

@@ -44,7 +44,7 @@ def finish(home: Home) -> list[str]:
             last, erased = rows[-1]["id"], sorted({row["message"] for row in rows if row["message"]})
             erased_quotes.sweep(home, erased)
             derived_text.remove_unsupported(home, erased)
-        problems = page_files.refresh(home, force=True).problems
+        problems = page_files.refresh(home).problems
         note_files.rewrite(home)
         remove_leftovers(home)
         index.purge(home)

@@ -24,7 +24,7 @@ OWED = {"ask": "Asked of you", "promise": "You promised", "waiting": "You are wa
 
 def claim_sections(material: Material, page: str) -> list[Section]:
     """A page's own claims, each with what it replaced."""
-    standing = material.on_page.get(page, [])
+    standing = material.on_page(page)
     sections, told = [], set()
     for heading, kind in CLAIM_SECTIONS.items():
         lines = []
@@ -99,7 +99,7 @@ def related_lines(material: Material, page: str) -> list[Line]:
     """Links from a project to its people, or from a person to their projects."""
     return [
         Line(marker=f"p{material.entries[other].id}", link=material.link(other), text=count(written, "message"))
-        for other, written in material.involved_with.get(page, [])[:_MOST_RELATED]
+        for other, written in material.involved_with(material.entries[page])[:_MOST_RELATED]
     ]
 
 

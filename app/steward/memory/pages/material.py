@@ -1,10 +1,11 @@
 """What pages are composed from, read once however many are written."""
 
+import json
 from collections import Counter, defaultdict
 from datetime import datetime
 from functools import cached_property
 
-from steward.evidence import messages
+from steward.evidence import identity_links, messages
 from steward.evidence.message import StoredMessage
 from steward.ledger.listing import Item, list_items
 from steward.memory import catalogue, claims, people, projects
@@ -24,33 +25,46 @@ class Material:
         self.home = home
         self.everything = everything
         self.now: datetime = home.now()
-        self.entries = {entry.name: entry for entry in catalogue.entries(home)}
+        self.entries = {entry.name: entry for entry in catalogue.with_fixed_pages(home)}
         self._namesakes = Counter(entry.title for entry in self.entries.values() if entry.party)
         self.known = trusted_parties(home)
         self.people: dict[str, Entry] = people.pages_by_party(home)
         self.projects: list[Project] = projects.list_projects(home)
+        self._linked = identity_links.linked(home)
+
+    def identities(self, page: Entry) -> list[str]:
+        return sorted(self._linked.get(page.party, [page.party])) if page.party else []
+
+    def standing(self, where: str, *parameters: object, most: int = -1) -> list[Claim]:
+        """The claims that pages show and that meet a condition, newest first."""
+        shown = f"state IN {STANDING}" + ("" if self.everything else " AND NOT archived")
+        found = claims.select(
+            self.home,
+            f"claims.id IN (SELECT id FROM claims WHERE {shown} AND ({where}) "
+            "AND +page IN (SELECT name FROM pages) ORDER BY +said_at DESC, +id DESC LIMIT ?)",
+            (*parameters, most),
+        )
+        return found[::-1]
+
+    def on_page(self, page: str) -> list[Claim]:
+        return self.standing("page = ?", page)
+
+    def said_by(self, page: Entry, most: int) -> list[Claim]:
+        """The latest that a person said on pages other than their own, but for roles."""
+        theirs = "author IN (SELECT value FROM json_each(?)) AND page != ? AND kind != 'role'"
+        return self.standing(theirs, json.dumps(self.identities(page)), page.name, most=most)
 
     @cached_property
-    def standing(self) -> list[Claim]:
-        """Newest first."""
-        found = claims.select(self.home, f"claims.state IN {STANDING} AND (? OR NOT archived)", (self.everything,))
-        return [claim for claim in reversed(found) if claim.page in self.entries]
+    def roles(self) -> list[Claim]:
+        return self.standing("kind = 'role'")
 
     @cached_property
-    def on_page(self) -> dict[str, list[Claim]]:
-        grouped = defaultdict(list)
-        for claim in self.standing:
-            grouped[claim.page].append(claim)
-        return grouped
+    def blockers(self) -> list[Claim]:
+        return self.standing("kind = 'blocker'")
 
     @cached_property
-    def said_by(self) -> dict[str, list[Claim]]:
-        """What each person said on pages other than their own, by the name of their own."""
-        grouped = defaultdict(list)
-        for claim in self.standing:
-            if (person := self.people.get(claim.author)) and person.name != claim.page:
-                grouped[person.name].append(claim)
-        return grouped
+    def upcoming(self) -> list[Claim]:
+        return self.standing("kind = 'date' AND planned = 1 AND value >= ?", self.now.date().isoformat())
 
     @cached_property
     def items(self) -> list[Item]:
@@ -77,24 +91,23 @@ class Material:
                 grouped[person.name].append(item)
         return grouped
 
-    @cached_property
-    def involved_with(self) -> dict[str, list[tuple[str, int]]]:
-        """Each project's people and each person's projects, with how many messages they wrote on it, most first."""
-        counts = Counter[tuple[str, str]]()
+    def involved_with(self, page: Entry) -> list[tuple[str, int]]:
+        """A project's people or a person's projects, with how many messages they wrote on it, most first."""
+        counts = Counter[str]()
         for sender, project, written in self.home.db.execute(
             "SELECT sender, pages.name, count(DISTINCT message) FROM project_names JOIN sightings USING (name) "
             "JOIN pages ON pages.id = page JOIN messages ON messages.id = message WHERE NOT dmarc_failed "
-            "GROUP BY 1, 2 ORDER BY 1, 2"
+            f"AND {'sender IN (SELECT value FROM json_each(?))' if page.party else 'page = ?'} "
+            "GROUP BY 1, 2 ORDER BY 1, 2",
+            (json.dumps(self.identities(page)) if page.party else page.id,),
         ):
             if sender in self.people and sender in self.known:
-                counts[self.people[sender].name, project] += written
-        related = defaultdict(list)
-        for (person, project), written in counts.most_common():
-            related[person].append((project, written))
-            # Until two identities of one name are linked, the busier one stands for the name.
-            if all(self.entries[other].title != self.entries[person].title for other, _ in related[project]):
-                related[project].append((person, written))
-        return related
+                counts[project if page.party else self.people[sender].name] += written
+        # Until two identities of one name are linked, the busier one stands for the name.
+        by_title: dict[str, tuple[str, int]] = {}
+        for other, written in counts.most_common():
+            by_title.setdefault(self.entries[other].title, (other, written))
+        return list(by_title.values())
 
     @cached_property
     def _folded_names(self) -> list[tuple[Project, list[str]]]:

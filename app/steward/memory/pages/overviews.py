@@ -1,12 +1,12 @@
 """The pages that look across the others: goals, attention and the index."""
 
+from collections import Counter
 from datetime import timedelta
 
 from steward.base.fair_share import taking_turns
 from steward.base.text import count
 from steward.evidence.owner import priorities
 from steward.memory import catalogue
-from steward.memory.ageing import is_upcoming
 from steward.memory.catalogue import Entry
 from steward.memory.claims import Claim
 from steward.memory.pages.lines import MOST_OPEN, claim_elsewhere, claim_sections, first_items, item_line
@@ -48,11 +48,13 @@ def goal_sections(material: Material, page: Entry) -> list[Section]:
 
 
 def attention_sections(material: Material, page: Entry) -> list[Section]:
-    trusted = [claim for claim in material.standing if claim.trust != "stranger"]
+    def settled(claims: list[Claim]) -> list[Claim]:
+        return [claim for claim in claims if claim.trust != "stranger" and claim.state == "current"]
+
     horizon = (material.now + _AHEAD).date().isoformat()
-    settled = [claim for claim in trusted if claim.state == "current"]
-    coming = [claim for claim in settled if is_upcoming(claim, material.now) and claim.value <= horizon]
-    disputed = sorted((each for each in trusted if each.state == "disputed"), key=lambda each: (each.page, each.key))
+    coming = [claim for claim in settled(material.upcoming) if claim.value <= horizon]
+    disputed = material.standing("state = 'disputed' AND trust != 'stranger'")
+    disputed.sort(key=lambda each: (each.page, each.key))
     pressing = [item for item in material.items if item.tier in ("high", "medium")]
     unplaced = [item for item in material.items if item.counterparty not in material.people and item not in pressing]
 
@@ -64,12 +66,10 @@ def attention_sections(material: Material, page: Entry) -> list[Section]:
 
     return [
         Section("Needs you", [item_line(material, item) for item in pressing]),
-        section("Blocked", [claim for claim in settled if claim.kind == "blocker" and not claim.stale]),
+        section("Blocked", [claim for claim in settled(material.blockers) if not claim.stale]),
         section("Coming up", sorted(coming, key=lambda claim: claim.value)),
         section("Disagreements", disputed),
-        section(
-            "May be out of date", [claim for claim in settled if claim.stale and claim.page.startswith("projects/")]
-        ),
+        section("May be out of date", settled(material.standing("stale AND page GLOB 'projects/*'"))),
         Section("Also open", first_items(material, unplaced, "xmore", most=MOST_OPEN)),
         *claim_sections(material, page.name),
     ]
@@ -81,8 +81,11 @@ def index_sections(material: Material, page: Entry) -> list[Section]:
 
     entries = material.entries.values()
     overviews = [line(material.entries[name], about) for name, about in _ABOUT.items()]
-    projects = [line(entry, _project_summary(material, entry)) for entry in entries if entry.kind == "project"]
-    people = [line(entry, _person_summary(material, entry)) for entry in entries if entry.kind == "person"]
+    trusted = [claim for claim in (*material.blockers, *material.upcoming) if claim.trust != "stranger"]
+    counts = Counter((claim.page, claim.kind) for claim in trusted)
+    roles = {claim.page: claim.value or claim.text for claim in reversed(material.roles)}
+    projects = [line(each, _project_summary(material, each, counts)) for each in entries if each.kind == "project"]
+    people = [line(each, _person_summary(material, each, roles)) for each in entries if each.kind == "person"]
     return [
         Section("Start here", [*overviews, Line(marker="xhow", text=_HOW_TO_CORRECT)]),
         Section("Projects", projects),
@@ -91,23 +94,21 @@ def index_sections(material: Material, page: Entry) -> list[Section]:
     ]
 
 
-def _project_summary(material: Material, entry: Entry) -> str:
-    claims = [claim for claim in material.on_page.get(entry.name, []) if claim.trust != "stranger"]
+def _project_summary(material: Material, entry: Entry, counts: Counter[tuple[str, str]]) -> str:
     numbers = {
-        "blocker": sum(claim.kind == "blocker" for claim in claims),
-        "coming date": sum(is_upcoming(claim, material.now) for claim in claims),
+        "blocker": counts[entry.name, "blocker"],
+        "coming date": counts[entry.name, "date"],
         "open item": len(material.open_on.get(entry.name, [])),
     }
     return ", ".join(count(number, noun) for noun, number in numbers.items() if number)
 
 
-def _person_summary(material: Material, entry: Entry) -> str:
+def _person_summary(material: Material, entry: Entry, roles: dict[str, str]) -> str:
     party = entry.party or ""
-    roles = [claim.value or claim.text for claim in material.on_page.get(entry.name, []) if claim.kind == "role"]
     items = material.open_on.get(entry.name, [])
     parts = (
         party.partition("@")[2],
-        shortened(roles[0], 60) if roles else "",
+        shortened(roles.get(entry.name, ""), 60),
         count(len(items), "open item") if items else "",
     )
     return ", ".join(filter(None, parts))

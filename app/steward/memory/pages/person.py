@@ -28,26 +28,25 @@ class PeoplePages:
     def __init__(self, material: Material) -> None:
         self._material = material
         self._db = material.home.db
-        self._linked = identity_links.linked(material.home)
 
     def sections(self, page: Entry) -> list[Section]:
         material = self._material
-        identities = sorted(self._linked.get(page.party or "", [page.party or ""]))
+        identities = material.identities(page)
         own = claim_sections(material, page.name)
         roles = next(section for section in own if section.heading == "Roles")
         contact = next(section for section in own if section.heading == "Contact")
-        if not any(claim.topic == "organisation" for claim in material.on_page.get(page.name, [])):
+        if not any(claim.topic == "organisation" for claim in material.on_page(page.name)):
             contact.lines.extend(self._organisation(identities))
-        if not material.known.isdisjoint(identities):
-            roles.lines.extend(claim_elsewhere(material, claim) for claim in self._duties.get(folded(page.title), []))
-        said = [claim for claim in material.said_by.get(page.name, []) if claim.kind != "role"][:_MOST_RECENT]
+        duties, perhaps_also = self.lines_from_elsewhere(page)
+        roles.lines.extend(duties)
+        said = material.said_by(page, _MOST_RECENT)
         items = sorted(material.open_on.get(page.name, []), key=lambda item: item.kind)
         exchanged = self._exchanged(identities)
         recent = _recent(exchanged, shown={claim.message for claim in said})
         return [
             roles,
             contact,
-            Section("Identities", [*filter(None, map(self._identity, identities)), *self._perhaps_also(identities)]),
+            Section("Identities", [*filter(None, map(self._identity, identities)), *perhaps_also]),
             Section("Projects", related_lines(material, page.name)),
             Section("Open between you", first_items(material, items, "xmore", most=MOST_OPEN, name_them=False)),
             *(section for section in own if section is not roles and section is not contact),
@@ -56,6 +55,13 @@ class PeoplePages:
             Section("Recent exchanges", [self._exchange(message) for message in recent]),
             left_out(material, page.name),
         ]
+
+    def lines_from_elsewhere(self, page: Entry) -> tuple[list[Line], list[Line]]:
+        """The lines that other people's messages and names can change: roles, and who may be the same person."""
+        material, identities = self._material, self._material.identities(page)
+        has_duties = self._duties and not material.known.isdisjoint(identities)
+        duties = self._duties.get(folded(page.title), []) if has_duties else []
+        return [claim_elsewhere(material, claim) for claim in duties], self._perhaps_also(identities)
 
     @cached_property
     def _duties(self) -> dict[str, list[Claim]]:
@@ -67,23 +73,17 @@ class PeoplePages:
                 meant[name].add(name)
                 meant[name.split()[0]].add(name)
         duties = defaultdict(list)
-        for claim in material.standing:
+        for claim in material.roles:
             holders = meant.get(folded(claim.value), set())
             elsewhere = material.entries[claim.page].kind == "project"
-            if claim.kind == "role" and elsewhere and claim.trust != "stranger" and len(holders) == 1:
+            if elsewhere and claim.trust != "stranger" and len(holders) == 1:
                 duties[min(holders)].append(claim)
         return duties
 
-    @cached_property
-    def _written_to(self) -> dict[str, list[int]]:
-        """The owner's messages to each party, newest first."""
-        written = defaultdict(list)
-        for message, party in self._db.execute(
-            f"SELECT messages.id, json_extract(value, '$[0]') FROM messages, json_each(addressees) "
-            f"WHERE own AND {KEPT} ORDER BY at DESC"
-        ):
-            written[party].append(message)
-        return written
+    def _written_to(self, party: str) -> list[int]:
+        """The owner's messages to them, newest first."""
+        rows = self._db.execute("SELECT message FROM sent_to WHERE party = ? ORDER BY at DESC, message DESC", (party,))
+        return [message for (message,) in rows]
 
     @cached_property
     def suggestions(self) -> list[identity_links.Suggestion]:
@@ -95,7 +95,7 @@ class PeoplePages:
             f"FROM messages WHERE sender = ?1 AND {KEPT}",
             (party,),
         ).fetchone()
-        written = self._written_to.get(party, [])
+        written = self._written_to(party)
         earliest = messages.by_id(self._material.home, [first] if first else written[-1:])
         if not earliest:
             return None
@@ -138,7 +138,7 @@ class PeoplePages:
             (json.dumps(identities), _MOST_WEIGHED),
         )
         ids = [message for (message,) in theirs]
-        ids += [message for party in identities for message in self._written_to.get(party, [])[:_MOST_WEIGHED]]
+        ids += [message for party in identities for message in self._written_to(party)[:_MOST_WEIGHED]]
         return messages.by_id(self._material.home, ids)
 
     def _exchange(self, message: StoredMessage) -> Line:

@@ -1,11 +1,14 @@
 """Read-only copies of the messages that pages cite, so that a source opens in any editor. No others are copied."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
 from steward.evidence import messages
+from steward.evidence.message import StoredMessage
 from steward.memory import claims
 from steward.memory.pages.markdown import source_text
+from steward.memory.pages.page import Page
 from steward.store.home import Home
 from steward_protocol.files import write_atomically
 
@@ -17,19 +20,40 @@ def path_of(home: Home, message: int) -> Path:
     return home.memory / FOLDER / f"{message}.md"
 
 
-def write_copies(home: Home, cited: Collection[int]) -> None:
-    for message in messages.by_id(home, cited):
-        quotes = [claim.quote for claim in claims.select(home, "message = ?", (message.id,))]
-        shown = message.text[:_MOST_COPIED]
-        flat = " ".join(shown.split())
-        text = "\n\n".join(filter(None, [shown, *(each for each in dict.fromkeys(quotes) if each not in flat)]))
-        path, content = path_of(home, message.id), source_text(message, text).encode()
-        if not path.is_file() or path.read_bytes() != content:
-            write_atomically(path, content)
-            path.chmod(0o400)
+def record(home: Home, page_id: int, page: Page) -> None:
+    """Note what a page's file cites, in the caller's transaction."""
+    now = {line.source.message for line in page.every_line() if line.source and line.source.message}
+    before = {message for (message,) in home.db.execute("SELECT message FROM page_sources WHERE page = ?", (page_id,))}
+    home.db.executemany("INSERT INTO page_sources VALUES (?, ?)", [(page_id, each) for each in now - before])
+    home.db.executemany(
+        "DELETE FROM page_sources WHERE page = ? AND message = ?", [(page_id, each) for each in before - now]
+    )
 
 
-def remove_other_copies(home: Home, cited: Collection[int]) -> None:
-    for path in (home.memory / FOLDER).glob("*.md"):
-        if path.stem.isdecimal() and int(path.stem) not in cited:
-            path.unlink()
+def update_copies(home: Home, changed: Collection[int]) -> None:
+    """Write or remove the copies of these messages."""
+    query = "SELECT 1 FROM page_sources WHERE message = ?"
+    for message in changed:
+        if home.db.execute(query, (message,)).fetchone():
+            _write_copy(home, *messages.by_id(home, [message]))
+        else:
+            path_of(home, message).unlink(missing_ok=True)
+
+
+def misplaced(home: Home) -> set[int]:
+    """The messages that are cited and have no copy, or have a copy and are not cited."""
+    names = next(os.walk(home.memory / FOLDER), ("", [], []))[2]
+    stems = (name.removesuffix(".md") for name in names if name.endswith(".md"))
+    cited = {message for (message,) in home.db.execute("SELECT DISTINCT message FROM page_sources")}
+    return cited ^ {int(stem) for stem in stems if stem.isdecimal() and len(stem) < 19}
+
+
+def _write_copy(home: Home, message: StoredMessage) -> None:
+    quotes = [claim.quote for claim in claims.select(home, "message = ?", (message.id,))]
+    shown = message.text[:_MOST_COPIED]
+    flat = " ".join(shown.split())
+    text = "\n\n".join(filter(None, [shown, *(each for each in dict.fromkeys(quotes) if each not in flat)]))
+    path, content = path_of(home, message.id), source_text(message, text).encode()
+    if not path.is_file() or path.read_bytes() != content:
+        write_atomically(path, content)
+        path.chmod(0o400)
