@@ -1,6 +1,5 @@
 """The one test of whether a message holds a quote, shared so that a judge can check before it proposes."""
 
-import re
 import unicodedata
 
 TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
@@ -8,7 +7,10 @@ TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–
 
 def _folded(text: str) -> str:
     """Keeps punctuation, unlike the folding of names: "-5" and "5" are not the same quote."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(TYPOGRAPHY).casefold().split())
+    text = unicodedata.normalize("NFKC", text)
+    for typographic, plain in TYPOGRAPHY.items():  # Many times faster than `translate`.
+        text = text.replace(chr(typographic), plain)
+    return " ".join(text.casefold().split())
 
 
 def holds_quote(text: str, quote: str) -> bool:
@@ -16,7 +18,13 @@ def holds_quote(text: str, quote: str) -> bool:
     wanted = _folded(quote)
     if not wanted:
         return False
-    # Only Latin words are held to their edges: many scripts put no spaces between words.
-    start = "(?<![a-z])" if "a" <= wanted[0] <= "z" else ""
-    end = "(?![a-z])" if "a" <= wanted[-1] <= "z" else ""
-    return re.search(start + re.escape(wanted) + end, _folded(text)) is not None
+    whole = f" {_folded(text)} "
+    start = whole.find(wanted)
+    while start >= 0 and (_joined(whole[start - 1], wanted[0]) or _joined(wanted[-1], whole[start + len(wanted)])):
+        start = whole.find(wanted, start + 1)
+    return start >= 0
+
+
+def _joined(left: str, right: str) -> bool:
+    """Only Latin words are held to their edges: many scripts put no spaces between words."""
+    return "a" <= left <= "z" and "a" <= right <= "z"

@@ -207,6 +207,8 @@ class _Form:
 
     pattern: str
     read: _Reader
+    needs: tuple[str, ...]
+    """Every match holds one of these, in lower case. Looking for them first saves most of the matching."""
     explicit: bool = False
 
     @functools.cached_property
@@ -216,50 +218,68 @@ class _Form:
         return re.compile(rf"(?<![\w/$£€#])(?<!\d[.-])(?!(?<=\w-)\d)(?:{spaced})", re.IGNORECASE | re.ASCII)
 
 
+_DIGITS = tuple("0123456789")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_UNITS = ("hour", "day", "week", "fortnight", "month", "quarter", "year")
+_ORDINALS = (*_DIGITS, *(word for ordinal in calendar.ORDINALS for word in ordinal.split()[-1:]))
+_NEAR = tuple(phrase.split()[-1] for phrase in calendar.NEAR_DAYS)
+
 # Where two forms overlap, the earlier one wins.
 _FORMS = (
-    _Form(r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)(?!\d)", _iso_date, explicit=True),
-    _Form(r"(?P<year>(?:19|20)\d\d)([.\x20])(?P<month>[01]\d)\2(?P<day>[0-3]\d)\b", _iso_date, explicit=True),
+    _Form(r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)(?!\d)", _iso_date, _DIGITS, explicit=True),
+    _Form(r"(?P<year>(?:19|20)\d\d)([.\x20])(?P<month>[01]\d)\2(?P<day>[0-3]\d)\b", _iso_date, _DIGITS, explicit=True),
     _Form(
         rf"(?:the )?(?P<place>last|final|{_ORDINAL}) "
         rf"(?:(?:(?P<working>business |working )?day|(?P<week>week)|{_WEEKDAY}) (?:of|in) "
         rf"|of (?=(?:the|this|next|last) (?:next )?month\b)){_NAMED_PERIOD}",
         _place_in_period,
+        (*_MONTHS, "month", "quarter", "year"),
     ),
     _Form(
         rf"{_NAMED_DAY}(?:the )?(?<!:)(?=\d|[a-z-]+(?: [a-z]+)? of ){_DAY}(?: of |[- ]){_MONTH}"
         rf"(?! \d\d?\b(?!:)){_YEAR}{_BRACKET_CLOSED}",
         _written_date,
+        _MONTHS,
         explicit=True,
     ),
-    _Form(rf"{_NAMED_DAY}{_MONTH}\.? (?:the )?{_DAY}(?!:\d){_YEAR}{_BRACKET_CLOSED}", _written_date, explicit=True),
-    _Form(r"(?P<left>\d\d?)[.-](?P<right>\d\d?)[.-](?P<year>(?:19|20)\d\d)\b", _numeric_date, explicit=True),
+    _Form(
+        rf"{_NAMED_DAY}{_MONTH}\.? (?:the )?{_DAY}(?!:\d){_YEAR}{_BRACKET_CLOSED}",
+        _written_date,
+        _MONTHS,
+        explicit=True,
+    ),
+    _Form(r"(?P<left>\d\d?)[.-](?P<right>\d\d?)[.-](?P<year>(?:19|20)\d\d)\b", _numeric_date, _DIGITS, explicit=True),
     _Form(
         rf"{_NAMED_DAY}(?P<left>\d\d?)/(?P<right>\d\d?)(?:/(?P<year>\d{{4}}|\d\d))?\b{_NOT_A_MEASURE}{_BRACKET_CLOSED}",
         _numeric_date,
+        ("/",),
         explicit=True,
     ),
     _Form(
         rf"(?:{_PART}|(?P<lead>in|by|since|until|during|next|last|this) )?{_MONTH}"
         r"(?: (?:of )?(?P<year>(?:19|20)\d\d)\b)?",
         _month,
+        _MONTHS,
         explicit=True,
     ),
     _Form(
         rf"{_NAMED_DAY}(?(weekday)(?:the |(?=\d))|the )(?P<day>{_ORDINAL})\b{_NO_NOUN_NEXT}{_BRACKET_CLOSED}",
         _day_of_month,
+        _ORDINALS,
     ),
     _Form(
         rf"(?:{_CLOSE} (?:on )?)?(?:(?P<week_first>next|this|last) week,? (?:on )?|{_WHICH} )?{_WEEKDAY}"
         rf"(?: (?:of )?(?P<week>next|this|last) week\b| {_CLOSE}\b)?",
         _weekday,
+        _DAYS,
     ),
-    _Form(rf"(?:{_CLOSE} )?(?P<near>{'|'.join(calendar.NEAR_DAYS)})\b(?: {_CLOSE}\b)?", _near_day),
-    _Form(rf"(?<!at\sthe\s)(?<!at\s){_CLOSE}\b(?P<near>)", _near_day),
-    _Form(rf"{_PART}?(?P<the>the )?(?:{_WHICH} )?(?P<unit>weekend|week|month|quarter|year)\b", _period),
-    _Form(r"eo(?P<letter>[wmqy])\b|(?P<unit>month|quarter|year)[- ]end\b", _period_end),
-    _Form(rf"(?:in|within) (?:the next )?{COUNT} {UNIT}\b", _offset),
-    _Form(rf"{COUNT} {UNIT} (?:ago|from now|from today)\b", _offset),
+    _Form(rf"(?:{_CLOSE} )?(?P<near>{'|'.join(calendar.NEAR_DAYS)})\b(?: {_CLOSE}\b)?", _near_day, _NEAR),
+    _Form(rf"(?<!at\sthe\s)(?<!at\s){_CLOSE}\b(?P<near>)", _near_day, ("eo", "cob", "end", "close")),
+    _Form(rf"{_PART}?(?P<the>the )?(?:{_WHICH} )?(?P<unit>weekend|week|month|quarter|year)\b", _period, _UNITS),
+    _Form(r"eo(?P<letter>[wmqy])\b|(?P<unit>month|quarter|year)[- ]end\b", _period_end, ("eo", "end")),
+    _Form(rf"(?:in|within) (?:the next )?{COUNT} {UNIT}\b", _offset, _UNITS),
+    _Form(rf"{COUNT} {UNIT} (?:ago|from now|from today)\b", _offset, _UNITS),
 )
 
 
@@ -273,7 +293,10 @@ def find_dates(
     now = Standpoint(at, direction)
     taken = bytearray(len(text))
     mentions = []
+    lower = text.lower()
     for form in _FORMS:
+        if not any(map(lower.__contains__, form.needs)):
+            continue
         for found in form.regex.finditer(text):
             start, end = found.span()
             try:

@@ -42,6 +42,7 @@ from steward_protocol.triage import Kind
 Features = dict[str, float]
 
 WORDING, OTHER_WORDS, SUBJECT = "its wording", "the rest of the message", "the subject"
+_LONGEST_NAME_LINE = 60
 _LINK = re.compile(r"https?://|www\.")
 _FORMS = {
     ("request", Force.EXPLICIT): "an explicit request",
@@ -137,7 +138,8 @@ def _is_below_the_name(act: Act, turn: Turn) -> bool:
     """What follows a line with only the writer's name is a footer, unless it is a postscript."""
     above = turn.message.text.partition(act.sentence.quote)[0] if act.sentence in turn.sentences else ""
     own = names_of(turn.sender)
-    is_signed = any(said and own.issuperset(said) for said in map(words, above.splitlines()[1:]))
+    naming = [line for line in above.splitlines()[1:] if len(line) < _LONGEST_NAME_LINE]
+    is_signed = any(said and own.issuperset(said) for said in map(words, naming))
     return is_signed and not re.search(r"(?im)^p\.? ?s\b", above + act.sentence.quote)
 
 

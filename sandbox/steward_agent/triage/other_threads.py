@@ -69,6 +69,8 @@ def closures(turn: Turn, items: Mapping[Matter, ItemElsewhere]) -> dict[Matter, 
 
 def passings_on(turn: Turn, matters: Sequence[Matter]) -> dict[Matter, Ending]:
     """Taking a request up with someone else may have settled it. Having it printed has not."""
+    if not matters:
+        return {}
     is_only_printed = any(first_word(act.words) == "print" for act in turn.askings)
     sentence = first_citable(turn)
     if (
