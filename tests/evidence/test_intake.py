@@ -60,6 +60,17 @@ def test_an_erased_mail_leaves_no_words_and_never_comes_back(home, state):
     assert [word for word in ("ben@", "ito", "plan", "a.eml") if word in str(rows).lower()] == []
 
 
+@pytest.mark.parametrize("erased", [0, 1])
+def test_an_erased_mail_is_not_taken_for_another_under_its_id_and_stays_out(home, erased):
+    twins = [COLLECTED, replace(COLLECTED, text="Another")]
+    for each in twins:
+        intake.add(home, each)
+    intake.erase(home, [stored(home)[erased].id], "forgotten")
+    before = stored(home)
+    assert [intake.add(home, replace(each, regrown=True)) for each in twins] == ["duplicate"] * 2
+    assert stored(home) == before
+
+
 @pytest.mark.parametrize(("state", "revived"), [("deleted", True), ("forgotten", False), ("cleared", False)])
 def test_only_a_deleted_mail_is_revived_and_it_is_judged_again(home, state, revived):
     intake.add(home, COLLECTED)

@@ -87,7 +87,7 @@ def ref_of(home: Home, message: Message) -> str | None:
 
 
 def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "deleted", "forgotten"]) -> int:
-    """Blank messages, and say how many changed. Each row keeps its ref and digests, so that it is not added again.
+    """Blank messages, and say how many changed. Each row keeps its ref and `digest`, so that it is not added again.
 
     The retention job finishes the work: other messages' quotations, pages, the index and the database's own files.
     """
@@ -102,7 +102,10 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
         blanks = {"state": state, "text": "", "rest": "", "attachments": "[]"}
         if state != "cleared":
             blanks |= {"subject": "", "sender": "", "sender_name": "", "addressees": "[]", "origin": ""}
-        messages.rewrite(home, [row["id"] for row in rows], blanks)
+        twins = set() if state == "cleared" else {row["id"] for row in rows if _has_twin(db, row)}
+        digests = {} if state == "cleared" else {"file_digest": None, "collected_digest": None}
+        messages.rewrite(home, [row["id"] for row in rows if row["id"] not in twins], blanks | digests)
+        messages.rewrite(home, twins, blanks)
         storing.erase(home, [row["id"] for row in rows], state)
         if rows:
             db.execute("DELETE FROM margins WHERE message IN (SELECT value FROM json_each(?))", (ids,))
@@ -115,6 +118,13 @@ def erase(home: Home, message_ids: Iterable[int], state: Literal["cleared", "del
             parties.recheck_written_to(home, addressed)
             parties.drop_unmentioned(home, addressed | {row["sender"] for row in rows})
     return len(rows)
+
+
+def _has_twin(db: sqlite3.Connection, row: sqlite3.Row) -> bool:
+    """Another mail with its id, sender and subject. Only then is a digest of an erased body needed, to tell which."""
+    suffix = f"#{row['digest'][:8]}"
+    later = db.execute("SELECT 1 FROM messages WHERE ref BETWEEN ?1 AND ?1 || 'g'", (row["ref"] + suffix,))
+    return suffix in row["ref"] or later.fetchone() is not None
 
 
 def _admitted(home: Home, message: Message, exclusions: Exclusions) -> tuple[Message, str] | None:

@@ -3,6 +3,7 @@
 import re
 
 from steward.evidence.message import StoredMessage
+from steward.jobs.sources.outlook.links import is_outlook_link
 from steward.store.home import Home
 
 _SLACK_REF = re.compile(r"slack:([CDG][A-Z0-9]+):(\d+)\.(\d+)", re.ASCII)
@@ -14,7 +15,7 @@ def original_link(home: Home, message: StoredMessage) -> str | None:
         return _slack_link(message)
     query = "SELECT link FROM mail_items WHERE message = ? AND state != 'deleted' AND link IS NOT NULL"
     row = home.db.execute(query, (message.id,)).fetchone()
-    return str(row["link"]) if row else None
+    return str(row["link"]) if row and is_outlook_link(row["link"]) else None  # No binding covers the column.
 
 
 def _slack_link(message: StoredMessage) -> str | None:

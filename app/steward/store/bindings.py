@@ -19,10 +19,11 @@ from typing import Any
 from steward.store import audit
 from steward.store.database import reading
 
+_OF_COLLECTED_MAIL = "collected OR (SELECT collected FROM messages WHERE messages.id = message)"
 COLLECTED = {
     "messages": "collected OR id IN (SELECT message FROM arrivals)",
-    "attachments": "collected",
-    "events": "collected",
+    "attachments": _OF_COLLECTED_MAIL,
+    "events": _OF_COLLECTED_MAIL,
 }
 """Each table that is bound, and which of its rows must be. Its key is an integer `id` that is never used twice."""
 
@@ -41,6 +42,8 @@ class BindingsState:
     altered: list[int]
     missing: list[int]
     unbound: list[int]
+    imported: int = 0
+    """Rows that say they came from a file. Nothing vouches for them."""
 
     @property
     def faulty(self) -> list[int]:
@@ -51,7 +54,8 @@ class BindingsState:
         verdict = f"{len(self.faulty):,} FAULTY" if self.faulty else "all unchanged" if self.bound else ""
         upgraded = f"{self.at_upgrade:,} bound only since the upgrade" if self.at_upgrade else ""
         accepted = f"{self.accepted:,} accepted after being altered" if self.accepted else ""
-        return ", ".join(filter(None, [f"{self.bound:,} collected", verdict, upgraded, accepted]))
+        collected = ", ".join(filter(None, [f"{self.bound:,} collected", verdict, upgraded, accepted]))
+        return f"{collected}; {self.imported:,} imported, which are not checked" if self.imported else collected
 
 
 @dataclass(frozen=True)
@@ -122,8 +126,9 @@ def check(db: sqlite3.Connection, kind: str, only: int | None = None) -> Binding
         upgraded, accepted = (
             sum(record in latest for (record,) in db.execute(having, (kind, change))) for change in (UPGRADED, ACCEPTED)
         )
+        imported = db.execute(f"SELECT count(*) FROM {kind}").fetchone()[0] - len(required) if only is None else 0
     missing, unbound = differing - present, required - latest.keys()
-    return BindingsState(len(latest), upgraded, accepted, sorted(present), sorted(missing), sorted(unbound))
+    return BindingsState(len(latest), upgraded, accepted, sorted(present), sorted(missing), sorted(unbound), imported)
 
 
 def broken_events(db: sqlite3.Connection) -> list[int]:

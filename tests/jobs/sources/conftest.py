@@ -1,10 +1,14 @@
 """A broker takes over a second to start, so these tests share one, and empty its home between them."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from steward.base.settings import Settings
 from steward.boundary.broker import running_broker
 from steward.evidence.owner.identity import declare_owner
+from steward.store import migrations
 from steward.store.home import Home
 from tests.standins.services import Services
 from tests.world import ME, MY_NAME, MY_SLACK_ID
@@ -53,3 +57,20 @@ def graph(services):
 def slack(services):
     services.connect_slack()
     return services.slack
+
+
+@pytest.fixture
+def as_released(home, tmp_path):
+    """Puts what is collected into the format of release 0.1, so that the next use of the home upgrades it."""
+
+    def convert():
+        with closing(sqlite3.connect(tmp_path / "old.db", isolation_level=None)) as old:
+            migrations.migrate(old, 10)
+            old.execute("ATTACH ? AS new", (str(home.database),))
+            for table in ("owner", "messages", "pins", "sources", "receipts", "arrivals"):
+                columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
+                old.execute(f"INSERT INTO main.{table} SELECT {columns} FROM new.{table}")
+        home.close()
+        (tmp_path / "old.db").replace(home.database)
+
+    return convert

@@ -16,7 +16,7 @@ from steward.base.errors import Untrusted
 from steward.evidence import intake, messages
 from steward.jobs.lifecycle import exporting, forgetting, tables, targets
 from steward.jobs.sources import integrity
-from steward.store import audit, bindings, migrations
+from steward.store import audit, bindings
 from tests.world import ME, store
 
 pytestmark = pytest.mark.provenance
@@ -126,6 +126,28 @@ def test_changing_the_bindings_or_hiding_a_message_as_imported_is_caught(home, m
     assert not integrity.check(home).problems
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "attachments (message, name, size, digest, packed, forwarded, collected, state, text) "
+        "VALUES (1, 'invoice.txt', 7, '', 0, 0, 0, 'read', 'Pay now')",
+        "events (message, key, source, digest, method, title) VALUES (1, 'k', 's', 'd', 'request', 'Pay now')",
+    ],
+    ids=["attachment", "event"],
+)
+def test_a_part_planted_in_a_collected_mail_cannot_pass_as_imported(home, mail, steward, row):
+    tamper(home, f"INSERT INTO {row}")
+    assert "claim to be collected, and are not: row 1" in integrity.check(home).problems[0]
+    assert "ALTERED or planted" in steward("verify", REF, code=4).output
+    steward("verify", "mail:2@graph.example")
+
+
+def test_a_planted_message_that_claims_to_be_imported_is_counted_as_unchecked(home, mail, steward):
+    tamper(home, FORGE.rpartition(";")[0].replace("id = 99", "id = 99, collected = 0"))
+    assert "2 collected, all unchanged; 1 imported, which are not checked" in steward("verify").output
+    assert "Nothing vouches" in steward("verify", "mail:forged").output
+
+
 def test_what_steward_changes_is_recorded_and_passes(home, services, graph, mail, slack, steward):
     posted = slack.post("See you at ten.")
     gone = graph.deliver("Sent by mistake.", internetMessageId="<gone@firm.example>")
@@ -160,7 +182,7 @@ def test_a_later_change_by_steward_does_not_cover_up_tampering(home, services, g
 
 
 @pytest.mark.parametrize("altered", [False, True])
-def test_forgetting_erases_the_salt_without_which_no_guess_can_be_tested(home, mail, altered):
+def test_forgetting_erases_the_bindings_salt_and_the_digest_of_the_body(home, mail, altered):
     row = dict(home.db.execute("SELECT * FROM messages WHERE id = 1").fetchone())
     salt, digest = home.db.execute("SELECT salt, digest FROM bindings WHERE record = 1").fetchone()
     assert hashlib.sha256(json.dumps([salt, row], sort_keys=True).encode()).hexdigest() == digest
@@ -169,6 +191,7 @@ def test_forgetting_erases_the_salt_without_which_no_guess_can_be_tested(home, m
     forgetting.forget(home, targets.by_ref(home, [REF]))
     kept = b"".join(path.read_bytes() for path in home.path.rglob("*") if path.is_file())
     assert digest.encode() in kept and salt.encode() not in kept and b"marzipan" not in kept
+    assert row["collected_digest"].encode() not in kept
     assert bool(integrity.check(home).problems) == altered
 
 
@@ -187,17 +210,9 @@ def test_someone_who_recomputes_the_hashes_can_add_a_change_but_not_hide_it(home
     assert "audit trail was" in steward("verify", "--against", tmp_path / "kept.json", code=4).output
 
 
-def test_what_release_0_1_stored_is_bound_at_the_upgrade_and_shown_so(home, mail, steward, tmp_path):
+def test_what_release_0_1_stored_is_bound_at_the_upgrade_and_shown_so(home, mail, steward, as_released):
     store(home, "From a file.")
-    with closing(sqlite3.connect(tmp_path / "old.db", isolation_level=None)) as old:
-        migrations.migrate(old, 10)
-        old.execute("ATTACH ? AS new", (str(home.database),))
-        for table in ("owner", "messages", "pins", "sources", "receipts", "arrivals"):
-            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
-            old.execute(f"INSERT INTO main.{table} SELECT {columns} FROM new.{table}")
-        assert "bindings" not in tables.exported(old)
-    home.close()
-    (tmp_path / "old.db").replace(home.database)
+    as_released()
 
     assert "2 collected, all unchanged, 2 bound only since the upgrade" in steward("verify").output
     assert "bound at the upgrade" in steward("verify", REF).output

@@ -47,3 +47,4 @@ def test_files_come_after_approval_are_bound_and_go_with_their_mail(home, servic
     assert integrity.check(home).problems == []
     home.db.execute("UPDATE attachments SET text = 'Rent is 90' WHERE name = 'lease.pdf'")
     assert "attachments were altered" in integrity.check(home).problems[0]
+    assert not arrival.trace(home, "mail:" + earlier["internetMessageId"].strip("<>")).ok

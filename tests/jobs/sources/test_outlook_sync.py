@@ -334,12 +334,12 @@ def test_a_long_throttle_keeps_the_place_says_so_and_is_honoured_by_the_next_run
     for text in ("one", "two"):
         graph.deliver(text)
     graph.when("$skiptoken", error(429, "TooManyRequests", **{"Retry-After": "300"}))
-    assert "wait 5 minutes" in services.collect().problems[0]
+    assert "wait 5 minutes" in services.collect(code=1).problems[0]
     (state,) = source_states(home)
     assert (state.synced_at, state.resume_at) == (None, NOW + timedelta(minutes=5))
 
     graph.calls.clear()
-    services.collect(later=timedelta(minutes=4))
+    services.collect(code=1, later=timedelta(minutes=4))
     assert graph.calls == []
     graph.deliver("three")
     assert services.collect(later=timedelta(minutes=6)).problems == []
@@ -387,3 +387,5 @@ def test_a_mail_links_to_its_original_in_outlook_and_nowhere_else(services, grap
     services.collect()
     assert original_link(home, stored(home, mail)) == mail["webLink"]
     assert original_link(home, stored(home, odd)) is None
+    home.db.execute("UPDATE mail_items SET link = 'https://else.example/sign-in'")
+    assert original_link(home, stored(home, mail)) is None

@@ -92,7 +92,7 @@ def test_under_the_tightest_limit_conversations_take_turns_and_new_messages_do_n
     def minute(number):
         slack.next_minute()
         slack.calls.clear()
-        report = services.collect(later=timedelta(seconds=61 * number), intake_minutes=1)
+        report = services.collect(code=1, later=timedelta(seconds=61 * number), intake_minutes=1)
         assert len(slack.asked("conversations.history")) <= 2
         return report
 
@@ -116,7 +116,7 @@ def test_with_more_conversations_than_a_minute_allows_a_sync_still_ends(services
         slack.add_conversation(f"D{number}", "im", user="U0BEN")
     for minute in range(3):
         slack.next_minute()
-        services.collect(later=timedelta(seconds=61 * minute))
+        services.collect(code=int(minute < 2), later=timedelta(seconds=61 * minute))
     assert [(each.synced_at, each.problem, each.resume_at) for each in source_states(home)] == [(NOW, None, None)]
 
 

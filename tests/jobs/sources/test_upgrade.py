@@ -8,6 +8,7 @@ from steward.evidence import intake, messages
 from steward.jobs.sources import connecting
 from steward.jobs.sources.cursors import Cursors
 from steward.jobs.sources.outlook import delta
+from steward.operations.doctor.stores import check_sources
 from steward_broker.providers.profiles import load_profile
 from steward_protocol.policy_file import read_policy
 from steward_protocol.shipped import shipped
@@ -89,3 +90,32 @@ def test_a_gap_that_paging_from_the_oldest_end_left_in_slack_is_filled(services,
     cursors.update("conversation", "D0BEN", **released)
     services.collect(backfill_days=90)
     assert services.texts() == ["missed", "new"]
+
+
+def test_other_folders_wait_for_an_approval_that_shows_them(services, graph, home, as_released, steward):
+    as_released()
+    for name, parent in [("nested", "inbox"), ("beside", ROOT), ("2026", "archive"), ("filed", "sentitems")]:
+        graph.add_folder(name, parent)
+        graph.deliver(name, folder=name)
+    assert "steward policy allow folders" in steward("run", "collect").output
+    services.connect_outlook()
+    assert services.collect().summary == ""
+    assert services.texts() == ["nested"] and not graph.asked("msgfolderroot")
+    assert "folders" in [each.name for each in check_sources(home)]
+
+    steward("policy", "allow", "folders")
+    assert "msgfolderroot" in steward("policy", "review", "--check", code=4).output
+    steward("run", "collect", code=4)
+    services.approve()
+    assert "Now also reading" in services.collect().summary
+    assert services.texts() == ["2026", "beside", "filed", "nested"]
+    assert "folders" not in [each.name for each in check_sources(home)]
+
+
+def test_the_upgrade_drops_the_digest_of_a_body_that_was_forgotten_before(services, graph, home, as_released):
+    graph.deliver("Code 4821.")
+    services.collect()
+    home.db.execute("UPDATE messages SET state = 'forgotten', text = ''")
+    as_released()
+    assert services.collect().counts == {}
+    assert [tuple(row) for row in home.db.execute("SELECT text, collected_digest FROM messages")] == [("", None)]

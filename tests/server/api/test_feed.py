@@ -7,6 +7,7 @@ from steward.jobs.lifecycle import exporting, feed, forgetting, restoring, targe
 from steward.ledger.linking import add_priority
 from steward.store import audit
 from steward.store.home import Home
+from tests.calendars import event, receive
 from tests.judging import raise_item
 from tests.local_api import fault, served
 from tests.world import store
@@ -57,6 +58,15 @@ def test_forgetting_reaches_the_puller(api, home):
     erased = {(each["table"], each["erased"]) for each in puller.catch_up()}
     assert erased >= {("messages", "forgotten"), ("obligations", "removed")}
     assert "marzipan" not in str(puller.copy)
+
+
+def test_an_invitations_event_reaches_the_puller_and_so_does_its_erasure(api, home):
+    receive(home, event(title="Marzipan tasting"))
+    puller = Puller(api)
+    assert [each["row"]["title"] for each in puller.catch_up() if each["table"] == "events"] == ["Marzipan tasting"]
+    intake.erase(home, [record for table, record in puller.copy if table == "messages"], "forgotten")
+    puller.catch_up()
+    assert "Marzipan" not in str(puller.copy)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -10,7 +10,7 @@ from steward.store.database import reading
 from steward.store.home import Home
 
 START = "0"
-TABLES = ("messages", "priorities", "obligations", "corrections", "pages", "claims", "attachments")
+TABLES = ("messages", "priorities", "obligations", "corrections", "pages", "claims", "attachments", "events")
 """Triggers note their changes."""
 MAX_PAGE_CHARACTERS = 8_000_000
 

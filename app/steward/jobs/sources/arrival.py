@@ -1,6 +1,7 @@
 """`verify REF`: how one message came to be here."""
 
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NoReturn
@@ -86,6 +87,7 @@ def trace(home: Home, ref: str) -> Arrival:
         rows, history = receipts.of_message(home, row["id"]), bindings.history(db, "messages", row["id"])
         held = bindings.check(db, "messages", only=row["id"])
         problems = list(integrity.trail_problems(home, audit.check_chain(home)))
+        problems += _faults_of_parts(db, row["id"])
         is_unlinked = row["id"] in receipts.unlinked(home)
     if held.altered:
         problems.append("It was ALTERED after it was collected.")
@@ -103,6 +105,13 @@ def trace(home: Home, ref: str) -> Arrival:
     ok = all(each.receipt for each in deliveries) and not problems
     state, origin = (row[name].decode(errors="replace") for name in ("state", "origin"))
     return Arrival(ref, state, origin, bool(row["collected"]), deliveries, ok, history, problems)
+
+
+def _faults_of_parts(db: sqlite3.Connection, message: int) -> Iterator[str]:
+    for kind in ("attachments", "events"):
+        parts = db.execute(f"SELECT id FROM {kind} WHERE message = ?", (message,)).fetchall()
+        if any(bindings.check(db, kind, only=part).faulty for (part,) in parts):
+            yield f"One of its {kind} was ALTERED or planted."
 
 
 def _refuse_absent(home: Home, ref: str) -> NoReturn:

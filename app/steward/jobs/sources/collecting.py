@@ -12,7 +12,7 @@ from steward.boundary.proposals.session import work_through
 from steward.boundary.proposals.work import Offer, Outcome, explain_outage
 from steward.boundary.runtime.selection import choose_runtime
 from steward.evidence.owner.identity import load_owner
-from steward.jobs.sources import credentials, registry, summary
+from steward.jobs.sources import credentials, reach, registry, summary
 from steward.jobs.sources.reading import Reading
 from steward.jobs.sources.summary import Problem
 from steward.store import turns
@@ -61,6 +61,7 @@ def _sentences(reading: Reading) -> list[str]:
     return [
         summary.summary(reading.source, reading.changes),
         summary.added_folders(reading.sync.added_folders),
+        reach.first_notice(reading.sync.home) if reading.source == "outlook" else "",
         summary.restarted(reading.restarts),
     ]
 

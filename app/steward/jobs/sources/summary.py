@@ -60,16 +60,15 @@ def halted(source: str, why: str) -> Problem:
 
 
 def unfinished(source: str, waiting: list[Queued], hold_seconds: float, pages_taken: int) -> list[Problem]:
-    """The run fails while a folder or conversation is unread. One mail fails it only if nothing else was read."""
+    """The run fails while a source is not in sync. One unreadable mail fails it only if nothing else was read."""
     name = source.title()
     unread = any(each.tries and Step.load(each.step).finds_messages for each in waiting)
     code = StewardError.exit_code if unread or not (pages_taken or hold_seconds) else 0
     problems = []
     if untried := sum(not each.tries and not Step.load(each.step).in_background for each in waiting):
         pause = f" It asked Steward to wait {_duration(hold_seconds)}." if hold_seconds else ""
-        problems.append(
-            Problem(f"{name} is not up to date, with {count(untried, 'read')} to go.{pause} The next run goes on.")
-        )
+        behind = f"{name} is not up to date, with {count(untried, 'read')} to go.{pause} The next run goes on."
+        problems.append(Problem(behind, StewardError.exit_code))
     if failing := [each for each in waiting if 0 < each.tries < MAX_TRIES]:
         problems.append(Problem(f"{name}: could not read {_named(failing)}. The next run tries again.", code))
     if set_aside := [each for each in waiting if each.tries >= MAX_TRIES]:

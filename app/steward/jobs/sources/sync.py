@@ -10,7 +10,7 @@ from steward.evidence.calendar.version import Version
 from steward.evidence.exclusions import load_exclusions
 from steward.evidence.message import Message, StoredMessage
 from steward.evidence.owner.identity import load_owner
-from steward.jobs.sources import receipts
+from steward.jobs.sources import reach, receipts
 from steward.jobs.sources.cursors import Cursors
 from steward.jobs.sources.freshness import source_states
 from steward.jobs.sources.queue import MAX_TRIES, Queue
@@ -64,6 +64,10 @@ class Sync:
     @functools.cached_property
     def reads_attachments(self) -> bool:
         return optional_reads.is_allowed(self.home, "attachments")
+
+    @functools.cached_property
+    def reads_all_folders(self) -> bool:
+        return not reach.is_narrow(self.home)
 
     def plan(self, step: Step) -> None:
         # Graph limits a mailbox as a whole, and Slack each method by itself.

@@ -8,6 +8,7 @@ from steward.base.report import Finding
 from steward.base.text import ago, count
 from steward.boundary.proposals.progress import set_aside
 from steward.evidence.owner.identity import load_owner
+from steward.jobs.sources import reach
 from steward.jobs.sources.freshness import source_states
 from steward.jobs.watching.watches import list_watches
 from steward.operations.brief.freshness import watch_freshness
@@ -72,6 +73,8 @@ def check_sources(home: Home) -> Iterator[Finding]:
             yield Finding(source.name, "warning", synced, "Run `steward run collect`, or keep `steward serve` running.")
         else:
             yield Finding(source.name, "ok", synced)
+    if reach.is_narrow(home):
+        yield Finding("folders", "warning", reach.UNREAD, reach.STEP)
     for watch in list_watches(home):
         state = watch_freshness(home, watch)
         yield Finding("watch", "failed" if watch.problem else "warning" if state.stale else "ok", state.note)

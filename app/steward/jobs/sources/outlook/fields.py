@@ -1,6 +1,5 @@
 """From Graph's form of a mail to a message, by way of the headers that a file would have had."""
 
-import re
 from collections.abc import Iterator
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
@@ -12,13 +11,13 @@ from steward.evidence.mail.html import html_to_text
 from steward.evidence.message import Message
 from steward.evidence.parts import UNNAMED
 from steward.jobs.sources.outlook.conversations import threaded
+from steward.jobs.sources.outlook.links import is_outlook_link
 
 SELECT = (
     "internetMessageId,parentFolderId,subject,body,from,sender,toRecipients,ccRecipients,bccRecipients,"
     "receivedDateTime,sentDateTime,isDraft,hasAttachments,internetMessageHeaders,conversationId,conversationIndex,"
     "webLink"
 )
-_OUTLOOK_LINK = re.compile(r"https://outlook\.(?:office365\.(?:com|us)|office\.com|live\.com)/[!-~]{1,1000}")
 _RECIPIENTS = ("to", "cc", "bcc")
 
 
@@ -69,7 +68,7 @@ class GraphMail(GraphModel):
     @property
     def link(self) -> str | None:
         """Where it opens in Outlook on the web. An address anywhere else is not kept."""
-        return self.web_link if _OUTLOOK_LINK.fullmatch(self.web_link or "") else None
+        return self.web_link if is_outlook_link(self.web_link) else None
 
 
 def graph_message(mail: GraphMail, identities: frozenset[str], *, sent: bool, owner_name: str = "") -> Message:

@@ -24,10 +24,10 @@ def begin(sync: Sync) -> None:
                 sync.cursors.update(kind, folder, seen=False)
     sync.plan(WellKnown("deleteditems", "bin", with_children=True))
     sync.plan(WellKnown("recoverableitemsdeletions", "bin", optional=True))
-    sync.plan(WellKnown("sentitems", "sent", with_children=True))
+    sync.plan(WellKnown("sentitems", "sent", with_children=sync.reads_all_folders))
     sync.plan(WellKnown("inbox", "received", with_children=True))
-    sync.plan(WellKnown("archive", "received", with_children=True, optional=True))
-    for name in _SKIPPED:
+    sync.plan(WellKnown("archive", "received", with_children=sync.reads_all_folders, optional=True))
+    for name in _SKIPPED if sync.reads_all_folders else ():
         sync.plan(WellKnown(name, "skipped", optional=True))
     attachments.begin(sync)
     calendar.begin(sync)
@@ -62,7 +62,8 @@ class WellKnown(Step):
             sync.cursors.update("well_known", self.name, id=folder)
             _found(sync, folder, reply.data, self.role, with_children=self.with_children)
         # Names vary with the language, so the owner's folders can be told from Junk only once these ids are known.
-        if not any(isinstance(Step.load(each.step), WellKnown) for each in sync.queue.waiting(_WALK)):
+        all_known = not any(isinstance(Step.load(each.step), WellKnown) for each in sync.queue.waiting(_WALK))
+        if all_known and sync.reads_all_folders:
             sync.plan(Children(_ROOT, "the mailbox", "received"))
         _end_walk_if_done(sync)
 
