@@ -19,6 +19,7 @@ _RECEIVED: dict[str, dict[str, object]] = {
     "automatic": {"acquaintance": Acquaintance(), "automatic": True, "bulk": True},
     "few": {"acquaintance": Acquaintance(colleague=True, written_to=2), "recipients": 3},
     "list": {"acquaintance": Acquaintance(colleague=True), "bulk": True, "addressing": "broadcast"},
+    "notice": {"acquaintance": Acquaintance(colleague=True), "addressing": "broadcast"},
     "group": {"acquaintance": Acquaintance(colleague=True, written_to=2), "recipients": 7, "addressing": "broadcast"},
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 from steward_agent.triage.features import OTHER_WORDS, SUBJECT, WORDING, Features
 from training.examples import Example
 
-PENALTIES = {WORDING: 0.08, OTHER_WORDS: 0.4, SUBJECT: 0.5}
+PENALTIES = {WORDING: 0.08, OTHER_WORDS: 1.5, SUBJECT: 1.5}
 """L2 penalties on words."""
 PENALTY, DETAIL_PENALTY = 0.2, 1.0
 """On the other features: without a detail after the colon, and with one."""
@@ -21,13 +21,19 @@ LEAST_MAILBOXES = 2
 FOR = {
     *("from a colleague", "from someone you write to", "sent to you alone", "calls you by name", "your name is in it"),
     *("the message names you", "puts work in your name", "names what it is about", "a deadline", "a question mark"),
-    *("a deadline in the message", "opens with a verb", "about work", "a verb of office work", "wants to talk"),
+    *("a deadline in the message", "opens with a verb", "about work", "wants to talk"),
+    *("asks for something back", "wants your view or consent", "says please", "asks you to attend", "states a need"),
+    *("turns on your consent", "presses for speed", "would be grateful", "followed by thanks"),
+    "owes someone something",
 }
 AGAINST = {
     *("from a stranger", "bulk mail", "sent by a program", "many recipients", "you are only copied", "a condition"),
     *("sent to a list or a crowd", "calls someone else by name", "no clear request"),
-    *("friendly talk", "nothing about work", "reads like a footer or banner", "offers help if needed"),
+    *("friendly talk", "nothing about work", "reads like a footer or banner"),
     *("says that nothing is needed", "reads like an away message", "reads like a sales pitch"),
+    *("points to something to read", "tells you how to help yourself", "only if something is wrong"),
+    *("only if you wish", "retells what happened", "says what the writer will do", "gives thanks or praise"),
+    *("only a hope or a guess", "reads like an announcement", "written impersonally", "from a shared address"),
 }
 """These may weigh only one way, so that what the owner is shown makes sense."""
 STEPS = 200

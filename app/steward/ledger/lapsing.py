@@ -14,6 +14,8 @@ WORDING: dict[LapseReason, str] = {
 }
 DAYS_AFTER_UPGRADE = 7
 """How long an upgraded home has to see its rescored items before their dates can lapse them."""
+SHORT_NOTICE_DAYS, DAYS_AFTER_SHORT_NOTICE = 2, 7
+"""What was wanted within a day or two, and was not chased for a week, has been settled or dropped."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,11 @@ def why_it_lapses(item: Obligation, now: datetime, patience: Patience) -> LapseR
         return None
     if item.due is None or (occasion and item.due <= occasion):
         return "occasion_passed" if occasion and occasion < today else None
-    matters_to_someone = item.chases > 0 or state.kept
-    limit = max(patience.quiet_days, patience.overdue_days) if matters_to_someone else patience.overdue_days
+    limit = patience.overdue_days
+    if item.chases > 0 or state.kept:
+        limit = max(patience.quiet_days, limit)
+    elif 0 <= _days(heard_on, item.due) <= SHORT_NOTICE_DAYS:
+        limit = min(DAYS_AFTER_SHORT_NOTICE, limit)
     return "overdue" if _days(max(item.due, heard_on), today) > limit else None
 
 

@@ -107,7 +107,7 @@ def _item(
         quote=item.quote,
         raised_at=instant(item.raised_at),
         pinned=item.state.pin is not None,
-        closure_suggested=item.state.status == "open" and item.state.closed_by is not None,
+        closure_suggested=item.state.status in ("open", "lapsed") and item.state.closed_by is not None,
         maybe=item.maybe,
         confidence=item.confidence,
         signals=tuple(sorted(item.signals, key=lambda each: -abs(each.weight))),

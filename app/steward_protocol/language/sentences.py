@@ -11,7 +11,7 @@ WRAPPED_LINE = 55
 
 _ABBREVIATIONS = word_set("mr mrs ms mx dr prof st sr jr vs cf e.g i.e approx attn incl dept fig")
 _SOMETIMES_ABBREVIATIONS = word_set(
-    """a.m p.m etc inc ltd co corp no nos ref rev ext est vol sec art ave rd u.s u.k p pp
+    """a.m p.m etc inc ltd co corp no nos ref rev ext est vol sec art ave rd appt mtg u.s u.k p pp
     jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun"""
 )
 _NEVER_LAST = word_set("a an and my of or our the your")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from steward_agent.triage.acts import Act
 from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.names import answers_to, greeted, names_of
-from steward_agent.triage.vocabulary.asking import NAMES_THE_READER_FOR_WORK, TO_ANYONE, TO_EVERYONE
+from steward_agent.triage.vocabulary.asking import NAMES_THE_READER_FOR_WORK, TO_ANYONE, TO_EVERYONE, TO_THE_OTHERS
 from steward_agent.triage.vocabulary.openings import EVERYONE
 from steward_protocol.language.words import words
 from steward_protocol.messages import Party
@@ -34,7 +34,8 @@ def audience_of(act: Act, turn: Turn, conversation: Conversation) -> str:
     if is_named or _asks_for_the_owner_by_name(act, owner) or _is_mentioned_by_handle(turn, owner):
         return "calls you by name"
     is_the_only_reader = message.venue == "mail" and message.addressing == "direct" and message.recipients == 1
-    if names and not is_the_only_reader:
+    opens_to_others = TO_THE_OTHERS.search(act.sentence.text) and set(names).isdisjoint(words(act.sentence.text))
+    if names and not is_the_only_reader and not (message.venue == "mail" and opens_to_others):
         return "calls someone else by name"
     if TO_ANYONE.search(act.sentence.point[:25]):
         return "asks for anyone"
@@ -59,7 +60,7 @@ def puts_work_in_the_owners_name(text: str, owner: Party) -> bool:
 def speaks_of(party: Party, text: str) -> bool:
     """As in "I checked with Robin" or "Robin is away"."""
     name = "|".join(map(re.escape, sorted(names_of(party))))
-    as_object = rf"\b(?:from|with|by|that|per|and) (?:{name}) \w"
+    as_object = rf"\b(?:from|with|by|that|per|and|to) (?:{name}) \w"
     as_subject = rf"\b(?:{name})(?:'s| (?:is|has|was|will|and i)\b(?! (?:you|th)))"
     return bool(name and re.search(f"{as_object}|{as_subject}", text, re.IGNORECASE))
 

@@ -2,7 +2,7 @@
 
 from steward_agent.triage.acts import Act, Force, first_word
 from steward_agent.triage.audience import FOR_ANOTHER, audience_of
-from steward_agent.triage.clauses import Sentence
+from steward_agent.triage.clauses import QUESTION_MARK, Sentence
 from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.questions import find_question
 from steward_agent.triage.requests import find_request
@@ -64,7 +64,7 @@ def _has_a_cue(sentence: Sentence, kind: Kind) -> bool:
         return not _PROMISING_WORDS.isdisjoint(said)
     is_addressed = "@" in sentence.text or any(clause.follows_a_name for clause in sentence.clauses)
     has_a_word = not _ASKING_WORDS.isdisjoint(said) or first_word(sentence.point) in VERBS
-    has_a_mark = any(mark in sentence.text for mark in "?？؟")
+    has_a_mark = bool(QUESTION_MARK.search(sentence.text))
     return is_addressed or has_a_word or has_a_mark or bool(ASKS_IN_ANOTHER_LANGUAGE.search(sentence.text))
 
 

@@ -14,6 +14,9 @@ LONGEST_SENTENCE = 500
 MOST_SENTENCES = 120
 MOST_CLAUSES = 12
 
+QUESTION_MARK = re.compile(r"(?<![?=])\?+(?![\w?=&])|[？؟]")
+"""Not one inside a word, a code or a link, where it often stands for a character that was lost."""
+
 _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "*": None, "`": None})
 _SHORTHAND = re.compile(rf"(?<![\w'./@-])(?:{'|'.join(SHORTHAND)})(?![\w'/@-]|\.\w)")
 _QUOTED_SPEECH = re.compile(r'(?<!\w)"(?=[^"]{0,80}\b(?:you|i|we|please)\b)[^"]{12,}"', re.IGNORECASE)
@@ -42,9 +45,7 @@ class Sentence:
 
     @property
     def has_question_mark(self) -> bool:
-        return (
-            "?" in self.text.rsplit("/", 1)[-1][-25:] and not self.text.endswith('?"') and not self.text.endswith("?!")
-        )
+        return bool(QUESTION_MARK.search(self.text[-25:])) and not self.text.endswith(('?"', "?!"))
 
     @property
     def point(self) -> str:
@@ -84,6 +85,7 @@ def _quotes(paragraph: str) -> Iterator[str]:
 
 def _plain(quote: str) -> str:
     text = " ".join(quote.translate(_TYPOGRAPHY).split())
+    text = re.sub(r" ?\(\w*\?\)", "", text)  # A doubt in brackets, as in "the final(?) copy", asks nothing.
     text = re.sub(r"\b([Pp])l[sz]\b\.?", r"\1lease", text)
     text = re.sub(r"(?<=\w)(?: ?-{2,3} ?|\.{2,4})(?=[^\W\d])", " — ", text)
     return _SHORTHAND.sub(lambda found: SHORTHAND[found[0]], _QUOTED_SPEECH.sub('"…"', text))

@@ -11,6 +11,7 @@ from steward_agent.triage.clauses import Sentence
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.inflection import base_of_past
 from steward_agent.triage.matters import Matter
+from steward_agent.triage.names import answers_to
 from steward_agent.triage.topics import things, topic
 from steward_protocol.language.words import words
 
@@ -62,12 +63,12 @@ def ending_of(matter: Matter, turn: Turn, *, is_meant: bool, is_reply: bool) -> 
     has_words = bool(turn.message.text.strip())
     if has_words and (sentence := _settling(matter, turn, is_meant=is_meant, is_reply=is_reply)):
         is_hedged = matter.wants_only_words and replies.is_hedged(sentence, turn)
-        return Ending(sentence, sure=not is_hedged and _reaches_the_party_owed(matter, turn))
+        return Ending(sentence, sure=not is_hedged and _is_between_the_parties(matter, turn))
     if _is_still_to_come(matter, turn):
         return None
     if (replies.documents(turn) or turn.message.forwarded) and (sentence := first_citable(turn)):
         is_the_file = is_meant and replies.documents(turn) and not replies.has_more_to_do(turn)
-        return Ending(sentence, sure=bool(is_the_file) and _reaches_the_party_owed(matter, turn))
+        return Ending(sentence, sure=bool(is_the_file) and _is_between_the_parties(matter, turn))
     # Most real replies are plain prose, in which no wording says whether the work is done.
     is_prose_enough = turn.message.venue == "mail" or matter.things & topic(turn.message.text)
     is_put_off = turn.promises and not matter.wants_only_words and not is_meant
@@ -105,8 +106,10 @@ def _takes_anothers_answer(matter: Matter, turn: Turn) -> bool:
     return is_anothers and before.message.at > matter.raiser.message.at and not (turn.askings or turn.nudges)
 
 
-def _reaches_the_party_owed(matter: Matter, turn: Turn) -> bool:
-    """The owner's mail to someone else, such as a forward, may only be passing the matter on."""
+def _is_between_the_parties(matter: Matter, turn: Turn) -> bool:
+    """The owner's mail to someone else may only pass the matter on, and another reader may not speak for one named."""
+    if matter.anchor.kind == "waiting" and matter.act and matter.act.names and turn.message.venue == "mail":
+        return turn.sender.id == matter.counterparty or any(answers_to(turn.sender, name) for name in matter.act.names)
     addressed = {party.id for party in turn.message.addressees}
     is_own_mail = turn.sender.is_owner and turn.message.venue == "mail"
     return not (is_own_mail and addressed and matter.counterparty) or matter.counterparty in addressed

@@ -14,7 +14,9 @@ _BY = (
     r"|deadline(?: \w+){0,4}? is|deadline:?|(?:no|not) later than"
 )
 _DEADLINE_LEAD = re.compile(
-    rf"\b(?:{_BY}|ahead of|closes?(?: on)?|expires?(?: on)?) (?:{_CLOCK} (?:[A-Z]{{2,4}} )?(?:on )?)?(?:the )?$", re.I
+    rf"\b(?:{_BY}|ahead of|closes?(?: on)?|expires?(?: on)?) (?:{_CLOCK} (?:[A-Z]{{2,4}} )?(?:on )?)?"
+    r"(?:the )?(?:end of )?$",
+    re.I,
 )
 _OPEN_LEAD = re.compile(r"\b(?:on |first thing |later |for )?(?:the )?$", re.I)
 _DESCRIBES = re.compile(

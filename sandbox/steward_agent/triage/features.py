@@ -11,27 +11,24 @@ from itertools import pairwise
 
 from steward_agent.triage.acts import Act, Force, first_word
 from steward_agent.triage.audience import audience_of, listener, puts_work_in_the_owners_name, speaks_of
+from steward_agent.triage.clauses import QUESTION_MARK
 from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
 from steward_agent.triage.names import names_of
+from steward_agent.triage.short_names import is_a_role
 from steward_agent.triage.topics import things
+from steward_agent.triage.vocabulary import cues
 from steward_agent.triage.vocabulary.asking import (
-    AN_OPEN_DOOR,
     ASKS_IN_ANOTHER_LANGUAGE,
     AWAY,
     CONDITION,
-    LET_ME_KNOW,
-    PLEASE,
-    RHETORICAL,
     SALES_TALK,
-    SMALL_TALK,
 )
 from steward_agent.triage.vocabulary.hinting import WANTS_NOTHING
 from steward_agent.triage.vocabulary.setting import (
     FRIENDLY_WORDS,
     STANDING_NOTICE,
     WANTS_TO_TALK,
-    WORK_VERBS,
     WORK_WORDS,
 )
 from steward_agent.triage.vocabulary.verbs import VERBS
@@ -71,7 +68,8 @@ def of_message(turn: Turn, kind: Kind, conversation: Conversation, vocabulary: C
 
 
 def of_sentence(act: Act, turn: Turn, kind: Kind, conversation: Conversation, vocabulary: Collection[str]) -> Features:
-    facts = list(_manner(act, turn))
+    classes = cues.OF_PROMISING if kind == "promise" else cues.OF_ASKING
+    facts = [*_manner(act, turn), *(name for name, pattern in classes.items() if pattern.search(act.sentence.point))]
     if kind == "promise":
         facts = [f"{fact}:promise" for fact in facts]
     elif kind == "ask":
@@ -93,7 +91,6 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
     if act.force:
         yield _FORMS[act.form, act.force] + (":in mail" if turn.message.venue == "mail" else ":in chat")
         yield from ["names what it is about"] if things(act.words.partition(" ")[2]) else []
-        yield from ["a verb of office work"] if first_word(act.words) in WORK_VERBS else []
     elif first_word(act.sentence.point) in VERBS:
         yield "opens with a verb"
     if act.sentence in turn.sentences:
@@ -103,28 +100,26 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
     if _is_below_the_name(act, turn):
         yield "below the sender's name"
     yield f"the sentence's length:{bisect_left((2, 5, 12, 30), len(words(text)))}"
-    offers_help = AN_OPEN_DOOR.search(text) and (CONDITION.search(text) or LET_ME_KNOW.search(text))
     holds = {
-        "offers help if needed": offers_help,
-        "a request on a condition": not offers_help and CONDITION.search(text) and PLEASE.search(text),
         "wants to talk": WANTS_TO_TALK.search(text),
         "about work": not WORK_WORDS.isdisjoint(words(text)),
         "friendly talk:in the sentence": not FRIENDLY_WORDS.isdisjoint(words(text)),
         "reads like a footer or banner": _is_in_a_notice(act, turn),
-        "a question mark": any(mark in text for mark in "?？؟"),
+        "a question mark": QUESTION_MARK.search(text),
+        "followed by thanks": _is_thanked_for(act, turn),
         "an exclamation mark": "!" in text,
         "a deadline": sets_a_deadline(text),
         "a day or time": names_a_time(text),
         "a condition": CONDITION.search(text),
-        "a stock phrase": _is_stock(act),
         "a link or address": _LINK.search(text) or re.search(r"\w@\w|\d{3}[ -]\d{4}", text),
         "a request in another language": ASKS_IN_ANOTHER_LANGUAGE.search(text),
     }
     yield from (name for name, is_so in holds.items() if is_so)
 
 
-def _is_stock(act: Act) -> bool:
-    return not act.force and bool(SMALL_TALK.search(act.sentence.text) or RHETORICAL.search(act.sentence.text))
+def _is_thanked_for(act: Act, turn: Turn) -> bool:
+    after = turn.sentences.index(act.sentence) + 1 if act.sentence in turn.sentences else 0
+    return any(cues.THANKS_IN_ADVANCE.match(each.text) for each in turn.sentences[after : after + 2])
 
 
 def _is_in_a_notice(act: Act, turn: Turn) -> bool:
@@ -174,6 +169,7 @@ def _sender(turn: Turn, conversation: Conversation) -> Iterator[str]:
         "a stranger writing again": not (known.colleague or known.written_to) and _repeats_themselves(turn),
         "bulk mail": message.bulk and not message.automatic and not known.colleague,
         "sent by a program": message.automatic,
+        "from a shared address": is_a_role(message.sender),
         "you wrote in this thread": any(earlier.sender.is_owner for earlier in turn.exchange),
         "puts work in your name:subject": puts_work_in_the_owners_name(message.subject[:300], conversation.owner),
     }
@@ -228,6 +224,9 @@ def _shape(turn: Turn, kind: Kind) -> Iterator[str]:
         "a deadline in the message": any(sets_a_deadline(sentence.text) for sentence in turn.sentences[:12]),
         "reads like an away message": AWAY.search(message.text[:300]),
         "says that nothing is needed": WANTS_NOTHING.search(message.text),
+        "reads like an announcement": cues.AN_ANNOUNCEMENT.search(f"{message.subject[:300]} {message.text[:600]}"),
+        "written impersonally": message.venue == "mail" and len(said) > 30 and said.isdisjoint(cues.FIRST_PERSON),
+        "no clear request:anywhere in the message": not turn.askings,
     }
     yield from (name for name, is_so in holds.items() if is_so)
 

@@ -15,12 +15,20 @@ _BREAK = re.compile(
 )
 _ADDRESSED_TOGETHER = re.compile(r"(?i)^(?:(?:two|three|both|all|guys|folks|lot|each|please),? )+(?=\w)")
 _IN_BRACKETS = re.compile(r" \([^()]{1,80}\)(?= [a-z])")
+_OBJECT_LEFT_OUT = re.compile(
+    r"(?i)^(?:(?:print|circulate|distribute|forward)(?= to | for | and (?:hand|give|bring) to )"
+    r"|(?:put|add)(?= (?:on|in|to) (?:my|your|the) (?:calendar|diary|schedule|agenda)\W*$))"
+)
+_COPY_ME = re.compile(r"(?i),? (?:and|with a) (?:cc:?|copy) (?:to )?(?:me|us)\b.*")
+_THE_ABOVE = re.compile(
+    r"(?i)\bthe above[- ](?:referenced|mentioned|captioned) (?:subject )?(?:matter|subject|topic)\b"
+)
 _LINK = re.compile(r"<?https?://\S+")
 _OPENS_WHAT_IS_ASKED = {"if", "what", "whether", "which", "when", "once", "as soon as"}
 _JOINS_CLAUSES = word_set("- after as before but prior so when where which who")
 _LEAVES_A_CLAUSE_OPEN = re.compile(r"(?i) (?:if|whether|what|which|who|where|how|we|they|i) ")
 _CANNOT_END = (STOP_WORDS | PREPOSITIONS | FINITE_VERBS | {"-", "&", "+"}) - {"up", "out", "off", "over", "down"}
-_CANNOT_END |= {"based", "either", "given", "scheduled"}
+_CANNOT_END |= {"based", "either", "given", "scheduled", "cc"}
 
 
 def plain(text: str) -> str:
@@ -37,6 +45,10 @@ def gist_of(act: Act, deadline: Deadline | None) -> str:
         text = re.sub(r"(?i)^(provide|get|send) (me|us) with\b", r"send \2", text)
         text = re.sub(r"(?i)\bthe (?:attached|enclosed|below|following) (?=\w{4})", "the ", text)
         text = re.sub(r"(?i)^being\b", "be", re.sub(r"(?i)\byou (?:both|all|two)\b", "you", text))
+        text = _OBJECT_LEFT_OUT.sub(r"\g<0> it", _THE_ABOVE.sub("this", _COPY_ME.sub("", text)))
+        text = re.sub(r"(?i)^let (me|us) know (?=your (?:comments|feedback|changes))", r"send \1 ", text)
+        text = re.sub(r"(?i)^(let (?:me|us) know) and .*", r"\1", text)
+        text = re.sub(r"(?i) and let'?s ", " to ", text)
         text = re.sub(r"(?i)^(call|phone|ring)(?=\W*$| (?:and|to|when|once)\b)", r"\1 me", text)
         if re.search(r"(?i)\b(?:attached|enclosed)\b", act.sentence.text):
             text = re.sub(r"(?i)^(?:find|see)(?: attached| enclosed)?\b", "review", text)
@@ -65,7 +77,8 @@ def cut_to(text: str, most_words: int, *, least_words: int = 3) -> str:
     phrases = (end for end in ends if said[end].lower() in PREPOSITIONS - {"of", "than"})
     end = next(clauses, None) or next(phrases, None)
     kept = " ".join(said[: end or next(iter(ends), most_words)]).rstrip(",:")
-    return kept if end and not _LEAVES_A_CLAUSE_OPEN.search(kept) else f"{kept}…"
+    kept = kept if end and not _LEAVES_A_CLAUSE_OPEN.search(kept) else f"{kept}…"
+    return kept + "”" * (kept.count("“") > kept.count("”"))
 
 
 def _ends_a_clause(last: str, rest: list[str]) -> bool:

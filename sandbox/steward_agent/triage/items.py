@@ -21,7 +21,7 @@ def item_for(kind: Kind, act: Act, other: Listener, turn: Turn, priorities: Sequ
         title=title(kind, act, turn, other, deadline),
         quote=act.sentence.quote,
         due=due,
-        occasion=last_useful_day(act, turn, due),
+        occasion=last_useful_day(kind, act, turn, due),
         counterparty=next((party.id for party in (other.party, *turn.message.addressees) if party), None),
         priority=matching_priority(surroundings, priorities),
     )

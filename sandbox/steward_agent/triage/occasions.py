@@ -6,17 +6,21 @@ from steward_agent.triage.acts import Act, first_word
 from steward_agent.triage.conversation import Turn
 from steward_agent.triage.deadlines import deadline_in
 from steward_agent.triage.vocabulary import attending
+from steward_agent.triage.vocabulary.asking import LET_ME_KNOW
 from steward_agent.triage.vocabulary.verbs import PLAIN_VERBS, SENDING_VERBS
 from steward_agent.triage.vocabulary.wording import REPLY_PREFIX
 from steward_protocol.language.dates import find_dates
+from steward_protocol.language.words import words
+from steward_protocol.triage import Kind
 
 FURTHEST = timedelta(days=366)
+LONGEST_OCCASION = timedelta(days=31)
 ERRAND_KEEPS = timedelta(days=7)
 GRACE = timedelta(days=3)
 _WORK_VERBS = (PLAIN_VERBS | SENDING_VERBS | {"check", "draft", "file", "review", "update"}) - attending.VERBS
 
 
-def last_useful_day(act: Act, turn: Turn, due: date | None) -> date | None:
+def last_useful_day(kind: Kind, act: Act, turn: Turn, due: date | None) -> date | None:
     """Printing, ringing back and fixing a time leave no trace in mail. Comments are no use once a draft is out."""
     if day := occasion_of(act, turn):
         return day
@@ -25,6 +29,8 @@ def last_useful_day(act: Act, turn: Turn, due: date | None) -> date | None:
         _is_an_errand(act) or _invites_comments(act, due) or attending.FINDING_A_TIME.search(act.words)
     ):
         return None
+    if kind == "waiting" and first_word(act.words) in attending.DONE_AT_ONCE:
+        return due or _next_working_day(today)
     return due + GRACE if due else (_last_day([act.words], turn.message.at) or today) + ERRAND_KEEPS
 
 
@@ -48,14 +54,22 @@ def occasion_of(act: Act, turn: Turn) -> date | None:
     is_presence = attending.ANSWERS_AN_INVITATION.search(act.words) or (
         not is_work and attending.PRESENCE.search(attending.NOT_PRESENCE.sub("", act.words))
     )
+    is_presence = is_presence or (
+        (not is_work or LET_ME_KNOW.match(act.words)) and attending.WHETHER_A_TIME_SUITS.search(sentence)
+    )
+    is_presence = is_presence or (not act.force and attending.TALKING_IT_OVER.search(sentence))
+    is_for_an_event = attending.BEFORE_AN_EVENT.search(sentence) or (
+        attending.FOR_AN_EVENT.search(sentence) and not attending.LOOKS_BACK.search(sentence)
+    )
     is_a_call = not is_work and attending.CALL.search(act.words) and attending.AT_THE_CLOCK.search(sentence)
     if not is_work and attending.RIGHT_NOW.search(act.words):
         return _last_day([sentence], at) or _today(at)
-    if not (is_presence or is_a_call or attending.BEFORE_AN_EVENT.search(sentence)):
+    if not (is_presence or is_a_call or is_for_an_event):
         return None if is_work or act.form == "promise" else _day_of_its_meeting(turn)
     if day := _last_day([sentence], at):
         return day
     around = [turn.message.subject[:300], *(each.text for each in turn.sentences[:12])]
+    around += attending.WHEN_LINE.findall(turn.message.forwarded)
     return _last_day(around, at) or (_today(at) if attending.AT_THE_CLOCK.search(sentence) and turn.roll.chat else None)
 
 
@@ -67,7 +81,8 @@ def _day_of_its_meeting(turn: Turn) -> date | None:
     texts, subject = attending.WHEN_LINE.findall(message.text[:500]), message.subject[:300]
     # A reply keeps its subject's "tomorrow" when the day has changed, and "today's meeting" may be over already.
     is_new = not (turn.exchange or message.parent or REPLY_PREFIX.match(subject))
-    is_to_come = not attending.LOOKS_BACK.search(subject) and _last_day([subject], message.at) != message.at.date()
+    is_today = _last_day([subject], message.at) == message.at.date()
+    is_to_come = not attending.LOOKS_BACK.search(subject) and (not is_today or "for" in words(subject))
     if is_new and is_to_come and attending.EVENT.search(subject):
         texts.append(subject)
     return _last_day(texts, message.at)
@@ -81,9 +96,14 @@ def _last_day(texts: list[str], at: datetime) -> date | None:
         for mention in find_dates(text, at):
             is_a_limit = deadline and deadline.firm and mention.text in deadline.words
             day = max(mention.last, mention.alternative or mention.last)
-            if not is_a_limit and timedelta() <= day - at.date() <= FURTHEST and _today(at):
+            is_a_season = mention.last - mention.first > LONGEST_OCCASION
+            if not is_a_limit and not is_a_season and timedelta() <= day - at.date() <= FURTHEST and _today(at):
                 days.append(day)
     return max(days, default=None)
+
+
+def _next_working_day(day: date) -> date:
+    return day + timedelta(days={4: 3, 5: 2}.get(day.weekday(), 1))
 
 
 def _today(at: datetime) -> date | None:

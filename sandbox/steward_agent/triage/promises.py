@@ -25,7 +25,7 @@ def find_promise(sentence: Sentence) -> Act | None:
             continue
         if task[:1].isalpha() and not promising.NOT_A_COMMITMENT.match(task):
             force = Force.EXPLICIT if names_a_time(pledge) else Force.PLAIN
-            task = re.sub(r"(?i)^be in touch", "get in touch", task)
+            task = re.sub(r"(?i)^be (?:back )?in touch", "get in touch", task)
             return Act("promise", base_of_gerund(task.removeprefix("be ")), force, sentence, clause.called)
     return None
 
@@ -66,7 +66,9 @@ def _is_only_a_thing(text: str) -> bool:
 def _arranged(text: str) -> str | None:
     """The present used of the future: "I'm sending it tomorrow"."""
     found = promising.ARRANGED.match(text)
-    is_ahead = re.search(r"(?i)\b(?:tomorrow|tonight|later|shortly|next week)\b", text) or sets_a_deadline(text)
+    is_ahead = re.search(r"(?i)\b(?:tomorrow|tonight|later|shortly|separately|next week)\b", text) or sets_a_deadline(
+        text
+    )
     return _after(found) if found and is_ahead else None
 
 
@@ -77,4 +79,5 @@ def _after(found: re.Match[str]) -> str:
 def _has_another_subject(clause: Clause) -> bool:
     """In "Sam has left and will call later", the one who will call is Sam."""
     joined = clause.before.endswith((" and ", " but ", " then "))
-    return joined and not re.match(r"(?i)(?:i|i'm|i've|we|we're|we've)\b", clause.before)
+    is_the_writer = re.match(r"(?i)(?:i|i'm|i've|we|we're|we've)\b", clause.before) and len(words(clause.before)) <= 25
+    return joined and not is_the_writer

@@ -33,6 +33,7 @@ _SAYS_IT_IS_ATTACHED = re.compile(
 )
 _DESCRIBES_A_NOUN = re.compile(r"out of|all over|that (?:i|we|you) \w+ed|(?:the other|this) \w+ (?:was|is|went)\b")
 _LET_ME_HAVE = re.compile(r"^let (me|us) have\b", re.I)
+_LET_SOMEONE_KNOW = re.compile(r"(?:let (?:\w+ ){1,3}know|touch base)\b", re.I)
 _HAVE_A = {"a look", "a read", "a think", "a word"}
 _FRESH_START = re.compile(r"(?:[;—–]| -|^[^:]{0,30}:) ?(?:(?:just|so|and|but|also|then) )*$", re.I)
 
@@ -69,7 +70,7 @@ def _please(clause: Clause) -> Task:
     task = _LET_ME_HAVE.sub(r"send \1", from_the_verb(clause.text[found.end() :]))
     verb = first_word(task)
     leads_an_order = found.start() == 0 or first_word(task.partition(" ")[2]) in OBJECT_OPENERS
-    if verb in VERBS or asking.LET_ME_KNOW.match(task) or (leads_an_order and verb and verb not in STOP_WORDS):
+    if verb in VERBS or _LET_SOMEONE_KNOW.match(task) or (leads_an_order and verb and verb not in STOP_WORDS):
         return (task, Force.EXPLICIT) if len(words(task)) > 1 or verb != "do" else None
     if found.start() == 0:
         return _reminder(Clause(task, "", clause.called))
@@ -100,6 +101,15 @@ def _reminder(clause: Clause) -> Task:
         return None
     task = base_of_gerund(from_the_verb(clause.text[found.end() :]))
     return (task, Force.PLAIN) if first_word(task) in VERBS else None
+
+
+def _talk(clause: Clause) -> Task:
+    """As in "Let's discuss the rota"."""
+    found = asking.LETS_TALK.match(clause.text)
+    if not found or is_conditional(clause.before):
+        return None
+    rest = clause.text[found.end() :]
+    return f"talk to me{' about' * (first_word(rest.strip()) in OBJECT_OPENERS)}{rest}", Force.PLAIN
 
 
 def _order(clause: Clause) -> Task:
@@ -133,6 +143,8 @@ def _opens_with_an_order(task: str) -> bool:
     if verb == "have":
         delegates = following[0] == "the" and not VERBS.isdisjoint(following[2:3]) and not task.endswith("?")
         return delegates or following[0] in {"someone", "somebody"} or " ".join(following[:2]) in _HAVE_A
+    if verb in {"call", "phone", "ring"} and following[:2] == ["when", "you"]:
+        return True
     if verb == "work":
         return following[0] == "out" and not OBJECT_OPENERS.isdisjoint(following[1:2])
     if verb not in PLAIN_VERBS | NOUN_LIKE_VERBS or verb in {"go", "try"}:
@@ -191,6 +203,7 @@ _WAYS_OF_ASKING: tuple[Callable[[Clause], Task], ...] = (
     _assignment,
     _reminder,
     _order,
+    _talk,
     *INDIRECT_WAYS,
     *HINTS,
 )

@@ -16,17 +16,17 @@ from steward_agent.triage import features
 from steward_agent.triage.acts import Act
 from steward_agent.triage.candidates import candidates
 from steward_agent.triage.conversation import Conversation, Turn
+from steward_agent.triage.topics import things
 from steward_protocol.triage import Kind, Signal
 
-LISTED = 0.5
-"""The least probability of an item on the list."""
+LISTED = 0.45
+"""The least probability of an item on the list. Just under a half, since a miss costs more than a false item."""
 MAYBE = 0.2
 """The least probability of a maybe."""
 SURELY_NOTHING = 0.01
 """Below this, a message is not worth a call to a language model."""
 MOST_SIGNALS = 5
 _LEAST_SIGNAL = 0.1
-_HEAD_START = 1.5
 
 
 @dataclass(frozen=True)
@@ -87,5 +87,10 @@ def plausible(scored: Sequence[Scored]) -> list[Scored]:
 
 
 def best(scored: Sequence[Scored]) -> Scored:
-    """The candidate that names the item. One that a rule has worded makes the better title, so it has a head start."""
-    return max(scored, key=lambda each: each.score + _HEAD_START * bool(each.act.force))
+    """The candidate that names the item."""
+    return max(scored, key=lambda each: each.score + _head_start(each.act))
+
+
+def _head_start(act: Act) -> float:
+    """The more plainly it is put, and the more it names, the better its title."""
+    return act.force + min(len(things(act.words)), 3) * 0.6 if act.force else 0

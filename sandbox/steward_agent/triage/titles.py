@@ -22,10 +22,11 @@ MOST_WORDS = 14
 
 _POINTER = re.compile(
     r"(?i)(?<![\w'-])(?:it|them|him|(?:her|th(?:is|at|ese|ose)(?: one)?)"
-    r"(?=\W*$|,| (?:a|an|and|the|to|for|with|by|on|in|at|or|off|over|out|up|back"
+    r"(?=\W*$|,| (?:a|an|and|as|the|to|for|with|by|on|in|at|or|off|over|out|up|back"
     r"|is|are|was|something|what|know)\b))(?![\w'-])"
 )
 _OPENS_A_CLAUSE = re.compile(r"(?i)\b(?:if|whether|that|what|which|who|when|where|why|how|sure|know|you|we|they|i)\b")
+_JOINS_A_CLAUSE = re.compile(r" (?:the|is|are|was)\b")
 _OPENS_A_QUESTION = re.compile(
     r"(?i)(?:wh(?:at|en|ere|ich|o|om|ose|y)|how|any\w*|am|are|is|was|were|do|does|did|ha(?:s|ve|d)|can|could|may|shall"
     r"|should|will|won't|would|you)(?:n?'t|'s)?\b"
@@ -36,7 +37,9 @@ _ENDS_BEFORE_A_PERSON = re.compile(
 _MEANT = "\0"
 """Holds the place of what a pronoun stands for, so that its words are not reworded with the rest."""
 _VERBS_AMONG_STOP_WORDS = {"be", "do", "don't", "get", "have", "let"}
-_ONLY_A_REPLY = re.compile(r"(?i)(?:deal with|reply about) it$|(?:let \w+ know|advise|reply|respond)$")
+_ONLY_A_REPLY = re.compile(
+    r"(?i)(?:deal with|reply about) it$|(?:let \w+ know|advise|re(?:ply|spond)(?: back)?(?: (?:by|via) \S+)?)$"
+)
 
 
 def title(kind: Kind, act: Act, turn: Turn, other: Listener, deadline: Deadline | None) -> str:
@@ -79,7 +82,10 @@ def _question(kind: Kind, gist: str, turn: Turn, name: str) -> str:
     lines = [f"{about}: {gist}?"]
     if len(named) > 2:
         lines.append(f"{opening}: {gist}?")
-    shortened = cut_to(gist, MOST_WORDS - len(about.split()), least_words=6)
+    # The "we" of "should we…" opens no further clause, so the question's first words are left out of the cutting.
+    said = gist.split()
+    rest = cut_to(" ".join(said[2:]), max(MOST_WORDS - len(about.split()) - 2, 4), least_words=4)
+    shortened = " ".join([*said[:2], rest])
     if not shortened.endswith("…") and len(things(shortened) - turn.roll.known) >= 2 - bool(subject):
         lines.append(f"{about}: {shortened}…?")
     return next(filter(_fits, lines), "")
@@ -122,6 +128,8 @@ def _without_pointers(gist: str, act: Act, turn: Turn) -> tuple[str, str]:
         return (f"{gist} of {_MEANT}", meant) if meant else (gist, "")
     before, after = gist[: pointer.start()], gist[pointer.end() :]
     pronoun = first_word(pointer[0])
+    if pronoun == "that" and _JOINS_A_CLAUSE.match(after) and not _OPENS_A_CLAUSE.search(before):
+        return gist, ""  # As in "note that the gate is shut".
     if pronoun in {"it", "them"} and noun_phrases(before):
         return gist, ""  # As in "fill in the form and return it".
     if pronoun in {"him", "her"}:
@@ -148,7 +156,7 @@ def _with_context(line: str, subject: str, credit: str) -> str:
         choices = [line + for_whom]
     elif said and said[-1] in NEEDS_A_TOPIC:
         choices = [f"{line} on {subject}{for_whom}", f"{line} on {subject}"]
-    elif len(said) <= 6 and {"call", "meet", "talk", "ring", "phone"}.intersection(said):
+    elif len(said) <= 6 and "about" not in said and {"call", "meet", "talk", "ring", "phone"}.intersection(said):
         choices = [f"{line} about {subject}"]
     else:
         brief = cut_to(subject, max(MOST_WORDS - len(line.split()), 3), least_words=2)
@@ -167,7 +175,9 @@ def _by_subject(kind: Kind, gist: str, act: Act, turn: Turn, name: str) -> str:
     if kind == "ask" and (turn.message.automatic or turn.message.bulk):
         opening = f"See to {name}'s" if name else "See to"
     subject = subject_of(turn)
-    phrases = noun_phrases(plain(act.sentence.text)) if not opening.startswith("See") else []
+    phrases = (
+        noun_phrases(plain(act.sentence.text)) if (act.force or not subject) and not opening.startswith("See") else []
+    )
     phrase = max(phrases, key=lambda each: len(things(each)), default="")
     if len(things(phrase) - things(subject)) >= 2:
         is_enough = not subject or things(phrase) & things(subject) or not _fits(f"{opening} {phrase}: {subject}")

@@ -45,6 +45,8 @@ NOTHING = {
     "joining instructions": "Video call\nTrouble joining? https://v.example/h\nJoin the meeting https://v.example/7\n"
     "Meeting ID: 88 12\nPasscode: k3",
     "an away note": "I'm out of the office until Monday with limited access to mail. Please ask Jan about oats.",
+    "a retelling": "The inspector phoned. She wanted to know when the bins were last cleaned. I told her June.",
+    "a lost character in a code": "Bin\tGrade\nA?4\tfeed\nB/2\tmalt",
     "a courtesy": "The weighbridge log is attached. Let me know if you have any questions.",
 }
 
@@ -76,6 +78,23 @@ def test_a_request_in_another_language_is_at_least_a_maybe(mail, text):
 def test_list_mail_is_for_whoever_it_names(mail, name, expected):
     text = f"{name},\n\nCan you book the fumigation for next week?"
     assert mail(text, COLLEAGUE, "yard@mill.example", "List-Id: <yard.mill.example>\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_listed"),
+    [
+        ("Power to the yard will be off from two today. Please be sure to shut down your machines.", False),
+        ("We may order fleeces. If you are interested, please reply by Friday.", False),
+        ("The draft hygiene plan is attached. Please send me your comments by Thursday. Thanks.", True),
+    ],
+)
+def test_mail_to_a_team_is_listed_when_it_wants_something_back(mail, text, is_listed):
+    team = ", ".join([ME, *(f"hand{number}@mill.example" for number in range(14))])
+    assert (mail(text, COLLEAGUE, team) == [("ask", False)]) == is_listed
+
+
+def test_what_the_owner_told_someone_they_would_do_is_a_promise(mail):
+    assert mail("I told Greta I'd send her the yield figures on Monday.", ME, COLLEAGUE) == [("promise", False)]
 
 
 def test_an_unknown_nickname_in_mail_to_the_owner_alone_is_theirs(mail):

@@ -24,6 +24,11 @@ def last_raised(*lines, priorities=(), **place):
         ("Are you at your desk?", date(2027, 3, 2)),
         ("The open day is on 20 March. Please RSVP by Friday.", date(2027, 3, 20)),
         ("Please read the brief before the meeting on Friday.", date(2027, 3, 5)),
+        ("The audit moves to Friday. Please tell me whether that works for you.", date(2027, 3, 5)),
+        ("Please bring the samples to the workshop on Friday.", date(2027, 3, 5)),
+        ("Please prepare two slides for our meeting tomorrow.", date(2027, 3, 3)),
+        ("Please confirm your attendance at this year's retreat.", None),
+        ("Please write the minutes for today's meeting.", None),
         ("Can you join the steering group?", None),
         ("Please send me the minutes by Thursday.", None),
         ("Please pay for Thursday's lunch.", None),
@@ -51,6 +56,15 @@ def test_being_somewhere_has_an_occasion_and_work_that_is_merely_due_has_none(te
 )
 def test_an_errand_or_a_call_for_comments_keeps_only_a_few_days(text, last_day):
     assert last_raised(f"Ada Lin: {text}").occasion == last_day
+
+
+def test_printing_that_the_owner_hands_on_keeps_until_the_next_working_day():
+    assert last_raised("me: Please print the seating plan.").occasion == date(2027, 3, 3)
+    assert last_raised("me +72h: Please print the seating plan.").occasion == date(2027, 3, 8)
+
+
+def test_the_end_of_a_day_is_a_deadline():
+    assert last_raised("Ada Lin: Please send the rota by the end of Thursday.").due == date(2027, 3, 4)
 
 
 @pytest.mark.parametrize(

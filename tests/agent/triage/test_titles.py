@@ -49,6 +49,11 @@ def test_a_title_is_short_starts_with_a_verb_and_speaks_to_the_owner(line, title
         ("Ada Lin: Could you look this over?", "Look over “Lease renewal” for Ada"),
         ("Ada Lin: Please review.", "Review “Lease renewal” for Ada"),
         ("Ada Lin: Please send me your comments.", "Send Ada your comments on Lease renewal"),
+        ("Ada Lin: Let's discuss.", "Talk to Ada about Lease renewal"),
+        ("Ada Lin: Please respond by email.", "Reply to Ada about “Lease renewal”"),
+        ("Ada Lin: Please circulate to the trustees.", "Circulate “Lease renewal” to the trustees for Ada"),
+        ("Ada Lin: Please sign the lease renewal and cc me.", "Sign the lease renewal for Ada"),
+        ("me: Please add to my calendar.", "Get Noor to add “Lease renewal” to your calendar"),
         ("Ada Lin: Can you help?", "Help with “Lease renewal” for Ada"),
         ("Ada Lin: Please call.", "Call Ada about Lease renewal"),
         ("Ada Lin: Please send me the figures.", "Send Ada the figures: Lease renewal"),
@@ -112,3 +117,7 @@ def test_every_scripted_title_is_short_and_has_no_bare_pronoun_or_identifier():
 def test_a_cut_keeps_the_start_and_never_runs_over(said, most):
     cut = cut_to(" ".join(said), most)
     assert 0 < len(cut.split()) <= most and " ".join(said).startswith(cut.rstrip("…"))
+
+
+def test_a_cut_closes_its_quotation_mark():
+    assert cut_to("Review “Spring fair - stalls and pitches” again", 3) == "Review “Spring fair”"

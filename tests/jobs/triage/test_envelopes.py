@@ -69,7 +69,8 @@ def test_only_a_later_message_from_a_party_closes(home):
     assert reply(home, "close", message, sender=ME, conversation="another") == "item_not_in_batch"
     assert reply(home, "close", message, dmarc_failed=True) is None
     assert get_item(home, item_id).status == "open"
-    assert reply(home, "close", message, sender=ME) is None
+    # Other words, or it would be taken for a folder copy of the mail in the other conversation.
+    assert reply(home, "close", message, "The figures are attached.", sender=ME) is None
     item = get_item(home, item_id)
     assert (item.status, item.sources) == ("done", (message.ref,))
 

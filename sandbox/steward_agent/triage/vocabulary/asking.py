@@ -25,7 +25,8 @@ POLITE_REQUEST = phrases(
     (?:need|want|'d like|would like|ask|asking|request|requesting|urge|remind) (?:that )?{_YOU} to; i'd like you to
     we'd like you to; (?:ask|request) that you; (?:can|could|may) (?:i|we) (?:ask|get|trouble) you to
     hope (?:that )?you (?:can|could)(?= (?:send|review|sign|help|take a look|confirm|approve))
-    ^if you (?:can|could)(?! (?:make|believe|think|see)\b); (?:is it|would it be) possible (?:for you )?to
+    ^if you (?:can|could)(?! (?:make|believe|think|see)\b|[^,]*, (?:let|please)\b)
+    (?:is it|would it be) possible (?:for you )?to
     you are (?:kindly |hereby )?(?:requested|required|asked) to
     """
 )
@@ -43,6 +44,9 @@ REMINDER = phrases(
 )
 
 LET_ME_KNOW = phrases("let (?:me|us) know; tell (?:me|us); advise(?: me| us)?; inform (?:me|us)")
+LETS_TALK = phrases(
+    r"(?:let's|lets|let us) (?:discuss|talk|chat|speak)(?: about| through| over)?(?! (?:soon|then|later\W*$))"
+)
 A_CHOICE = phrases(
     r"""
     go ahead; proceed; (?:want|like) (?:me|us) to (?:book|order|send|sign|cancel|pay|buy|submit|file); works?; suits?
@@ -93,6 +97,7 @@ NOT_A_TASK = phrases(
     |the (?:feeling|impression|sense))
     give (?:my|our) (?:best|regards|love); give me (?:a )?(?:sec|min)\w*
     give me (?:\d+|five|ten|two|a moment|a few|a bit|a second); tell me about it; say hi; go (?:ahead|for it)(?! and)
+    (?:convey|extend|express) (?:my|our)
     (?:pass|send) (?:on |along )?(?:my|our) (?:thanks|regards|best|love|congrat\w+); join (?:me|us) in
     check (?:out|this out); count me; hold (?:on|that thought); stay
     drive safe(?:ly)?; guess; trust me; check your (?:inbox|e?mail|dms?); copy that; call it
@@ -206,6 +211,7 @@ TO_EVERYONE = phrases(
     f"{_ALL}(?= (?:must|needs?|ha(?:s|ve)|is|are)); everyone; everybody; you all; all staff; each of you"
 )
 TO_ANYONE = phrases("anyone; anybody; someone; somebody; one of you; who")
+TO_THE_OTHERS = phrases("(?:others|everyone(?: else)?|all),? please; (?:any|all|each|the rest) of you; anyone else")
 GIVES_ITS_OWN_ANSWER = phrases(
     r"""
     because; simple; easy; (?:the )?(?:short )?answer(?: is)?; of course(?: not)?(?=[.!]); turns out

@@ -27,6 +27,12 @@ ANSWERS_AN_INVITATION = phrases(
     (?:if|whether) you(?:'re| are| will be) (?:attending|joining|available)
     """
 )
+WHETHER_A_TIME_SUITS = phrases(
+    r"""
+    (?:not|\w+n't) (?:convenient|suit|work for you); (?:that|this|time) (?:works?|suits?|is (?:ok|okay|good)) for you
+    have (?:a |any )?(?:conflicts?|clash); (?:can't|cannot|unable to|not able to) (?:attend|make it|come|join)
+    """
+)
 CALL = phrases("call; phone; ring; chat; talk; speak; huddle; sync")
 AT_THE_CLOCK = re.compile(r"(?i)\bat (?:noon|(?:[01]?\d|2[0-3])(?:[:.][0-5]\d)?(?: ?[ap]\.?m)?)(?![\w%/-]|[.,]\d)")
 RIGHT_NOW = phrases(
@@ -36,12 +42,18 @@ RIGHT_NOW = phrases(
     """
 )
 BEFORE_AN_EVENT = phrases(rf"(?:before|prior to|ahead of) (?:the|our|\w+'s) (?:\w+ )?{_EVENT}")
+FOR_AN_EVENT = phrases(
+    rf"(?:for|to) (?:the|our|my|\w+'s) (?:\S+ ){{0,2}}{_EVENT}(?= on| at| to(?:day|morrow)| next| this|\W*$)"
+)
+TALKING_IT_OVER = phrases(r"(?:let's|we (?:can|should|could)) (?:\w+ ){0,2}(?:discuss|talk|meet(?:ing)?|get together)")
 CLERICAL = phrases(
     r"""
     print; circulate; distribute; (?:mark|hold|save) (?:your|the) (?:calendars?|diary|diaries|date)
     (?:put|get|add) (?:\w+ ){0,4}(?:on|in|to) (?:my|your|the) (?:calendar|diary|schedule)
     """
 )
+DONE_AT_ONCE = word_set("circulate distribute print")
+"""Asked of someone else, these are done within a day and never reported."""
 GETTING_IN_TOUCH = phrases(
     r"""
     (?:call|phone|ring)(?: (?:me|us|you)| back|(?=\W*$| and| to discuss))

@@ -83,8 +83,8 @@ MUST_BE = phrases("(?:must|needs? to|ha(?:s|ve) to|should) be")
 SOMETHING_IS_DUE = phrases("(?:is|are) (?:now |still )?(?:due|overdue|outstanding)")
 WANTS_TO_KNOW = phrases(
     r"""
-    (?:wanted|want|would like|i'd like|need|writing) to (?:know|ask|check|double.check|find out|[ei]nquire)(?= (?:if
-    |whether|what|when|how|where|who|about|the)\b)
+    (?:(?<!he )(?<!they )wanted|want|would like|i'd like|need|writing) to (?:know|ask|check|double.check|find out
+    |[ei]nquire)(?= (?:if|whether|what|when|how|where|who|about|the)\b)
     (?:wondering|wondered|curious|just checking)(?= (?:if|whether|what|when|how|where|who)\b)
     """
 )

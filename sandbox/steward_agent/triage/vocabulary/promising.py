@@ -5,7 +5,10 @@ import re
 from steward_agent.triage.vocabulary.phrases import phrases
 
 I_WILL = phrases(
-    r"i'll; i will; i shall; i(?:'m| am) going to; i (?:promise|plan|intend|aim|undertake) to; ^ill(?= \w+ )"
+    r"""
+    i'll; i will; i shall; i(?:'m| am) going to; i (?:promise|plan|intend|aim|undertake) to; ^ill(?= \w+ )
+    i (?:said|(?:told|promised)(?: \w+){1,2})(?: that)? i(?:'d| would)
+    """
 )
 WE_WILL = phrases("we'll; we will; we shall; we(?:'re| are) going to")
 ELLIPTIC_WILL = phrases("will; let me; going to")
@@ -22,15 +25,16 @@ TO_FOLLOW = phrases("(?:to|will) follow(?! (?:up|the|a|your|this|that|it)); will
 ADVERBS = phrases(
     """
     also; just; then; now; definitely; certainly; personally; quickly; kindly; please; possibly; maybe; perhaps; still
-    first; go ahead and; try (?:to|and); aim to; make sure (?:to|i); be sure to; do my best to; gladly; happily
+    first; go ahead and; try (?:to|and); aim to; plan to; make sure (?:to|i); be sure to; do my best to; gladly; happily
     of course; therefore; urgently; immediately; help (?:me )?to; to(?= send)
     do(?= (?:let|send|get|make|keep|confirm|check|read|tell|call|bring|remember|reply)\\b)
     """
 )
 NOT_A_COMMITMENT = phrases(
     r"""
-    be(?! (?:sending|sharing|in touch|following up|submitting|forwarding)); not; never; no; probably; likely; need
-    have to; want; admit; say; bet; miss; stop; wait; pass(?=\W*$| on (?:that|this)); defer; survive; live; manage
+    be(?! (?:sending|sharing|(?:back )?in touch|following up|submitting|forwarding)); not; never; no; probably; likely
+    need; have to; want; admit; say; bet; miss
+    stop; wait; pass(?=\W*$| on (?:that|this)); defer; survive; live; manage
     see(?! (?:if|what|whether|about|to|who)); take (?:that as|your word|the blame|it(?=\W*$)); think(?! about); know
     leave (?:it|that|you|early|at|now|for); leave(?=\W*$); go with; stick (?:with|to); get there
     keep (?:it|this) (?:short|brief); help(?: out)?(?=\W*$| if); let you(?! know); keep (?:that|it|this) in mind

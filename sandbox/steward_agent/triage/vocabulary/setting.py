@@ -15,11 +15,6 @@ WORK_WORDS = word_set(
     issue lease legal letter list meeting memo model numbers order payment permit plan policy presentation price project
     proposal quote rate report review schedule signature slides spreadsheet status summary supplier ticket version"""
 )
-WORK_VERBS = word_set(
-    """add approve arrange ask book call check circulate complete confirm contact discuss draft email file finish fix
-    follow forward handle let look prepare print provide research resend return review revise schedule send set share
-    sign submit update verify"""
-)
 STANDING_NOTICE = phrases(
     r"""
     (?:all|any|future) (?:\w+ )?(?:correspondence|communications?|enquiries|inquiries|invoices|queries|remittances)

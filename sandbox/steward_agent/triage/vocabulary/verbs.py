@@ -7,8 +7,8 @@ PLAIN_VERBS = word_set(
     assess assign attach attend authorise authorize bring buy calculate calibrate cancel carry choose circulate clarify
     collect combine compare compile complete configure confirm consolidate consult convert coordinate countersign create
     deactivate decide delete deliver deploy describe disable discuss dispose distribute enable enquire enrol enroll
-    ensure enter escalate evaluate examine expedite explain fetch fill finalise finalize find finish follow gather
-    generate get give grab identify implement include inform inquire insert inspect install introduce investigate
+    ensure enter escalate evaluate examine expedite explain fetch fill finalise finalize find finish follow furnish
+    gather generate get give grab identify implement include inform inquire insert inspect install introduce investigate
     isolate join liaise locate make migrate negotiate nominate notify obtain organise organize pay prepare prioritise
     prioritize proofread provide publish pursue reactivate reallocate rearrange reassign rebase rebook recalculate
     recheck reconcile reconfirm recount redirect redo reduce refill register reimburse reinstall reissue relocate remind
@@ -22,7 +22,7 @@ PLAIN_VERBS = word_set(
 NOUN_LIKE_VERBS = word_set(
     """action address alert answer archive audit bill bin block book bounce brief build bump call capture cc change
     charge chase check chuck circle claim clean clear close code contact copy correct count cover cross delay demo dial
-    dig dispatch dm document double-check download draft drop edit email empty export extend feed file fit fix flag
+    dig dispatch dm document double-check download draft drop edit email empty export extend feed fax file fit fix flag
     forward freeze go hand handle hang highlight hire hold import increase invite invoice issue jot keep label lead
     leave lift link list load lock log look loop lower mail mark match measure merge message monitor mop move nudge
     offer open order outline pack paint park pass paste patch pause phone pick pin ping place plan pop post prep present

@@ -46,7 +46,7 @@ PREPOSITIONS = word_set(
 )
 EMPTY_SUBJECT_WORDS = word_set(
     """attached bits favor favour follow following fw fwd fyi help idea important info long message misc question re
-    reminder request small subject urgent"""
+    reminder request small subject urgent various"""
 )
 """A subject or phrase with no other words than these names nothing."""
 
@@ -56,7 +56,9 @@ NEEDS_A_TOPIC = word_set(
 """A title that ends in one of these goes on with "on"."""
 
 ROLE_MAILBOXES = word_set(
-    """accounts admin alerts announcements ask billing contact donotreply hello help helpdesk hr info mail mailer news
-    noreply notification notifications notify office reply sales service sign support team"""
+    """accounts admin administrator alerts announce announcement announcements ask billing comms communications contact
+    desk donotreply events facilities hello help helpdesk hotline hr info mail mailer marketing news newsletter noreply
+    notification notifications notify office payroll reception reply sales security service services sign support system
+    team updates"""
 )
 SIGN_OFFS = word_set("best cheers dear kind love many regards sent sincerely warm")
