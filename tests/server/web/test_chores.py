@@ -174,7 +174,7 @@ def test_an_answer_from_an_attachment_opens_it_at_the_words(home, visitor, stewa
     mail.add_attachment("Terms.\n\nThe crane hire costs 4,200 euros a week.\n", filename="terms.txt")
     (tmp_path / "papers.eml").write_bytes(bytes(mail))
     steward("import", tmp_path / "papers.eml")
-    steward("run", "attachments")
+    steward("run", "extract")
     visitor.post("ask", question="How much does the crane hire cost?")
     assert "4,200 euros" in visitor.follow("terms.txt").text("mark")
     visitor.follow("Papers")
