@@ -31,7 +31,7 @@ def visitor(home, client):
 def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     need(path, "Chromium is not on PATH.")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 

@@ -41,6 +41,7 @@ def test_undo_goes_back_through_every_kind_of_action_and_past_one_that_is_refuse
 
 
 def test_items_are_filtered_sorted_and_corrected_together(home, visitor):
+    open_office(home)
     add_priority(home, "Harbour")
     raise_item(home, "Check the Harbour plan.", sender=BEN, hours_ago=24 * 9)
     raise_item(home, "Book the café.", sender=BEN, hours_ago=3)
@@ -107,7 +108,8 @@ def test_today_starts_with_what_ranks_first_and_dates_of_other_years_say_so(home
     promise = corrections.add(home, "Pay the rent")
     assert visitor.post(f"items/{promise}", do="pin high").texts(".item h3") == ["Pay the rent", "Send the figures."]
     assert "3 Jan 2028" in visitor.post("items/1/snooze", until="2028-01-03").text(".notice")
-    assert "3 Jan 2028" in visitor.open("list", status="snoozed").text(".item")
+    visitor.open("list")
+    assert "3 Jan 2028" in visitor.follow("Snoozed").text(".item")
 
 
 def test_every_page_says_what_may_be_missing_and_an_unknown_one_keeps_the_navigation(home, visitor):

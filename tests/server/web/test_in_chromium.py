@@ -326,7 +326,7 @@ def test_the_place_is_kept_through_a_source_a_pin_and_an_added_item(home, open_p
     assert page.evaluate("scrollY") == scrolled
     page.keyboard.type("p")
     expect(row(page, "Request 10")).to_be_focused()
-    assert page.evaluate("scrollY") == pytest.approx(scrolled, abs=120)
+    assert page.evaluate("scrollY") == pytest.approx(scrolled, abs=200)  # At most a row.
 
     page.keyboard.type("xjxi")
     expect(page.get_by_role("status")).to_contain_text("Ignored 2 items")

@@ -33,7 +33,6 @@ def test_a_first_day_needs_no_terminal_after_serve(browse, tmp_path, monkeypatch
 
     with daemon() as (process, _):
         page = browse(next(word for line in process.stdout for word in line.split() if "/sign-in" in word))
-        expect.set_options(timeout=120_000)
         page.get_by_label("Your name").fill(MY_NAME)
         page.get_by_label("Your mail addresses").fill(ME)
         page.keyboard.press("Enter")
@@ -79,6 +78,6 @@ def test_connected_accounts_and_a_model_work_through_the_real_container(podman_h
             assert "is valid" in visitor.follow("How it got here").text()
 
             drawn = visitor.open("operator").text("svg title")
-            assert "no network" in drawn and "Outlook: read only. Slack: read only." in drawn
+            assert "Sandbox: podman" in drawn and "Outlook: read only. Slack: read only." in drawn
             verified = visitor.press("Verify now").text("[data-result]")
             assert "Everything holds" in verified and verified.count("matches its pin") == 2

@@ -30,7 +30,7 @@ from steward.server.web.pages import (
 )
 from steward.server.web.rendering import for_the_page, render
 from steward.server.web.sign_in import MOUNT
-from steward.server.web.visit import Site, Visit
+from steward.server.web.visit import ACTIONS, Site, Visit
 from steward.store.database import explain
 from steward.store.home import Home
 
@@ -98,7 +98,7 @@ def _show_failure(request: Request, error: Exception) -> Response:
         # A browser keeps a SameSite=Strict cookie from a visit that began on another site.
         return render("signed_out", 401, why="elsewhere" if _came_from_elsewhere(request) else "ended")
     visit: Visit | None = getattr(request.state, "visit", None)
-    if request.method == "POST":
+    if request.scope.get("endpoint") in ACTIONS:
         problem = f"{'Nothing was saved.' if status < 500 else 'That may not be saved.'} {problem}"
     if visit is not None:
         back = visit.here if request.method == "POST" else ""

@@ -24,6 +24,8 @@ from steward.store import undo_log
 from steward.store.home import Home
 
 COOKIE = "steward_session"
+ACTIONS: set[object] = set()
+"""The routes that change something."""
 # A path without `..`, and any query or fragment.
 _OWN_PAGE = re.compile(r"(?:\w[^\x00-\x20\x7f?#%.:\\]*)?(?:[?#][!-~]*)?")
 
@@ -116,6 +118,7 @@ def action(change: Callable[..., Notice]) -> Callable[..., RedirectResponse]:
             actions.record(home, session, actions.Action(form, notice.text, recording.number))
         return visit.go_back(replace(notice, undo=recording.number))
 
+    ACTIONS.add(route)
     return route
 
 

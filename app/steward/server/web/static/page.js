@@ -106,8 +106,10 @@ function replaceContent(page, sent) {
 // Nobody asked for this change, so the selection never passes to another item.
 export function showUpdate(page) {
   const id = selected()?.dataset.item;
+  const focused = document.activeElement.outerHTML;
   holdingStill(() => replaceContent(page));
-  rowOf(id)?.focus({ preventScroll: true });
+  const controls = id && !rowOf(id) ? [] : all("a, button, summary, input", rowOf(id));
+  (controls.find((each) => each.outerHTML === focused) ?? rowOf(id))?.focus({ preventScroll: true });
 }
 
 // The selection stays with its item. If that has left the list or the screen, it goes to the one that followed.
