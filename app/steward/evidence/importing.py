@@ -158,7 +158,7 @@ class _Run:
                 outcome = intake.add(self._home, message, self._exclusions)
                 self.counts[outcome] += 1
                 if outcome != "excluded":
-                    self._newest = max(self._newest, message.at.timestamp())
+                    self._newest = max(self._newest, 0 if message.undated else message.at.timestamp())
                     self._disowned += message.sender in self._owner.identities and not message.own
                     service = "mail" if message.venue == "mail" else "slack"
                     self._has_own[service] = message.own or self._has_own.get(service, False)
@@ -172,7 +172,7 @@ class _Run:
     def hints(self) -> list[str]:
         hints = []
         days, age = self._home.settings.triage_days, (self._home.now().timestamp() - self._newest) / DAY
-        if self._has_own and days < age:
+        if self._newest and days < age:
             hints.append(
                 f"Nothing here is newer than {days} days (the latest is from {instant(self._newest):%Y-%m-%d}), so it "
                 f"can be searched but will not reach your list. To widen that: STEWARD_TRIAGE_DAYS={int(age) + 30} "

@@ -22,6 +22,7 @@ Outcome = Literal["added", "duplicate", "excluded"]
 _AS_GIVEN = (
     *("venue", "parent", "sender", "sender_name", "own", "addressing", "subject", "text", "rest"),
     *("bulk", "dmarc_failed", "origin", "collected", "folder", "edited_at", "recipients", "copied", "automatic"),
+    "undated",
 )
 _GONE = ("deleted", "forgotten")
 # Starts each digest of a body. Change it when the readers give other text for the same mail.
@@ -272,6 +273,8 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
     says_more = message.attachments and (message.attachments != (UNNAMED,) or held["attachments"] == "[]")
     if changes.get("state", held["state"]) == "present" and current and says_more:
         changes["attachments"] = json.dumps(message.attachments)
+    if message.undated and not held["collected"]:
+        changes["undated"] = True
     if message.recipients and not held["recipients"]:
         changes |= {"recipients": message.recipients, "copied": message.copied, "automatic": message.automatic}
     if message.subject and not held["subject"]:  # It was inherited from a deleted mail, which may be back.

@@ -43,6 +43,8 @@ class Message:
     """Written by a program: a notification, a Slack app or an automatic reply."""
     dmarc_failed: bool = False
     """Its From is not to be believed. That includes a mail that came in under the owner's own address."""
+    undated: bool = False
+    """Its headers give no time, so `at` is that of the file that held it."""
     origin: str = ""
     collected: bool = False
     # The fields below steer intake, and are not read back from the store.

@@ -15,7 +15,7 @@ _AS_STORED = (
     *("id", "ref", "venue", "conversation", "parent", "sender", "sender_name"),
     *("addressing", "subject", "text", "rest", "origin", "state", "recipients"),
 )
-_FLAGS = ("own", "bulk", "dmarc_failed", "collected", "copied", "automatic")
+_FLAGS = ("own", "bulk", "dmarc_failed", "collected", "copied", "automatic", "undated")
 
 
 def from_row(row: sqlite3.Row) -> StoredMessage:
@@ -26,6 +26,13 @@ def from_row(row: sqlite3.Row) -> StoredMessage:
         addressees=tuple(Addressee(*pair) for pair in json.loads(row["addressees"])),
         attachments=tuple(json.loads(row["attachments"])),
     )
+
+
+def newest_dated(home: Home, condition: str = "1") -> sqlite3.Row | None:
+    """It shows how current the evidence is, which a message with no date, or one in the future, does not."""
+    query = f"SELECT at, collected FROM messages WHERE {condition} AND NOT undated AND at <= ? ORDER BY at DESC LIMIT 1"
+    row: sqlite3.Row | None = home.db.execute(query, (home.now().timestamp() + 3600,)).fetchone()
+    return row
 
 
 def find(home: Home, ref: str) -> StoredMessage | None:

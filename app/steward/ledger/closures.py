@@ -11,7 +11,7 @@ from steward.store.home import Home
 # A question answered within the hour was never on the owner's mind, so those come last.
 _CLOSED = f"""
     SELECT o.id, coalesce(o.edited_title, o.title) AS title, o.counterparty, f.quote, m.at, m.ref,
-        iif(m.own, 'you', coalesce(nullif(m.sender_name, ''), m.sender)) AS who
+        iif(m.own, 'you', coalesce(nullif(m.sender_name, ''), m.sender)) AS who, iif(m.own, NULL, m.sender) AS party
     FROM obligations o JOIN follow_ups f ON f.obligation = o.id AND f.message = o.closed_by
     JOIN messages m ON m.id = o.closed_by
     WHERE o.status = 'done' AND NOT ({DOUBTED})
@@ -27,6 +27,8 @@ class Closure:
     at: datetime
     quote: str
     ref: str
+    party: str | None = None
+    """Who `by` is. None for the owner."""
 
 
 def closures_since(home: Home, since: datetime, *, noticed_late: bool) -> list[Closure]:
@@ -34,7 +36,8 @@ def closures_since(home: Home, since: datetime, *, noticed_late: bool) -> list[C
     rows = home.db.execute(_CLOSED, {"since": since.timestamp(), "late": noticed_late})
     found = taking_turns(rows, lambda row: row["counterparty"] or row["id"])
     return [
-        Closure(str(row["id"]), row["title"], row["who"], instant(row["at"]), row["quote"], row["ref"]) for row in found
+        Closure(str(row["id"]), row["title"], row["who"], instant(row["at"]), row["quote"], row["ref"], row["party"])
+        for row in found
     ]
 
 

@@ -3,15 +3,18 @@
 from email.message import EmailMessage
 from urllib.parse import unquote
 
+from steward.base.errors import StewardError
 from steward.evidence import intake
 from steward.evidence.owner import priorities
 from steward.ledger import corrections
 from steward.ledger.linking import add_priority
 from steward.ledger.listing import get_item, list_items
+from steward.operations.uploads import Uploads
 from steward.recall.answers.answer import Answer, Cited
 from tests.judging import raise_item
 from tests.memory.office import BEN, CARA, open_office
 from tests.server.web.scenes import requests, statuses
+from tests.waiting import wait_until
 from tests.world import ME, store
 
 
@@ -54,7 +57,7 @@ def test_items_are_filtered_sorted_and_corrected_together(home, visitor):
     assert visitor.page.texts(".item time") == ["9 days ago", "2 days ago", "3 hours ago"]
     assert visitor.page.texts(".item:has(.new) h3") == ["Book the café."]
     assert listed(priority="Harbour") == listed(age="over a week") == ["Check"]
-    assert listed(kind="waiting") == ["Send"] and listed(words="CAFE book") == listed(age="day") == ["Book"]
+    assert listed(kind="waiting") == ["Send"] and listed(words="CAFÉ book") == listed(age="day") == ["Book"]
     assert listed(words="zeppelin") == [] and "Nothing matches" in visitor.page.text()
     assert listed(person=BEN, order="newest") == ["Book", "Check"]
     assert "2 items" in visitor.press("Next week").text(".notice")
@@ -181,3 +184,20 @@ def test_an_answer_from_an_attachment_opens_it_at_the_words(home, visitor, stewa
     assert "4,200 euros" in visitor.follow("terms.txt").text("mark")
     visitor.follow("Papers")
     assert "4,200 euros" in visitor.follow("terms.txt").text(".text")
+
+
+def test_an_upload_that_is_too_large_or_cut_short_is_said(home, visitor, monkeypatch):
+    def upload(**headers):
+        files = {"file": ("inbox.mbox", b"From x\n")}
+        return visitor.client.post(
+            f"{visitor.base}setup/upload", data={"csrf": visitor.csrf}, files=files, headers=headers
+        )
+
+    def fail(*_):
+        raise StewardError("The disk is full.")
+
+    assert "at most 2 GiB" in upload(**{"Content-Length": str(3 * 2**30)}).text
+    monkeypatch.setattr("steward.operations.uploads.import_paths", fail)
+    upload()
+    wait_until(lambda: "cut short. The disk is full." in visitor.open("setup").text("#state"))
+    assert Uploads(home).problems(), "A restart must not forget it."

@@ -59,13 +59,15 @@ def mail_message(
     automatic = is_reply or is_notice or programs.is_an_away_note(subject, text, has_parent=bool(ancestors))
     is_called_on = is_notice and programs.is_a_call_on_the_owner(headers, subject, text, (owner_name, *identities))
     is_direct = own or is_called_on or (in_to and len(to) <= SHORT_TO_LIST)
+    sent_at = _sent_at(headers)
     return Message(
         ref=ref,
         venue="mail",
         conversation=thread_key(ancestors[0] if ancestors else ref),
         parent=ancestors[-1] if ancestors else None,
         ancestors=ancestors,
-        at=_sent_at(headers) or mail.arrived,
+        at=sent_at or mail.arrived,
+        undated=not (sent_at or collected),
         sender=sender.id,
         sender_name=name,
         own=own,

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from steward.base.clock import instant
 from steward.base.text import ago
+from steward.evidence.messages import newest_dated
 from steward.jobs.sources.freshness import source_states
 from steward.jobs.watching.watches import Watch, list_watches
 from steward.store.home import Home
@@ -34,17 +35,15 @@ def freshness(home: Home) -> list[Freshness]:
             found.append(_synced(home, name, name.title(), state.synced_at, state.problem))
         elif label == "Mail" and not all(each.is_calendar for each in watches):
             continue
-        # A message dated in the future says nothing about how current the file was.
-        elif row := home.db.execute(
-            f"SELECT at, collected FROM messages WHERE {condition} AND at <= ? ORDER BY at DESC LIMIT 1",
-            (now.timestamp() + 3600,),
-        ).fetchone():
+        elif row := newest_dated(home, condition):
             newest = instant(row["at"])
             stale = now - newest > _FILES_GO_STALE
             note = f"{label} {'is not connected' if row['collected'] else 'from files'}, newest {ago(newest, now)}"
             if stale:
                 note += f". Anything since is missing: import again, or `steward connect {name}`."
             found.append(Freshness(label.lower(), False, newest, stale, note))
+        elif home.db.execute(f"SELECT 1 FROM messages WHERE {condition} AND undated").fetchone():
+            found.append(Freshness(label.lower(), False, None, True, f"{label} from files, none of it with a date."))
     return found + [watch_freshness(home, each) for each in watches]
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from steward.base.log import surviving
 from steward.base.report import Report
 from steward.base.telemetry import span
+from steward.evidence.owner.identity import has_owner
 from steward.jobs.running import JOBS, take_turn
 from steward.jobs.sources.freshness import source_states
 from steward.server.service.schedule import due_jobs
@@ -47,6 +48,8 @@ class Supervisor:
 
     def _due(self) -> set[str]:
         home = self._home
+        if not has_owner(home):  # The web page is still to ask who that is.
+            return set()
         resumes = [each.resume_at for each in source_states(home) if each.resume_at]
         return due_jobs(home.settings, last_runs(home), resumes, requests(home), datetime.now().astimezone())
 

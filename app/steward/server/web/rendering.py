@@ -14,6 +14,7 @@ from steward.base.text import ago, count, short_day
 
 # Control characters and lone surrogates, and the overrides that could make a name read backwards.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_EMPTY_LINES = re.compile(r"\n(?:[ \t]*+\n){2,}")
 _COMMAND = re.compile(r"`([^`]{1,200})`")
 
 
@@ -33,6 +34,10 @@ def _commands(sentence: str) -> Markup:
     return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
+def _compact(text: str) -> str:
+    return _EMPTY_LINES.sub("\n\n", text)
+
+
 def _moment(when: datetime, now: datetime) -> str:
     return f"{short_day(when, now)}, {when.astimezone():%H:%M}"
 
@@ -48,4 +53,6 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(commands=_commands, day=short_day, moment=_moment, ago=ago, counted=count, logged=_logged)
+_templates.filters.update(
+    commands=_commands, compact=_compact, day=short_day, moment=_moment, ago=ago, counted=count, logged=_logged
+)
