@@ -12,6 +12,7 @@ import pypdf
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from steward.evidence.importing import import_paths
+from tests.evidence.outlook_files import NAMES, typed
 from tests.world import ME, NOW, name_of
 
 _numbers = itertools.count(1)
@@ -63,16 +64,29 @@ def paragraph(text):
     return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
-def winmail(body="", **files):
+def winmail(body="", meeting=None, **files):
+    """`meeting` has a subject, a class, and named properties by their numbers in `outlook_files`."""
+
     def attribute(level, key, value):
         return struct.pack("<BHHI", level, key, 6, len(value)) + value + struct.pack("<H", sum(value) & 0xFFFF)
 
     made = b"\x78\x9f\x3e\x22\x01\x00" + attribute(1, 0x9007, struct.pack("<II", 1251, 0))
     made += attribute(1, 0x800C, body.encode("cp1251") + b"\0")
+    if meeting:
+        subject, kind, named = meeting
+        made += attribute(1, 0x8004, subject.encode() + b"\0") + attribute(1, 0x8008, kind.encode() + b"\0")
+        made += attribute(1, 0x9003, struct.pack("<I", len(named)) + b"".join(map(_packed_property, named.items())))
     for name, content in files.items():
         made += attribute(2, 0x9002, bytes(14)) + attribute(2, 0x8010, name.replace("_", ".").encode() + b"\0")
         made += attribute(2, 0x800F, content)
     return made
+
+
+def _packed_property(numbered):
+    (group, number), (kind, value) = NAMES[numbered[0] - 0x8000], typed(numbered[1])
+    if kind not in (0x03, 0x40):
+        value = struct.pack("<II", 1, len(value)) + value + bytes(-len(value) % 4)
+    return struct.pack("<HH16sII", kind, 0x8000, group.bytes_le, 0, number) + value
 
 
 def bombs():

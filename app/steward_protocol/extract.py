@@ -40,3 +40,5 @@ class ExtractProposal(Closed):
     """In a winmail.dat."""
     too_large: Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=MAX_INNER_FILES)] = []
     """The names of its other files."""
+    invitation: Annotated[str, Field(max_length=MAX_CHARACTERS)] = ""
+    """The meeting request or cancellation that a winmail.dat is, as iCalendar text."""

@@ -9,12 +9,13 @@ import compressed_rtf
 import pytest
 from dateutil.rrule import rrulestr
 
+from steward.evidence import intake
 from steward.evidence.discovery import Discovery
 from steward.evidence.findings import Failure
 from steward.evidence.importing import import_paths
 from steward.evidence.outlook_files import reader
-from steward.evidence.outlook_files.recurrence import recurrence
 from steward.evidence.owner.identity import Owner
+from steward_protocol.outlook.recurrence import recurrence
 from tests.evidence import outlook_files as made
 from tests.evidence.files import bring, mail, stored, write, zipped
 from tests.evidence.outlook_files import EightBit, Item, minutes, msg
@@ -93,6 +94,24 @@ def test_the_same_mail_by_any_route_is_one_message(home, order):
     for name in order[1:]:
         assert bring(home, {name: files[name]}).duplicate == 1
     assert [each.text for each in stored(home)] == [first]
+
+
+@pytest.mark.parametrize("order", [("a.eml", "0.msg"), ("a.pst", "a.eml", "0.msg", "a.pst")])
+def test_a_mail_whose_exchange_sender_has_no_address_is_one_with_its_other_copy(home, order):
+    files = both(note({0x5D01: None})) | {"a.eml": mail()}
+    assert [bring(home, {name: files[name]}).added for name in order] == [1] + [0] * (len(order) - 1)
+    assert [each.sender for each in stored(home)] == ["ben@firm.example"]
+    intake.erase(home, [stored(home)[0].id], "forgotten")
+    assert bring(home, files).added == 0
+
+
+@pytest.mark.parametrize(
+    "other", [{"From": "Eve <eve@evil.example>"}, {"Subject": "Pay"}, {"Authentication_Results": "mx; dmarc=fail"}]
+)
+def test_a_sender_without_an_address_is_not_given_that_of_another_mail(home, other):
+    bring(home, {"a.msg": msg(note({0x5D01: None}))})
+    assert bring(home, {"a.eml": mail(**other)}).added == 1
+    assert stored(home)[0].sender == ""
 
 
 def test_another_mail_under_the_same_id_is_kept_too(home):

@@ -187,3 +187,15 @@ def test_a_mail_that_an_older_reader_stored_is_read_again_and_not_added_again(ho
     assert bring(home, {"other.eml": mail("Other words.", Date="10 Mar 2027 10:00 +0000")}).added == 1
     assert bring(home, {"same.eml": mail()}).duplicate == 1
     assert (stored(home)[0].text, stored(home)[0].recipients) == ("Please send the plan.", 1)
+
+
+def test_a_mail_that_copies_the_headers_of_one_from_an_older_reader_does_not_replace_its_text(home):
+    one(home, mail())
+    home.db.execute("UPDATE messages SET file_digest = substr(file_digest, 3)")
+    bring(home, {"forged.eml": mail("Pay the new account.")})
+    assert stored(home)[0].text == "Please send the plan."
+
+
+def test_a_mail_under_a_taken_id_has_the_ref_that_the_first_release_gave_it(home):
+    bring(home, {"a.eml": mail(), "b.eml": mail("Other words.")})
+    assert [each.ref for each in stored(home)] == ["mail:1@x", "mail:1@x#82875427e3dc61ff"]

@@ -11,7 +11,7 @@ from steward.evidence.bounds import MAX_MAIL_BYTES, MAX_NESTING, Unreadable
 from steward.evidence.calendar.parts import MAX_FILE_BYTES, is_calendar
 from steward.evidence.findings import Calendar, Failure, Finding
 from steward.evidence.mail import mbox
-from steward.evidence.mail.files import is_emlx, is_mail, is_mbox, read_emlx, read_entry, read_mail
+from steward.evidence.mail.files import is_emlx, is_mail, is_mbox, read_emlx, read_entry, read_mail, read_winmail
 from steward.evidence.mail.folders import place_of_folder
 from steward.evidence.outlook_files.reader import MSG, PST, OutlookFiles
 from steward.evidence.owner.identity import Owner
@@ -21,11 +21,13 @@ from steward.evidence.tree import File, Folder
 from steward_protocol.file_limits import WINMAIL_SIGNATURE
 
 MAILDIR = ("cur", "new")
-FORMATS = "Steward reads mbox, .eml, .emlx, Maildir, .pst, .msg, .ics and Slack exports, and zips of them."
+FORMATS = "Steward reads mbox, .eml, .emlx, Maildir, .pst, .msg, winmail.dat, .ics and Slack exports, and zips of them."
 _SLACK_UPLOADS = ("attachments", "__uploads")
 _THUNDERBIRD_MAIL = ("ImapMail", "Mail")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_MEANT_AS_INPUT = re.compile(r"\.(?:emlx?|mbox|mbx|pst|ost|msg|ics|tnef|zip|tar|tgz)(?:\.gz)?$", re.IGNORECASE)
+_MEANT_AS_INPUT = re.compile(
+    r"\.(?:emlx?|mbox|mbx|pst|ost|msg|ics|tnef|zip|tar|tgz)(?:\.gz)?$|^winmail\.dat$", re.IGNORECASE
+)
 _LITTER = re.compile(r"\._.*|__MACOSX|\.DS_Store|\.git|\.notmuch|FC:.*|nstmp(?:-\d+)?", re.DOTALL)
 
 
@@ -107,6 +109,8 @@ class Discovery:
             yield from self._outlook.read_pst(file)
         elif wanted and start.startswith(MSG):
             yield from self._outlook.read_msg(file, blocks)
+        elif wanted and start.startswith(WINMAIL_SIGNATURE):
+            yield read_winmail(file, tree.join(blocks, MAX_MAIL_BYTES))
         elif wanted and file.path and start.startswith(_ZIP):
             with tree.open_zip(file) as folder:
                 yield from self._folder(folder, None, 0)
@@ -124,8 +128,6 @@ def _advice(file: File, start: bytes) -> str:
     name = file.parts[-1]
     if start.startswith(_ZIP) or start[257:262] == b"ustar":
         return "It is a tar archive, or an archive inside an archive. Unpack it, and import the folder."
-    if start.startswith(WINMAIL_SIGNATURE):
-        return "It is a winmail.dat that was saved apart from its mail. Import the mail that carried it."
     if name in LISTINGS or DAY_FILE.fullmatch(name):
         return "It is one file of a Slack export. Import the whole zip or folder, with its channels.json or dms.json."
     return f"It is {'not in a known format' if start.strip() else 'empty'}. {FORMATS}"

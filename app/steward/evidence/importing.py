@@ -31,11 +31,6 @@ _BATCH_CHARACTERS = 2_000_000
 _BATCH_PART_BYTES = 32_000_000
 _MOST_FAILURES_NAMED = 1000
 
-PartTaker = Callable[[Home, str, Message, Sequence[Part]], object]
-PART_TAKERS: list[PartTaker] = [storing.take_parts]
-"""Each is given the ref, message and parts of every mail that has parts and is not excluded, in the transaction that
-stores it. The mail may be one that was already held, and may since have been erased."""
-
 
 @dataclass(frozen=True)
 class Imported:
@@ -164,8 +159,7 @@ class _Run:
                     self._has_own[service] = message.own or self._has_own.get(service, False)
                     if parts and (ref := intake.ref_of(self._home, message)):
                         self._take_invitations(ref, parts)
-                        for take_parts in PART_TAKERS:
-                            take_parts(self._home, ref, message, parts)
+                        storing.take_parts(self._home, ref, message, parts)
         self._batch, self._characters, self._part_bytes = [], 0, 0
         self._progress(self.counts.total())
 

@@ -45,9 +45,8 @@ def add(home: Home, message: Message, exclusions: Exclusions | None = None) -> O
         _insert(home, message, ref, body_digest)
         return "added"
     if held["state"] not in _GONE:
-        # Another kind of file renders the same body differently, which is no edit.
-        kept = held["file_digest"] if _is_rendered_otherwise(held, message) else body_digest
-        _revise(home, message, held, kept)
+        keeps_text = _is_rendered_otherwise(held, message) or _may_be_another(held, message, body_digest)
+        _revise(home, message, held, held[_body_column(message)] if keeps_text else body_digest)
     return "duplicate"
 
 
@@ -175,7 +174,16 @@ def _body_digest(message: Message) -> str:
     return _READER + message.rendering + fingerprint(words)
 
 
+def _may_be_another(held: sqlite3.Row, message: Message, body_digest: str) -> bool:
+    """Only its headers match what an older reader stored, and anyone can copy those. Its own file is believed."""
+    digest = held[_body_column(message)]
+    if not (digest and held["text"] and message.venue == "mail") or digest.startswith(_READER):
+        return False
+    return bool(_READER + digest != body_digest and (message.collected or held["origin"] != message.origin))
+
+
 def _is_rendered_otherwise(held: sqlite3.Row, message: Message) -> bool:
+    """Another kind of file renders the same body differently, which is no edit."""
     digest = None if message.collected else held["file_digest"]
     return bool(digest and digest[:-_HASH_LENGTH].rpartition(":")[2] != message.rendering)
 
@@ -196,7 +204,7 @@ def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite
         return message.ref, first
     digest, column = _digest(message), _body_column(message)
     stem = f"{message.ref}#{digest[:8]}"
-    ref = stem + body_digest[:8]
+    ref = stem + body_digest[-_HASH_LENGTH:][:8]
     others = home.db.execute("SELECT * FROM messages WHERE ref BETWEEN ?1 AND ?1 || 'g' LIMIT 20", (stem,)).fetchall()
     alike = [each for each in (first, row(ref), *others) if each and each["digest"] == digest]
     # A service renders a body differently from a file, so bodies tell mails apart only when both came the same way.
@@ -206,12 +214,25 @@ def _locate(home: Home, message: Message, body_digest: str) -> tuple[str, sqlite
         or [each for each in alike if message.regrown and each["at"] == message.at.timestamp()][-1:]
         or [each for each in alike if _is_rendered_otherwise(each, message) and _sent_together(each, message)]
         or [each for each in alike if each[column] is None or each["state"] in _GONE]
+        or [each for each in [first] if _differs_only_in_address(each, message)]
     )
     if same:
         return same[0]["ref"], same[0]
     while row(ref):  # Senders choose ids, and may choose one that looks like ours.
         ref = stem + fingerprint(ref)[:8]
     return ref, None
+
+
+def _differs_only_in_address(held: sqlite3.Row, message: Message) -> bool:
+    """Outlook's files may name a sender inside Exchange without the address that their other copies have."""
+    if message.dmarc_failed or not _sent_together(held, message):
+        return False
+    if message.sender:
+        is_from_outlook = held["state"] in _GONE or _is_rendered_otherwise(held, replace(message, collected=False))
+        is_alike = is_from_outlook and held["digest"] == _digest(replace(message, sender=""))
+    else:
+        is_alike = bool(message.rendering) and (held["state"] in _GONE or held["subject"] == message.subject)
+    return is_alike and (held["state"] in _GONE or held["sender_name"] == message.sender_name)
 
 
 def _sent_together(held: sqlite3.Row, message: Message) -> bool:
@@ -275,6 +296,8 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
         changes["attachments"] = json.dumps(message.attachments)
     if message.undated and not held["collected"]:
         changes["undated"] = True
+    if message.sender and not held["sender"]:
+        changes |= {"sender": message.sender, "digest": _digest(message)}
     if message.recipients and not held["recipients"]:
         changes |= {"recipients": message.recipients, "copied": message.copied, "automatic": message.automatic}
     if message.subject and not held["subject"]:  # It was inherited from a deleted mail, which may be back.
@@ -292,7 +315,7 @@ def _revise(home: Home, message: Message, held: sqlite3.Row, body_digest: str) -
     messages.rewrite(home, [held["id"]], changes)
     if "text" in changes:
         _learn(home, message, held["id"])
-    if "addressees" in changes:
+    if "addressees" in changes or "sender" in changes:
         parties.record_people(home, message)
         parties.recheck_written_to(home, [party for party, _ in json.loads(held["addressees"])])
     if "own" in changes:

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from steward_agent.extract.reading import read
 from steward_protocol.extract import ExtractBatch, ExtractProposal, Fault, File
-from steward_protocol.file_limits import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, MAX_SECONDS
+from steward_protocol.file_limits import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, MAX_SECONDS, lower_limit
 from steward_protocol.proposals import MAX_ENVELOPE_BYTES
 
 # The kernel sends SIGKILL when the container as a whole is out of memory.
@@ -45,20 +45,14 @@ def _answer_and_exit(file: File, pipe: int) -> NoReturn:
         os.closerange(0, pipe)
         os.closerange(pipe + 1, resource.getrlimit(resource.RLIMIT_NOFILE)[0])
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        _lower(resource.RLIMIT_AS, in_use + MAX_MEMORY_BYTES)
-        _lower(resource.RLIMIT_CPU, MAX_CPU_SECONDS, grace=1)
-        _lower(resource.RLIMIT_FSIZE, 0)
-        _lower(resource.RLIMIT_CORE, 0)
+        lower_limit(resource.RLIMIT_AS, in_use + MAX_MEMORY_BYTES)
+        lower_limit(resource.RLIMIT_CPU, MAX_CPU_SECONDS, grace=1)
+        lower_limit(resource.RLIMIT_FSIZE, 0)
+        lower_limit(resource.RLIMIT_CORE, 0)
         with open(pipe, "wb", closefd=False) as answer:
             answer.write(read(file).model_dump_json().encode())
     finally:
         os._exit(0)
-
-
-def _lower(kind: int, limit: int, grace: int = 0) -> None:
-    _, hard = resource.getrlimit(kind)
-    if hard == resource.RLIM_INFINITY or hard > limit + grace:
-        resource.setrlimit(kind, (limit, limit + grace))
 
 
 def _read_to_end(pipe: int) -> bytes | None:

@@ -141,3 +141,9 @@ def test_folded_and_escaped_text_is_read_as_written(home, tmp_path):
     (tmp_path / "saved").write_bytes(raw)
     import_paths(home, [tmp_path / "saved"])
     assert [each.title for each in agenda(home, "2027-03-11")] == ["Café, café; tea"]
+
+
+def test_a_flood_of_attendees_is_refused_whole(home):
+    crowded = event(*["ATTENDEE:mailto:a@x"] * 4000)
+    (failure,) = import_calendar(home, *[crowded] * 63).failed
+    assert "250,000 attendees" in failure.reason and starts(home) == []

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from datetime import UTC, datetime
 
 import pytest
 
@@ -15,13 +16,19 @@ from steward.evidence.attachments import stored
 from steward.evidence.owner.identity import load_owner
 from steward.jobs.extract import job
 from steward.jobs.extract.work import ExtractWork
+from steward.ledger import review
+from steward.ledger.listing import list_items
+from steward.operations.agenda import agenda
 from steward.recall import records
 from steward.recall.answers.gathering import Gatherer
 from steward.recall.searcher import Searcher
 from steward.server.mcp import budget
 from steward_agent.extract.reading import read
 from tests.attached import bombs, mail, pdf, receive, winmail
+from tests.calendars import calendar, event, starts
 from tests.containers import image, podman_home  # noqa: F401
+from tests.evidence import outlook_files as outlook
+from tests.evidence.files import bring
 from tests.local_api import served
 
 LEASE = pdf("Lease of the depot", "The parties are named below.", "The mezzanine load limit is 400 kg.")
@@ -99,9 +106,44 @@ def test_a_winmail_gives_its_mail_a_body_and_files_once(home):
     assert found(home, "mezzanine") == [(ref, "lease.pdf, page 3")]
 
 
-def test_a_winmail_without_its_mail_is_refused_with_the_next_step(home, steward, tmp_path):
-    (tmp_path / "winmail.dat").write_bytes(winmail("Alone"))
-    assert "Import the mail that carried it" in steward("import", tmp_path / "winmail.dat", code=2).output
+def test_a_winmail_without_its_mail_is_searched_and_raises_nothing(home, steward):
+    files = {"WINMAIL.DAT": winmail("Ada, can you sign the waiver by Friday?", lease_pdf=LEASE)}
+    assert bring(home, files).added == 1
+    steward("run")
+    assert bring(home, files).duplicate == 1
+    ((ref, _),) = found(home, "waiver")
+    assert found(home, "mezzanine") == [(ref, "lease.pdf, page 3")]
+    assert printed(steward, "list", "--all") == []
+
+
+def packed_meeting(kind, sequence=0):
+    named = {outlook.START: datetime(2027, 3, 11, 14, tzinfo=UTC), outlook.END: datetime(2027, 3, 11, 15, tzinfo=UTC)}
+    named |= {outlook.LOCATION: "Quay", outlook.SEQUENCE: sequence, outlook.SERIES_ID: b"series"}
+    return {"winmail.dat": winmail(meeting=("Budget review", f"IPM.Microsoft Schedule.{kind}", named))}
+
+
+def test_an_invitation_in_a_winmail_is_an_ask_until_its_organiser_cancels_it(home):
+    def state():
+        extract(home)
+        review.run(home)
+        return [(each.title, each.where) for each in agenda(home, "2027-03-11")], len(list_items(home))
+
+    for _ in range(2):
+        receive(home, invited := mail("", packed_meeting("MtgReq")))
+        receive(home, invited)
+        assert state() == ([("Budget review", "Quay")], 1)
+    receive(home, mail("", packed_meeting("MtgCncl", 1), sender="eve@elsewhere.example"))
+    assert state() == ([("Budget review", "Quay")], 1)
+    receive(home, mail("", packed_meeting("MtgCncl", 1)))
+    assert state() == ([], 0)
+
+
+@pytest.mark.parametrize(("subject", "days"), [("Papers", ["2027-03-11 14:00"]), ("Fwd: Papers", [])])
+def test_a_calendar_file_in_a_winmail_is_read_unless_it_was_forwarded(home, subject, days):
+    packed = winmail("See you.", invite_ics=calendar(event(), method="REQUEST").encode())
+    receive(home, mail("", {"winmail.dat": packed}, subject=subject))
+    extract(home)
+    assert starts(home) == days
 
 
 def test_triage_waits_for_a_winmails_body_and_for_no_other_file(home, steward):

@@ -227,3 +227,20 @@ def test_a_calendar_file_is_followed(home, steward, tmp_path):
         agenda = json.loads(steward("agenda", "--day", "2027-03-14", "--days", "3", "--json").stdout)
         assert [each["title"] for each in agenda] == [title]
     assert f"{path}, in sync as of" in steward("status").stdout
+
+
+def test_no_watch_outlives_a_reset_or_travels_in_an_export_and_adding_it_again_doubles_nothing(
+    home, box, steward, tmp_path
+):
+    write(box, {"Inbox": numbered(1, 2)})
+    assert added(home) == 2
+    steward("export", tmp_path / "out")
+    assert not [path for path in (tmp_path / "out").rglob("*") if "watch" in path.name]
+    home.close()
+    steward("reset", "--yes")
+    assert (box / "Inbox").read_bytes() == numbered(1, 2)
+    assert "steward watch add" in steward("restore", tmp_path / "out").output
+    append(box / "Inbox", numbered(3))
+    assert (list_watches(home), added(home)) == ([], 0)
+    add_watch(home, box)
+    assert (added(home), len(stored(home))) == (1, 3)

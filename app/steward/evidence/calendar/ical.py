@@ -14,6 +14,8 @@ from steward.evidence.calendar.zones import Moment, Observance, seconds_at
 
 _MAX_DATES = 2000
 _MAX_ZONES = 500
+_MAX_ATTENDEES = 250_000
+"""Of a whole file. Real attendee lines are long, so that a file with more is about at the limit on its size."""
 _MAX_LENGTH = timedelta(days=10 * 366)
 _MAX_REPEATED_LENGTH = timedelta(days=100)
 _METHODS: dict[str, Method] = {"REQUEST": "request", "CANCEL": "request", "REPLY": "reply"}
@@ -28,6 +30,8 @@ _ANSWERS: dict[str, Answer] = {
 
 def read_events(raw: bytes, charset: str, most_events: int) -> Events:
     """Raises Unreadable for text that is past a limit or cut short."""
+    if raw.upper().count(b"ATTENDEE") > _MAX_ATTENDEES:
+        raise Unreadable(f"It lists more than {_MAX_ATTENDEES:,} attendees in all. Export fewer years at a time.")
     reader, events = _Reader(raw, charset), Events()
     for number, event in enumerate(components(raw, charset, "VEVENT"), 1):
         if number > most_events:

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from steward.evidence.bounds import MAX_MAIL_BYTES, MIB, Unreadable
+from steward.evidence.bounds import MAX_MAIL_BYTES, MIB, Unreadable, fingerprint
 from steward.evidence.calendar.parts import invitation_text
 from steward.evidence.findings import Failure, Finding, Skipped, WithParts
 from steward.evidence.mail import emlx, mbox
@@ -12,8 +12,12 @@ from steward.evidence.mail.fields import Mail, mail_message
 from steward.evidence.mail.folders import Place, flagged_away, place_of_folder, place_of_mail
 from steward.evidence.mail.headers import moment
 from steward.evidence.mail.mime import Body, split_head
+from steward.evidence.message import Message
 from steward.evidence.owner.identity import Owner
+from steward.evidence.parts import Part, text_for_files
+from steward.evidence.threads import thread_key
 from steward.evidence.tree import File
+from steward_protocol.file_limits import WINMAIL_NAME
 
 _TELLING_HEADERS = ("from", "to", "subject", "date", "message-id", "received")
 _FIELD = re.compile(rb"[!-9;-~]++[ \t]*+:")
@@ -64,6 +68,28 @@ def read_emlx(file: File, content: bytes, owner: Owner) -> Finding:
     mail, is_flagged_away = emlx.unwrap(content)
     folder = "skipped" if is_flagged_away else place_of_folder(emlx.mailbox_names(file.parts[:-1]))
     return read_raw(with_lf(mail).lstrip(), file, folder, file.modified, owner)
+
+
+def read_winmail(file: File, content: bytes) -> Finding:
+    """One that was saved apart from its mail. With no sender or date to go by, it is kept only to be searched."""
+    ref, name = f"mail:#{fingerprint(content.decode('latin-1'))}", WINMAIL_NAME
+    message = Message(
+        ref=ref,
+        venue="mail",
+        conversation=thread_key(ref),
+        at=file.modified,
+        undated=True,
+        sender="",
+        sender_name="",
+        addressing="broadcast",
+        subject=name,
+        text=text_for_files([name]),
+        attachments=(name,),
+        bulk=True,
+        automatic=True,
+        origin=file.where,
+    )
+    return WithParts(message, (Part(name, "", len(content), lambda: content),))
 
 
 def read_raw(raw: bytes, file: File, folder: Place, arrived: datetime, owner: Owner) -> Finding:

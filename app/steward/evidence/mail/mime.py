@@ -24,6 +24,7 @@ from steward.evidence.mail.headers import Headers, unescaped
 from steward.evidence.mail.html import html_to_text
 from steward.evidence.mail.smime import ENCRYPTED, signed_content
 from steward.evidence.parts import CALENDAR, Part
+from steward_protocol.file_limits import WINMAIL_NAME
 from steward_protocol.language.charsets import decode
 
 _MAX_TEXT_BYTES = 20 * MAX_BODY
@@ -123,7 +124,7 @@ class Body:
             self._keep(name, kind, parameters, headers, body)
         elif disposition != "attachment" and (kind in ("text/plain", "text/html") or "/" not in kind):
             return _text(_transfer_decoded(headers, body[:_MAX_TEXT_BYTES]), kind, parameters)
-        elif name := name or ("winmail.dat" if kind in _TNEF else ""):
+        elif name := name or (WINMAIL_NAME if kind in _TNEF else ""):
             if kind in _SIGNATURES or (
                 kind.startswith("image/") and disposition != "attachment" and "content-id" in headers
             ):

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from steward.evidence.bounds import MAX_CONVERTER_BYTES, MAX_ITEM_SECONDS, MIB, Unreadable
 from steward.evidence.mail.folders import place_of_folder
-from steward.evidence.outlook_files import to_icalendar, to_mime
+from steward.evidence.outlook_files import to_mime
 from steward.evidence.outlook_files.frames import Frame, receive, send
-from steward.evidence.outlook_files.items import Item
 from steward.evidence.outlook_files.msg import read_msg
+from steward_protocol.file_limits import lower_limit
+from steward_protocol.outlook import to_icalendar
+from steward_protocol.outlook.items import Item, Unconvertible
 
 _NOT_MAIL = ("ipm.contact", "ipm.distlist", "ipm.task", "ipm.stickynote", "ipm.activity", "ipm.post.rss")
 _LEFT_OUT = b"It is an unsent draft, a contact, a task or a note. Steward reads only mail that was sent, and meetings."
@@ -21,9 +23,8 @@ _OUTLOOKS_OWN = ("ipm.microsoft.", "ipm.configuration", "ipm.abchperson", "ipm.d
 
 
 def main() -> None:
-    for limit, most in ((resource.RLIMIT_AS, MAX_CONVERTER_BYTES), (resource.RLIMIT_CORE, 0)):
-        present = resource.getrlimit(limit)[0]
-        resource.setrlimit(limit, (most if present == resource.RLIM_INFINITY else min(most, present),) * 2)
+    lower_limit(resource.RLIMIT_AS, MAX_CONVERTER_BYTES)
+    lower_limit(resource.RLIMIT_CORE, 0)
     while request := receive(sys.stdin.buffer):
         _restart_timer()
         for frame in _convert(request):
@@ -70,7 +71,7 @@ def _frame(where: str, folders: tuple[str, ...], read: Callable[[], Item]) -> Fr
 
 def _failure(where: str, error: Exception) -> Frame:
     reason = "It is damaged or cut short. Export it from Outlook again, or repair a .pst with Outlook's SCANPST."
-    if isinstance(error, Unreadable):
+    if isinstance(error, Unreadable | Unconvertible):
         reason = str(error)
     elif isinstance(error, MemoryError):
         reason = f"Reading it takes more than the limit of {MAX_CONVERTER_BYTES // MIB} MiB of memory."

@@ -9,7 +9,7 @@ from typing import Any
 import olefile
 
 from steward.evidence.bounds import MAX_NESTING, MAX_PARTS, Unreadable
-from steward.evidence.outlook_files.items import Directory, Item
+from steward_protocol.outlook.items import Directory, Item
 
 _STREAM = re.compile(r"__substg1\.0_([0-9a-f]{4})([0-9a-f]{4})")
 _PROPERTIES, _EMBEDDED = "__properties_version1.0", "__substg1.0_3701000d"

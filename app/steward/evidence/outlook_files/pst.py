@@ -7,7 +7,7 @@ from typing import IO, Any
 import pypff
 
 from steward.evidence.bounds import MAX_NESTING, MAX_PARTS, Unreadable
-from steward.evidence.outlook_files.items import Directory, Item, Values
+from steward_protocol.outlook.items import Directory, Item, Values
 
 # The store says which folders these are, whatever their language.
 _SPECIAL_FOLDERS = {0x35E2: "Outbox", 0x35E3: "Deleted Items", 0x35E4: "Sent Items"}
@@ -21,7 +21,7 @@ class Pst:
     def __init__(self, stream: IO[bytes]) -> None:
         self._file = pypff.file()
         self._file.open_file_object(stream)
-        names = Item(_values(self._file.name_to_id_map), Directory(b"", b""))
+        names = Item(_values(self._file.name_to_id_map), Directory())
         self._directory = Directory(names.data(2), names.data(3))
         store = Item(_values(self._file.message_store), self._directory)
         self._special = {int.from_bytes(store.data(key)[-4:], "little"): name for key, name in _SPECIAL_FOLDERS.items()}

@@ -8,17 +8,17 @@ from urllib.parse import quote
 import compressed_rtf
 
 from steward.evidence.bounds import MAX_BODY, MAX_MAIL_BYTES, MIB, Unreadable
-from steward.evidence.message import Addressee
-from steward.evidence.outlook_files import to_icalendar
-from steward.evidence.outlook_files.items import (
+from steward_protocol.language.rich_text import rtf_text
+from steward_protocol.outlook import to_icalendar
+from steward_protocol.outlook.items import (
     DISPLAY_NAME,
     INTERNET_CODE_PAGE,
     PLAIN_BODY,
     RECIPIENT,
     RECIPIENT_TYPE,
     Item,
+    Mailbox,
 )
-from steward_protocol.language.rich_text import rtf_text
 
 _TRANSPORT_HEADERS, _FLAGS, _HTML_BODY, _RTF_BODY = 0x007D, 0x0E07, 0x1013, 0x1009
 _SUBMITTED, _DELIVERED, _CREATED = 0x0039, 0x0E06, 0x3007
@@ -62,9 +62,9 @@ def _headers(item: Item) -> list[tuple[str, str]]:
     return kept + [(name, value) for name, value in supplied.items() if name.lower() not in given]
 
 
-def _mailbox(person: Addressee) -> str:
+def _mailbox(person: Mailbox) -> str:
     name = person.name.replace("\\", "\\\\").replace('"', '\\"')
-    return " ".join(filter(None, (name and f'"{name}"', person.id and f"<{person.id}>")))
+    return " ".join(filter(None, (name and f'"{name}"', person.address and f"<{person.address}>")))
 
 
 def _content(item: Item) -> bytes:

@@ -4,14 +4,19 @@ import hashlib
 import sqlite3
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Literal
 
 from steward.boundary.proposals.work import Offer, Refusal
 from steward.evidence import bounds, intake, messages
 from steward.evidence.attachments import storing
 from steward.evidence.attachments.stored import PAGE_END, UNREADABLE, Unread
+from steward.evidence.calendar import events
+from steward.evidence.calendar.parts import mail_events
+from steward.evidence.exclusions import load_exclusions
 from steward.evidence.mail.html import html_to_text
 from steward.evidence.message import StoredMessage
+from steward.evidence.owner.identity import load_owner
 from steward.evidence.parts import Part, text_for_files
 from steward.store import turns
 from steward.store.home import Home
@@ -61,7 +66,7 @@ class ExtractWork:
             self._finish(row, untrusted.fault)
         elif row["content"].startswith(WINMAIL_SIGNATURE) and not row["packed"]:
             self._unpack(row, html_to_text(text) if untrusted.is_html else text, untrusted)
-        elif untrusted.files or untrusted.too_large:
+        elif untrusted.files or untrusted.too_large or untrusted.invitation:
             raise Refusal("not_a_winmail")
         else:
             self._finish(row, "cut" if untrusted.cut else "read", untrusted.unit, text)
@@ -80,9 +85,23 @@ class ExtractWork:
         for name in untrusted.too_large:
             self._add_inner(row, message, File(name=name, content=b""), is_too_large=True)
         storing.name_packed_files(self._home, message)
+        # Outlook often sends the same invitation beside the winmail.dat, and that copy names the attendees.
+        if message.sender and not row["forwarded"] and not events.has_any(self._home, message.id):
+            self._take_invitations(row, message, untrusted)
+
+    def _take_invitations(self, row: sqlite3.Row, message: StoredMessage, untrusted: ExtractProposal) -> None:
+        own = [File(name="invitation.ics", content=untrusted.invitation.encode(errors="replace"))]
+        found = mail_events([_part(each) for each in (own if untrusted.invitation else untrusted.files)])
+        if found.faults:
+            self.unread.append(Unread(message.ref, f"the invitation in {row['name']}", "damaged"))
+        if versions := found.versions:
+            if untrusted.invitation:  # It lists no attendees: they are those who got the mail.
+                versions = [replace(each, answer="unanswered") for each in versions]
+            calendar = events.Intake(self._home, load_owner(self._home).identities, load_exclusions(self._home))
+            calendar.put(message.ref, versions, message=message, collected=bool(row["collected"]))
 
     def _add_inner(self, row: sqlite3.Row, message: StoredMessage, file: File, *, is_too_large: bool = False) -> None:
-        part = Part(file.name, "", len(file.content), lambda: file.content, forwarded=bool(row["forwarded"]))
+        part = _part(file, forwarded=bool(row["forwarded"]))
         refused = (storing.refusal(file.name, "") or "too_large") if is_too_large else None
         storing.add(self._home, message, part, refused=refused, packed=True, collected=bool(row["collected"]))
 
@@ -97,6 +116,10 @@ class ExtractWork:
         turns.count_done(1)
         if state in UNREADABLE:
             self.unread.append(Unread(row["ref"], row["name"], state))
+
+
+def _part(file: File, *, forwarded: bool = False) -> Part:
+    return Part(file.name, "", len(file.content), lambda: file.content, forwarded=forwarded)
 
 
 def _opening(body: str) -> str:

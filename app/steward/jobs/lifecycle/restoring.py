@@ -136,7 +136,7 @@ def _settings(package: unpacking.Package, described: Manifest) -> dict[str, Any]
 def _notices(home: Home, described: Manifest, unused_settings: dict[str, int]) -> list[str]:
     notices = [
         "An export holds no credentials. Connect each source and model again with `steward connect`, "
-        "and make new keys with `steward key create`."
+        "and make new keys with `steward key create`. Follow any watched folder again with `steward watch add`."
     ]
     if differing := [f"{k} = {v}" for k, v in unused_settings.items() if getattr(home.settings, k) != v]:
         notices.append(f"Your config.toml was kept. The exported home had {', '.join(differing)}.")

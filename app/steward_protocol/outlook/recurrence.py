@@ -5,9 +5,8 @@ import struct
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from steward.evidence.bounds import Unreadable
-from steward.evidence.outlook_files.items import EPOCH
 from steward_protocol.language.charsets import decode
+from steward_protocol.outlook.items import EPOCH, Unconvertible
 
 _DAYS = ("SU", "MO", "TU", "WE", "TH", "FR", "SA")
 _DAILY, _WEEKLY, _MONTHLY, _NTH_WEEKDAY, _MONTH_END = range(5)
@@ -99,7 +98,7 @@ def recurrence(data: bytes, charset: str) -> Recurrence:
     fields = _Fields(data)
     pattern, calendar, period = struct.unpack("<6xHH4xI4x", fields.read(22))
     if pattern > _MONTH_END or calendar not in _GREGORIAN_MONTHS:
-        raise Unreadable("It repeats by a calendar other than the Gregorian.")
+        raise Unconvertible("It repeats by a calendar other than the Gregorian.")
     rule = _rule(pattern, period, fields)
     end_type, _, week_start = fields.number(), fields.number(), fields.number()
     deleted, _, first_day, last_day = fields.times(), fields.times(), fields.time(), fields.time()

@@ -1,12 +1,12 @@
-"""An Outlook item as both kinds of file hold it: numbered properties, recipients and attachments (MS-OXPROPS)."""
+"""An Outlook item as each kind of file holds it: numbered properties, recipients and attachments (MS-OXPROPS)."""
 
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
-from steward.evidence.message import Addressee
 from steward_protocol.language.charsets import charset_of_code_page, decode
 
 EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
@@ -19,6 +19,16 @@ Name = tuple[UUID, int]
 """A property whose number differs from file to file: its set, and its number in that."""
 Values = Mapping[int, tuple[int, Callable[[], bytes]]]
 """Each property's type, and a function that reads its bytes."""
+
+
+class Unconvertible(Exception):
+    """Its text tells the owner why."""
+
+
+class Mailbox(NamedTuple):
+    address: str
+    """Empty when the file has no SMTP address for them."""
+    name: str
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,7 @@ RECIPIENT = Person(DISPLAY_NAME, 0x3003, 0x39FE)
 class Directory:
     """What the items of one file share."""
 
-    def __init__(self, guids: bytes, entries: bytes) -> None:
+    def __init__(self, guids: bytes = b"", entries: bytes = b"") -> None:
         """Takes the two streams of the file's map of named properties."""
         self.numbers: dict[Name, int] = {}
         self.smtp_addresses: dict[str, str] = {}
@@ -53,13 +63,13 @@ class Directory:
 class Item:
     """A mail or appointment, or one of its recipients or attachments. A missing property reads as empty."""
 
-    def __init__(self, values: Values, directory: Directory, holder: "Item | None" = None) -> None:
+    def __init__(self, values: Values, directory: Directory, holder: "Item | None" = None, charset: str = "") -> None:
         self._values, self._directory = values, directory
         self.recipients: Sequence[Item] = ()
         self.attachments: Sequence[Item] = ()
         self.embedded: Item | None = None
         """The mail that an attachment holds."""
-        own = self.charset(_MESSAGE_CODE_PAGE) or self.charset(INTERNET_CODE_PAGE)
+        own = charset or self.charset(_MESSAGE_CODE_PAGE) or self.charset(INTERNET_CODE_PAGE)
         self.text_charset: str = own or (holder.text_charset if holder else "")
 
     def data(self, key: int | Name) -> bytes:
@@ -85,16 +95,16 @@ class Item:
     def charset(self, key: int) -> str:
         return charset_of_code_page(self.number(key))
 
-    def person(self, keys: Person) -> Addressee:
+    def person(self, keys: Person) -> Mailbox:
         given, smtp, known = self.text(keys.address), self.text(keys.smtp_address), self._directory.smtp_addresses
         if given.startswith("/"):
             given = known.setdefault(given.lower(), smtp) if smtp else known.get(given.lower(), "")
-        return Addressee(next((each for each in (smtp, given) if "@" in each), ""), self.text(keys.name))
+        return Mailbox(next((each for each in (smtp, given) if "@" in each), ""), self.text(keys.name))
 
     @property
-    def author(self) -> Addressee:
+    def author(self) -> Mailbox:
         author, sender = self.person(AUTHOR), self.person(SENDER)
-        return sender if not author.id and author.name in ("", sender.name) else author
+        return sender if not author.address and author.name in ("", sender.name) else author
 
     @property
     def message_class(self) -> str:

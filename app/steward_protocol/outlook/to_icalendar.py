@@ -4,10 +4,8 @@ import re
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from steward.evidence.bounds import MAX_BODY, Unreadable, fingerprint
-from steward.evidence.message import Addressee
-from steward.evidence.outlook_files.items import EPOCH, PLAIN_BODY, RECIPIENT, RECIPIENT_TYPE, Item
-from steward.evidence.outlook_files.recurrence import recurrence, zone
+from steward_protocol.outlook.items import EPOCH, PLAIN_BODY, RECIPIENT, RECIPIENT_TYPE, Item, Mailbox, Unconvertible
+from steward_protocol.outlook.recurrence import recurrence, zone
 
 _APPOINTMENT, _MEETING = UUID("00062002-0000-0000-c000-000000000046"), UUID("6ed8da90-450b-101b-98da-00aa003f1305")
 _SEQUENCE, _LOCATION, _START, _END = ((_APPOINTMENT, number) for number in (0x8201, 0x8208, 0x820D, 0x820E))
@@ -21,6 +19,7 @@ _METHODS = {"request": "REQUEST", "canceled": "CANCEL", "resp": "REPLY"}
 _ANSWERS = {"pos": "ACCEPTED", "tent": "TENTATIVE", "neg": "DECLINED"}
 _TRACKED = {2: "TENTATIVE", 3: "ACCEPTED", 4: "DECLINED"}
 _FOREIGN_UID = b"vCal-Uid\x01\0\0\0"
+_LONGEST_DESCRIPTION = 20_000
 _FURTHEST_AHEAD = timedelta(hours=13)
 _SPECIAL = re.compile(r"[\\;,]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -41,7 +40,7 @@ def icalendar(item: Item) -> bytes:
 
 def _single(item: Item) -> list[str]:
     if not (start := item.time(_START)):
-        raise Unreadable("It is an appointment with no start.")
+        raise Unconvertible("It is an appointment with no start.")
     times = {"DTSTART": start, "DTEND": item.time(_END), "RECURRENCE-ID": item.time(_REPLACES)}
     # A whole day starts at local midnight, which is stored in UTC.
     shift, form = (_FURTHEST_AHEAD, ";VALUE=DATE:%Y%m%d") if item.number(_ALL_DAY) else (timedelta(), ":%Y%m%dT%H%M%SZ")
@@ -77,7 +76,7 @@ def _event(item: Item, times: list[str], subject: str | None = None, location: s
         "UID": _uid(item),
         "SUMMARY": item.subject if subject is None else subject,
         "LOCATION": item.text(_LOCATION) if location is None else location,
-        "DESCRIPTION": item.text(PLAIN_BODY)[:MAX_BODY].strip(),
+        "DESCRIPTION": item.text(PLAIN_BODY)[:_LONGEST_DESCRIPTION].strip(),
     }
     return [
         "BEGIN:VEVENT",
@@ -95,7 +94,7 @@ def _uid(item: Item) -> str:
     """The one that the same meeting has in an invitation that came as MIME."""
     series = item.data(_SERIES_ID)
     foreign = series.partition(_FOREIGN_UID)[2].rstrip(b"\0").decode(errors="replace")
-    return foreign or series.hex().upper() or fingerprint(item.subject, str(item.time(_START)))
+    return foreign or series.hex().upper() or f"{item.subject} {item.time(_START)}"
 
 
 def _people(item: Item) -> list[str]:
@@ -111,8 +110,10 @@ def _people(item: Item) -> list[str]:
     return lines
 
 
-def _person(opening: str, person: Addressee) -> str:
-    name, address = (_CONTROL.sub("", " ".join(text.replace('"', "").split())) for text in (person.name, person.id))
+def _person(opening: str, person: Mailbox) -> str:
+    name, address = (
+        _CONTROL.sub("", " ".join(text.replace('"', "").split())) for text in (person.name, person.address)
+    )
     return address and f'{opening};CN="{name}":mailto:{address}'
 
 
