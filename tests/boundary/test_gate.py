@@ -37,7 +37,8 @@ def test_the_broker_builds_the_request_and_adds_the_key(home, model, judge):
     schema = {"type": "object", "$id": model.origin, "description": "x", "properties": {"a": {"type": "string"}}}
     judge.post("/v1/inference", json=QUESTION | {"output_schema": schema}, headers={"X-Smuggled": "1"})
     (prompt,) = model.prompts
-    assert set(prompt.body) == {"model", "messages", "max_tokens", "temperature", "response_format"}
+    assert set(prompt.body) == {"model", "messages", "max_tokens", "temperature", "response_format", "store"}
+    assert prompt.body["store"] is False
     assert prompt.body["model"] == "scripted"
     assert set(prompt.body["response_format"]["json_schema"]["schema"]) == {"type", "properties"}
     assert prompt.headers["Authorization"] == "Bearer sk-marmalade" and "X-Smuggled" not in prompt.headers
