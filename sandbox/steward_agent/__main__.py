@@ -2,6 +2,10 @@
 
 import sys
 
-from steward_agent.loop import work
+from steward_protocol import start_up
+
+start_up.tune()
+
+from steward_agent.loop import work  # noqa: E402
 
 work(sys.argv[1], int(sys.argv[2]))

@@ -14,6 +14,7 @@ from steward import __version__
 from steward.base.errors import StewardError
 from steward.cli.output import warn
 from steward.store.database import explain
+from steward_protocol import start_up
 
 # Heading in --help, then each module of this package with the commands that it defines. They are named and not
 # imported, because importing them all takes longer than `list` does. The contract tests load every one.
@@ -122,6 +123,7 @@ def steward(verbose: bool) -> None:
 
 
 def main() -> None:
+    start_up.tune()
     os.umask(0o077)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal that is not UTF-8 cannot show all that mail holds.

@@ -13,7 +13,7 @@ from steward.evidence.message import StoredMessage
 from steward.evidence.parts import UNNAMED
 from steward.memory import claims
 from steward.memory.claims import Claim
-from steward.recall.words import PASSAGE_CHARACTERS, index_words, passage_spans
+from steward.recall.words import PASSAGE_CHARACTERS, index_words, key_words, passage_spans
 from steward.store import turns
 from steward.store.database import let_writers_in
 from steward.store.home import Home
@@ -23,6 +23,9 @@ DERIVED_PREFIX = "search_"
 
 _BATCH = 500
 _MOST_VECTORS = 8
+_MAIL_PASSAGES_EMBEDDED = (0, 3, 6)
+_SHORT_MAIL = 400
+_KEY_WORDS, _KEY_WORDS_OF_BULK = 64, 16
 _MAX_REST_CHARACTERS = 40_000
 _QUESTION = re.compile(r"\?(?!\w)|[？؟]")  # Not the one in a URL.
 _FORWARD = re.compile(r"\s*fwd?\s*:", re.IGNORECASE)
@@ -116,6 +119,20 @@ def passage_text(home: Home, passage: int) -> tuple[str, str] | None:
     return (row[0], row[3][row[1] : row[2]]) if row else None
 
 
+def text_to_embed(home: Home, passage: int) -> str | None:
+    """A long mail is embedded by its key words from this passage on, which is as good to search by and far cheaper."""
+    row = home.db.execute(
+        "SELECT subject, text, start, bulk FROM search_passages AS passages JOIN messages ON messages.id = message "
+        "WHERE passages.id = ? AND part = 'text' AND venue = 'mail' AND length(text) > ?",
+        (passage, _SHORT_MAIL),
+    ).fetchone()
+    if row is None:
+        written = passage_text(home, passage)
+        return written and "\n".join(written)
+    most = _KEY_WORDS_OF_BULK if row["bulk"] else _KEY_WORDS
+    return f"{row['subject']}\n{' '.join(key_words(row['text'][row['start'] :], most))}"
+
+
 def _take(db: sqlite3.Connection, kind: str) -> list[int]:
     taken = db.execute(
         "DELETE FROM search_pending WHERE kind = ?1 "
@@ -130,10 +147,12 @@ def _of_message(home: Home, message: StoredMessage) -> Iterator[Passage]:
         return
     at = message.at.timestamp()
     heading = _spaced(f"{message.subject} {message.sender_name} {message.sender}")
-    most_vectors = 1 if message.bulk else _MOST_VECTORS
+    with_vectors = (
+        (0,) if message.bulk else _MAIL_PASSAGES_EMBEDDED if message.venue == "mail" else range(_MOST_VECTORS)
+    )
     for number, (start, stop) in enumerate(passage_spans(message.text)):
         said = _spaced(message.text[start:stop])
-        wants_vector = number < most_vectors and bool(said or (message.venue == "mail" and message.subject))
+        wants_vector = number in with_vectors and bool(said or (message.venue == "mail" and message.subject))
         asks = _QUESTION.search(message.text, start, stop) is not None
         yield Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, said, asks)
     if message.rest and not quotes_a_stored_message(home.db, message):
@@ -173,9 +192,11 @@ def quotes_a_stored_message(db: sqlite3.Connection, message: StoredMessage) -> b
 def _of_claim(claim: Claim) -> Iterator[Passage]:
     if claim.text and claim.state != "retracted":
         at, heading = claim.said_at.timestamp(), _spaced(claim.topic)
+        is_from_a_signature = claim.kind == "contact" and claim.message is not None
         for number, (start, stop) in enumerate(passage_spans(claim.text)):
             said = _spaced(claim.text[start:stop])
-            yield Passage(claim.message, claim.id, "claim", start, stop, at, number < _MOST_VECTORS, heading, said)
+            wants_vector = number < _MOST_VECTORS and not is_from_a_signature
+            yield Passage(claim.message, claim.id, "claim", start, stop, at, wants_vector, heading, said)
 
 
 def _spaced(text: str) -> str:

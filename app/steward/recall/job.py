@@ -12,7 +12,7 @@ from steward.recall.downloads import Download, NoModel
 from steward.store import turns
 from steward.store.home import Home
 
-_BATCH = 32
+_BATCH = 64
 _downloads: list[Future[list[str]]] = []
 """The one that is under way in this process, if any."""
 

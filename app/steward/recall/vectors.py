@@ -1,6 +1,8 @@
 """Stored vectors: a byte for each number, in the database and in memory."""
 
+import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +15,7 @@ from steward.store.home import Home
 
 _SCALE = 254  # No number of a unit vector this long comes near 0.5.
 _BLOCK = 256  # Rows that fit the processor's cache once they are widened to floats.
+_MOST_CORES = 4
 _LACKING = (
     "FROM search_passages WHERE id > (SELECT embedded_through FROM search_state) AND +wants_vector "
     "AND NOT EXISTS (SELECT 1 FROM search_vectors WHERE passage = search_passages.id)"
@@ -41,8 +44,10 @@ def lacking_notes(home: Home, most: int) -> list[int]:
 
 
 def embed(home: Home, encoder: Embedder, passages: Iterable[int]) -> None:
-    texts = {passage: index.passage_text(home, passage) for passage in passages}
-    save(home, [(each, encoder.embed("\n".join(text))) for each, text in texts.items() if text])
+    texts = {each: text for each in passages if (text := index.text_to_embed(home, each)) is not None}
+    with ThreadPoolExecutor(min(_MOST_CORES, len(os.sched_getaffinity(0)))) as pool:
+        made = list(pool.map(encoder.embed, texts.values()))
+    save(home, zip(texts, made, strict=True))
 
 
 def counts(home: Home) -> tuple[int, int]:

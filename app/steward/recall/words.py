@@ -8,6 +8,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from steward_protocol.language.words import STOP_WORDS, words
+
 # Thai, Lao, Myanmar, Khmer, kana, Han, Hangul and emoji: no spaces mark their words, so each character is one.
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2600-\u27bf\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
@@ -16,6 +18,7 @@ _UNSPACED = (
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out their vowel signs.
 _WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}]|[{_INDIC}])+")
 _ASCII_WORD = re.compile("[a-z0-9]+")
+_LINK = re.compile(r"https?://\S+")
 _ONE_UNSPACED = re.compile(f"[{_UNSPACED}]")
 # Accents, Hebrew and Arabic vowel points, and characters that take no space.
 _IGNORED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u200b-\u200f\u2060\ufeff]")
@@ -30,6 +33,12 @@ def index_words(text: str) -> list[str]:
         return _ASCII_WORD.findall(text.lower())
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS))
+
+
+def key_words(text: str, most: int) -> list[str]:
+    """The first different words that say what a text is about: no stop words, and no links."""
+    said = words(_LINK.sub(" ", text[: 3 * PASSAGE_CHARACTERS]))
+    return [word for word in dict.fromkeys(said) if word not in STOP_WORDS][:most]
 
 
 def is_unspaced(word: str) -> bool:

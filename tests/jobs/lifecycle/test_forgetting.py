@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from steward.boundary.broker import running_broker
 from steward.evidence import intake, messages
+from steward.evidence.bounds import fingerprint
 from steward.evidence.owner import priorities
 from steward.evidence.phrases import phrases
 from steward.jobs.lifecycle import retention
@@ -86,6 +88,32 @@ def test_a_stock_phrase_costs_another_history_only_that_phrase(home, steward):
     bring(home, {"1.eml": mail(stock), "2.eml": mail(f"Hi\n\n> The bid is 40. {stock} Bye.", "2", Subject="Bid")})
     steward("forget", "mail:1@x", "--yes")
     assert messages.get(home, "mail:2@x").rest == "> The bid is 40. […] Bye."
+
+
+@pytest.mark.parametrize("then", ["forgotten", "cleared first"])
+def test_a_quotation_of_a_mail_that_says_the_same_stays_only_as_long_as_that_mail(home, steward, then):
+    shared = "The depot closes early on Fridays."
+    store(
+        home, f"{shared} The zanzibar file is late, and nobody can say when it will come.", ref="mail:1@x", hours_ago=9
+    )
+    sayer = store(home, shared, conversation="depot", hours_ago=5)
+    reply = store(home, "Noted.", rest=f"> {shared}", conversation="depot", parent=sayer.ref)
+    retention.run(home)
+    if then == "cleared first":
+        intake.erase(home, [sayer.id], "cleared")
+    steward("forget", "mail:1@x", "--yes")
+    if then == "forgotten":
+        assert shared in messages.get(home, reply.ref).rest
+        steward("forget", sayer.ref, "--yes")
+    assert "depot closes" not in messages.get(home, reply.ref).rest
+
+
+@given(st.text(st.sampled_from("aB9 _-.,\n\x1cé"), max_size=60))
+def test_keys_are_those_that_the_first_release_stored(text):
+    pieces = re.split(r"((?<=[.!?:;])\s|\n[> \t]*\n)", f"Sixteen letters at least {text}")
+    letters = [re.sub(r"[\W_]+", "", piece.casefold()) for piece in pieces]
+    expected = {int(fingerprint(each)[:16], 16) >> 1 for each in letters if len(each) >= 16}
+    assert set(phrases(f"Sixteen letters at least {text}")) == expected
 
 
 def test_what_a_judge_borrowed_for_a_neighbour_goes_too(office, steward):

@@ -39,7 +39,7 @@ class Earlier:
     def __init__(self, sender: str, sender_name: str, text: str, rest: str) -> None:
         self.sender, self._name = sender, sender_name
         self._rest = rest[:MOST_COMPARED]
-        self.written = _words(text[:MOST_COMPARED])
+        self.written = _words_of_earlier(text[:MOST_COMPARED])
         self._padded = f" {self.written} "
 
     @cached_property
@@ -48,6 +48,10 @@ class Earlier:
 
     def wrote(self, words: str) -> bool:
         return f" {words} " in self._padded
+
+    def lines_among(self, lines: list[str]) -> list[int]:
+        """The numbers of the lines, given as words, that it wrote."""
+        return [number for number, words in enumerate(lines) if words and words in self.written and self.wrote(words)]
 
     def holds(self, words: str) -> bool:
         return self.wrote(words) or f" {words} " in self._whole
@@ -77,6 +81,10 @@ def _words(text: str) -> str:
     return " ".join(_without_punctuation(text).split())
 
 
+_words_of_earlier = lru_cache(maxsize=256)(_words)
+"""A mail is compared with each of the next few in its thread."""
+
+
 def _without_punctuation(text: str) -> str:
     """In lower case, and with the same lines. Translating bytes is many times faster than matching words."""
     text = text.casefold()
@@ -100,8 +108,8 @@ def _without_quotes(split: Split, mail: Earlier, *, by_its_author: bool) -> Spli
     lines, words = _lines_of(split.text)
     quoted: set[int] = set()
     end = 0
-    for start, first in enumerate(words):
-        if start < end or not first or not mail.wrote(first):
+    for start in mail.lines_among(words):
+        if start < end:
             continue
         opening = " ".join(filter(None, words[start : start + _SHORTEST_QUOTE]))
         goes_on = mail.wrote(opening[:_SHORTEST_QUOTE].rpartition(" ")[0])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from html import unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -24,16 +25,20 @@ _UNSEEN = frozenset(("script", "style", "title", "template", "xml", "iframe", "-
 _STRUCK = frozenset(("s", "strike", "del"))
 _NEED_NO_END = frozenset(("br", "hr", "img", "meta", "link", "input", "col", "p", "li", "td", "th", "tr", "option"))
 _CELL = "\0"  # The parser leaves none in the text.
+_BLANK = f"{_CELL} \n"
 
 
 def html_to_text(html: str) -> str:
-    html = _LONG_NUMBER.sub("", _SELF_CLOSED.sub("", html[:_MAX_HTML]))
+    html = html[:_MAX_HTML]
+    html = _SELF_CLOSED.sub("", html) if "/>" in html else html
+    html = _LONG_NUMBER.sub("", html) if "&#" in html else html
     if _is_too_deep(html):
         return _without_tags(html)
     body = LexborHTMLParser(html).body
     if body is None:
         return _without_tags(html)
-    text = _INVISIBLE.sub("", _Page().read(body)).strip()
+    text = _Page().read(body)
+    text = (text if text.isascii() else _INVISIBLE.sub("", text)).strip()
     return text or "\n".join(f"[image: {alt}]" for each in body.css("img[alt]") if (alt := each.attributes["alt"]))
 
 
@@ -71,19 +76,26 @@ class _Page:
 
     def read(self, body: LexborNode) -> str:
         # A stack and not recursion, since mail nests deeper than Python's calls may.
-        entered: list[tuple[LexborNode, str, Mapping[str, str | None]]] = []
+        entered: list[tuple[LexborNode, str, Mapping[str, str | None], bool]] = []
         node = body.first_child
         while node is not None or entered:
             if node is None:
-                node, tag, attributes = entered.pop()
-                self._leave(node, tag, attributes)
+                node, tag, attributes, is_struck = entered.pop()
+                self._struck -= is_struck
+                if tag in _LINES or tag == "a":
+                    self._leave(node, tag, attributes)
             elif (tag := node.tag or "") == "-text":
                 self._write(node.text_content or "")
-            elif tag not in _UNSEEN and not _is_hidden(attributes := node.attributes):
-                self._enter(node, tag, attributes)
-                entered.append((node, tag, attributes))
-                node = node.first_child
-                continue
+            elif tag not in _UNSEEN:
+                attributes = node.attributes
+                is_hidden, is_struck = _looks(attributes["style"] or "") if "style" in attributes else (False, False)
+                if not (is_hidden or "hidden" in attributes):
+                    is_struck = is_struck or tag in _STRUCK
+                    self._struck += is_struck
+                    self._enter(node, tag, attributes)
+                    entered.append((node, tag, attributes, is_struck))
+                    node = node.first_child
+                    continue
             node = node.next
         self._end_line()
         return "\n".join(self._lines)
@@ -101,7 +113,8 @@ class _Page:
             self._line.append(line)
 
     def _enter(self, node: LexborNode, tag: str, attributes: Mapping[str, str | None]) -> None:
-        self._cross(tag, attributes, 1)
+        if tag in _LINES:
+            self._cross(tag, attributes, 1)
         if tag == "br":
             self._end_line(even_if_empty=True)
         elif tag in ("td", "th"):
@@ -119,8 +132,10 @@ class _Page:
             self._lines.append("> --" if self._quoted else "--")
 
     def _leave(self, node: LexborNode, tag: str, attributes: Mapping[str, str | None]) -> None:
-        if tag == "a" and (target := _link_target(attributes.get("href") or "", node.text())):
-            self._line.append(f" ({target})")
+        if tag == "a":
+            if target := _link_target(attributes.get("href") or "", node.text()):
+                self._line.append(f" ({target})")
+            return
         self._cross(tag, attributes, -1)
         if tag in ("ul", "ol"):
             self._numbers.pop()
@@ -128,24 +143,20 @@ class _Page:
             self._bullet = ""
 
     def _cross(self, tag: str, attributes: Mapping[str, str | None], step: int) -> None:
-        """What happens at both the start and the end of an element."""
-        style = attributes.get("style") or ""
-        if tag in _STRUCK or "line-through" in style:
-            self._struck += step
-        if tag in _LINES:
+        """What happens at both the start and the end of a block."""
+        if self._line:
             self._end_line()
-            if tag in _PARAGRAPHS:
-                self._end_line(even_if_empty=True)
-            if tag == "pre" or ("white-space" in style and "white-space:pre" in style.replace(" ", "")):
-                self._preformatted += step
-            # Editors indent the sender's own text with a blockquote that has no border.
-            if tag == "blockquote" and (attributes.get("type") == "cite" or not _NO_BORDER.search(style)):
-                self._quoted += step
+        if tag in _PARAGRAPHS and self._lines and self._lines[-1]:
+            self._end_line(even_if_empty=True)
+        style = attributes.get("style") or ""
+        if tag == "pre" or ("white-space" in style and "white-space:pre" in style.replace(" ", "")):
+            self._preformatted += step
+        # Editors indent the sender's own text with a blockquote that has no border.
+        if tag == "blockquote" and (attributes.get("type") == "cite" or not _NO_BORDER.search(style)):
+            self._quoted += step
 
     def _end_line(self, *, even_if_empty: bool = False) -> None:
-        if not (self._line or even_if_empty):
-            return
-        line = "".join(self._line).strip(f"{_CELL} \n")
+        line = "".join(self._line).strip(_BLANK)
         self._line.clear()
         if line and (cells := [" ".join(words) for cell in line.split(_CELL) if (words := cell.split())]):
             line, self._bullet = self._bullet + "\t".join(cells), ""
@@ -155,9 +166,11 @@ class _Page:
             self._lines.append(f"> {line}".rstrip() if self._quoted else line)
 
 
-def _is_hidden(attributes: Mapping[str, str | None]) -> bool:
-    style = (attributes.get("style") or "").lower()
-    return "hidden" in attributes or (("none" in style or "hidden" in style) and bool(_HIDDEN.search(style)))
+@lru_cache(maxsize=64)
+def _looks(style: str) -> tuple[bool, bool]:
+    """Whether a style hides its element, and whether it strikes it out. A mail repeats a few styles many times."""
+    lower = style.lower()
+    return ("none" in lower or "hidden" in lower) and bool(_HIDDEN.search(lower)), "line-through" in style
 
 
 def _is_a_signature(attributes: Mapping[str, str | None]) -> bool:
