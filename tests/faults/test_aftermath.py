@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from datetime import timedelta
 
 import pytest
@@ -55,13 +56,26 @@ def test_a_read_set_aside_by_a_clock_that_was_ahead_is_tried_again(home):
     assert [each.key for each in queue.due([])] == ["users"]
 
 
-def test_a_large_store_is_read_through_before_work_that_writes_much(home, steward, tmp_path, monkeypatch):
+def test_runs_share_one_reading_through_of_a_large_store_a_day(home, steward, monkeypatch):
     monkeypatch.setattr(database, "_QUICKLY_READ_BYTES", 0)
+    steward("run", "review")
+    damage_an_unused_table(home)
+    steward("run", "review")
+    os.utime(home.path / "cache/checked", (0, time.time() - 25 * 3600))
+    assert "steward restore" in steward("run", "review", code=4).output
+
+
+def damage_an_unused_table(home):
     (page,) = home.db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'board_counters'").fetchone()
     home.close()
     with home.database.open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(bytes(4096))
+
+
+def test_a_large_store_is_read_through_before_work_that_writes_much(home, steward, tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_QUICKLY_READ_BYTES", 0)
+    damage_an_unused_table(home)
     before = home.database.read_bytes()
     steward("list")
     for command in (["run"], ["import", write_mbox(tmp_path / "one.mbox", [9])], ["export", tmp_path / "out"]):

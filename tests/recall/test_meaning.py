@@ -82,3 +82,11 @@ def test_a_note_is_found_by_meaning_without_waiting_for_the_job(home, find):
     assert find("vehicle trouble") == []
     saved = remember(home, OWNER, text="My car broke down on the motorway.")
     assert find("vehicle trouble") == [saved.note.ref]
+
+
+def test_a_long_mail_is_found_by_meaning_with_few_vectors(home, find):
+    filler = "We went over the quarterly accounts again, and there is little to add to what was said. " * 12
+    wanted = store(home, f"{filler}\n\nMy car broke down on the motorway, and the garage has towed it away.")
+    store(home, filler)
+    assert job.run(home).counts["embedded"] == 2
+    assert find("vehicle breakdown")[0] == wanted.ref

@@ -52,7 +52,7 @@ def import_paths(home: Home, paths: Sequence[Path], progress: Callable[[int], ob
     """`progress` is told now and then how many messages have been read."""
     if missing := [path for path in paths if not os.path.lexists(path)]:
         raise BadInput(f"There is no file or folder {missing[0]}. Check the path. Nothing has been imported.")
-    home.check_store()
+    home.check_store_daily()
     with closing(Discovery(load_owner(home))) as discovery:
         return import_findings(home, (each for path in paths for each in _findings(discovery, path)), progress)
 

@@ -252,7 +252,7 @@ def _adopt(home: Home, name: str, written: str, taken: set[str]) -> None:
 
 def _follow_renamings(home: Home, known: str) -> None:
     rows = home.db.execute(
-        "SELECT formerly, written FROM sightings JOIN messages ON id = message "
+        "SELECT formerly, written FROM sightings INDEXED BY sightings_of_renamings CROSS JOIN messages ON id = message "
         f"WHERE formerly != '' AND {_TRUSTED} ORDER BY at",
         {"known": known},
     ).fetchall()

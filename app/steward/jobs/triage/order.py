@@ -24,7 +24,7 @@ LONG_BACKLOG = {"builtin": 1000, "model": 100}
 """More messages than each judge gets through in a minute or so."""
 _LATEST = 3 * DAY
 _LEAST_LIKENESS = 2
-_JUDGED = "FROM messages JOIN progress ON message = id AND job = 'triage' AND progress.state = 'done'"
+_JUDGED = "FROM messages CROSS JOIN progress ON message = id AND job = 'triage' AND progress.state = 'done'"
 _JUDGED_LATER = f"""
     SELECT messages.* {_JUDGED}
     WHERE at > :at AND at <= :until AND conversation != :conversation AND messages.state = 'present'

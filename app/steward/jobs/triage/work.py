@@ -111,7 +111,8 @@ class _ChosenMessages(Backlog):
 def old_messages_to_rescore(home: Home) -> frozenset[int]:
     """Messages too old to count as work, whose open items an upgrade has still to score."""
     found = home.db.execute(
-        f"SELECT id {PENDING} AND at < :window AND id IN (SELECT message FROM obligations WHERE unscored)",
+        "SELECT message FROM obligations WHERE unscored "
+        f"AND EXISTS (SELECT 1 {PENDING} AND at < :window AND id = obligations.message)",
         {"job": "triage", "since": float("-inf"), "window": triage_since(home)},
     )
     return frozenset(message for (message,) in found)
