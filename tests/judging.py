@@ -1,4 +1,4 @@
-"""A judge that a test plays itself, through the real desk and without an agent process."""
+"""A judge that a test plays itself, through the real leases and without an agent process."""
 
 import json
 
@@ -10,7 +10,7 @@ from steward_protocol.triage import TriageBatch
 from tests.world import store
 
 
-def open_desk(home):
+def triage_leases(home):
     return Leases(home, TriageWork(home, "builtin", load_routing(home)), "builtin")
 
 
@@ -20,9 +20,9 @@ def envelope(proposal):
 
 def judge(home, propose):
     """Answer every pending batch with `propose(batch)`. Returns each refusal's reason, or None, in order."""
-    desk, reasons = open_desk(home), []
-    while lease := desk.lease():
-        reasons.append(desk.answer(lease.id, envelope(propose(TriageBatch.model_validate(lease.batch)))))
+    leases, reasons = triage_leases(home), []
+    while lease := leases.lease():
+        reasons.append(leases.answer(lease.id, envelope(propose(TriageBatch.model_validate(lease.batch)))))
     return reasons
 
 
@@ -51,6 +51,6 @@ def raise_item(home, text="Please send the figures.", *, item=None, **message_fi
 
 
 def reply(home, action, raiser, text="Here they are.", **message_fields):
-    """Store a later message in the conversation, and have it chase or close. Returns the desk's first reason."""
+    """Store a later message in the conversation, and have it chase or close. Returns the first refusal's reason."""
     later = store(home, text, **{"conversation": raiser.conversation, "hours_ago": 0.5} | message_fields)
     return judge(home, lambda batch: proposal(batch, follow_ups=[follow_up(action, raiser, later)]))[0]

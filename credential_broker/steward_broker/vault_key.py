@@ -51,7 +51,7 @@ def _from_systemd() -> bytes | None:
 
 
 def _from_keyring() -> bytes | None:
-    import keyring
+    import keyring  # Slow to load, and not needed for a key that is kept elsewhere.
 
     try:
         secret = keyring.get_password(*_KEYRING_ENTRY)
@@ -61,7 +61,7 @@ def _from_keyring() -> bytes | None:
 
 
 def _provide_in_keyring() -> bool:
-    import keyring
+    import keyring  # Slow to load, and not needed for a key that is kept elsewhere.
 
     try:
         if _from_keyring() is None:

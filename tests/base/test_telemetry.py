@@ -87,9 +87,9 @@ def test_a_refusal_is_counted_and_an_errors_text_and_an_agents_false_times_stay_
     program = """
 import json
 from steward.store.home import Home
-from tests.judging import open_desk
-desk = open_desk(Home.open())
-desk.answer(desk.lease().id, json.dumps({"version": 1, "proposal": {"walrus": 1}, "timing": {"start": 1, "end": 2}}))
+from tests.judging import triage_leases
+leases = triage_leases(Home.open())
+leases.answer(leases.lease().id, json.dumps({"version": 1, "proposal": {"walrus": 1}, "timing": {"start": 1, "end": 2}}))
 """
     variables = {"OTEL_TRACES_EXPORTER": "console", "OTEL_METRICS_EXPORTER": "console"}
     done = subprocess.run([sys.executable, "-c", program], env=os.environ | variables, capture_output=True, text=True)

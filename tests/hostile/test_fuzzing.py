@@ -16,7 +16,7 @@ from steward_broker.decision import decide
 from steward_protocol.triage import TriageBatch
 from tests.broker.test_decision import GRAPH, HOST
 from tests.evidence.files import bring, export, mail, mbox, post, stored
-from tests.judging import follow_up, open_desk, proposal, raised
+from tests.judging import follow_up, triage_leases, proposal, raised
 from tests.memory.office import WHARF, builtin_judge, judged_by, open_office, say, text_of
 from tests.world import store
 
@@ -102,7 +102,7 @@ def test_an_envelope_is_applied_within_the_rules_or_changes_nothing(home, data):
         later = store(home, "Never mind the plan.", ref="mail:later", conversation="one", hours_ago=2)
         store(home, "It is sent.", ref="mail:stranger", conversation="one", sender="sam@elsewhere.example")
         store(home, "Please send the plan.", ref="mail:other", hours_ago=9)
-        lease = (desk := open_desk(home)).lease()
+        lease = (leases := triage_leases(home)).lease()
         item = raised(asked, due="2027-03-12", priority=None, counterparty=None)
         good = proposal(TriageBatch.model_validate(lease.batch), {asked.ref: item}, [follow_up("close", asked, later)])
         others = [
@@ -114,7 +114,7 @@ def test_an_envelope_is_applied_within_the_rules_or_changes_nothing(home, data):
             {"ref": "mail:stranger", "quote": "It is sent."},
         ]
         body = json.dumps(with_values_swapped(data, {"version": 1, "proposal": good}, others)).encode()
-        refusal = desk.answer(lease.id, body)
+        refusal = leases.answer(lease.id, body)
         items = home.db.execute("SELECT message, kind, quote, priority, closed_by FROM obligations").fetchall()
         (done,) = home.db.execute("SELECT count(*) FROM progress WHERE state = 'done'").fetchone()
     assert (done, items) == (0, []) or (done, refusal) == (3, None)

@@ -5,7 +5,7 @@ import pytest
 from steward.evidence import intake
 from steward.ledger.listing import get_item, list_items
 from steward.store import audit
-from tests.judging import envelope, follow_up, judge, open_desk, proposal, raise_item, raised, reply
+from tests.judging import envelope, follow_up, judge, triage_leases, proposal, raise_item, raised, reply
 from tests.world import ME, store
 
 
@@ -37,11 +37,11 @@ def test_a_correction_outlives_a_new_judging_and_its_repeat_is_a_no_op(home, ste
 def test_a_correction_made_while_the_batch_is_out_wins(home, steward):
     message, item_id = raise_item(home)
     answer = store(home, "Sent.", sender=ME, conversation=message.conversation, hours_ago=0.5)
-    desk = open_desk(home)
-    lease = desk.lease()
+    leases = triage_leases(home)
+    lease = leases.lease()
     steward("ignore", item_id)
     late = {"verdicts": [{"ref": answer.ref}], "follow_ups": [follow_up("close", message, answer)]}
-    assert desk.answer(lease.id, envelope(late)) is None
+    assert leases.answer(lease.id, envelope(late)) is None
     assert get_item(home, item_id).status == "ignored"
 
 

@@ -14,16 +14,16 @@ WHARF = "projects/elm-wharf"
 
 
 def judged_by(monkeypatch, propose):
-    """Have the memory job use `propose(batch)` in this process, through the real desk. Returns the refusals."""
+    """Have the memory job use `propose(batch)` in this process, through the real leases. Returns the refusals."""
     refusals = []
 
     def work_through(home, work, agent):
-        desk = Leases(home, work, agent)
-        while lease := desk.lease():
+        leases = Leases(home, work, agent)
+        while lease := leases.lease():
             proposal = propose(MemoryBatch.model_validate(lease.batch))
-            if reason := desk.answer(lease.id, json.dumps({"version": 1, "proposal": proposal}).encode()):
+            if reason := leases.answer(lease.id, json.dumps({"version": 1, "proposal": proposal}).encode()):
                 refusals.append(reason)
-        return desk.outcome
+        return leases.outcome
 
     monkeypatch.setattr(job, "work_through", work_through)
     return refusals

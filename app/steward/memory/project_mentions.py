@@ -6,24 +6,20 @@ from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from steward.evidence.message import Message
-from steward_protocol.language.words import STOP_WORDS, folded, folded_words
+from steward_protocol.language.words import STOP_WORDS, folded, folded_words, word_set
 
 _MOST_READ = 6000
 _MOST_NAMES = 40
 _MOST_WORDS = 3
 
 
-def _listed(listing: str) -> frozenset[str]:
-    return frozenset(listing.split())
-
-
-_NEVER_IN_A_NAME = _listed("""
+_NEVER_IN_A_NAME = word_set("""
     a about after all also an and any as at before best both but by can cc cheers could dear did do for from fw fwd
     good hello here hey hi how i if in is it just let my no not of ok on once our please project quick re regards sent
     she he since so subject thank thanks that the their there these they this to update we what when will with yes
     you your monday tuesday wednesday thursday friday saturday sunday today tomorrow january february march april
     may june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec""")
-_OFFICE_WORDS = _listed("""
+_OFFICE_WORDS = word_set("""
     admin alerts announce announcements banter board books budget chat company coordinator design dev director
     engineer engineering eng everyone excel finance food fun games general google help hiring hr intros jobs kickoff
     lead leads legal linkedin lunch management manager marketing meeting memes microsoft misc music news off office
@@ -31,17 +27,17 @@ _OFFICE_WORDS = _listed("""
     slack social staff standup status summary support team teams test testing topic watercooler welcome zoom
     north south east west central africa america americas asia europe""")
 # The last words of the names of documents, departments, companies and posts.
-_ENDINGS_OF_OTHER_NAMES = _listed("""
+_ENDINGS_OF_OTHER_NAMES = word_set("""
     agenda agreement call contract date form invoice list meeting memo memos minutes newsletter notice report summary
     committee department desk group logistics marketing services trading co corp gmbh inc llc llp ltd plc
     chair chairman commissioner president secretary""")
 # What the owner means to do with the thing that a priority names.
-_AIMS = _listed("""
+_AIMS = word_set("""
     agree build clear close complete cut deliver drive finalise finalize find finish fix get grow hire improve keep
     land launch make migrate move negotiate open prepare raise reduce renew resolve review run secure sell settle ship
     sign start support win wrap write""")
 
-_OUTCOMES = _listed("approved closed done finished live moving new ready shipped signed")
+_OUTCOMES = word_set("approved closed done finished live moving new ready shipped signed")
 
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ][^\W_]{0,30}"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,7}}"

@@ -23,6 +23,7 @@ class StewardMemoryConfig(MemoryBaseConfig, name="steward"):  # type: ignore[mis
 
 @register_memory(config_type=StewardMemoryConfig)  # type: ignore[untyped-decorator]
 async def steward_memory(config: StewardMemoryConfig, builder: Builder) -> AsyncIterator[MemoryEditor]:
+    # The toolkit loads every plugin's registration when it starts, used or not.
     from steward.nat.editor import StewardEditor
     from steward.operations.link import open_link
 

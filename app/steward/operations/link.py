@@ -24,6 +24,7 @@ def is_keyed() -> bool:
 def open_link(*, url: str | None = None, key: str | None = None, keyless: Caller = OWNER) -> Link:
     """The Steward at `url` or STEWARD_URL, or else this machine's, as `key` or STEWARD_KEY, or else as `keyless`."""
     key = os.environ.get("STEWARD_KEY") if key is None else key
+    # Each kind of link is slow to load, and only one is needed.
     if url := url or os.environ.get("STEWARD_URL"):
         from steward.operations.http_link import RemoteLink
 

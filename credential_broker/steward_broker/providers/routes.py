@@ -39,7 +39,7 @@ def control_routes(state: State) -> APIRouter:
 
     @routes.post("/sources/outlook/invitation")
     def invite(request: OutlookSignIn) -> Invitation:
-        from steward_broker.providers.outlook_sign_in import SignIn
+        from steward_broker.providers.outlook_sign_in import SignIn  # msal is slow to load.
 
         with _explained("outlook"):
             signing_in[:] = [SignIn(state, request, load_profile(request.profile, "outlook"))]
@@ -56,7 +56,7 @@ def control_routes(state: State) -> APIRouter:
 
     @routes.post("/sources/slack/pin")
     def pin_slack(request: SlackSignIn) -> Pin:
-        from steward_broker.providers.slack import sign_in
+        from steward_broker.providers.slack import sign_in  # slack-sdk is slow to load.
 
         with _explained("slack"):
             return sign_in(state, request.profile, load_profile(request.profile, "slack"), request.secret)

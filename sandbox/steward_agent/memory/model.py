@@ -32,7 +32,7 @@ class Noted(BaseModel):
     about_sender: bool = False
 
 
-class Answer(BaseModel):
+class MemoryReply(BaseModel):
     claims: list[Noted]
 
 
@@ -56,7 +56,7 @@ def _contact_details(message: BatchMessage, batch: MemoryBatch) -> list[Proposed
 
 def _ask(batch: MemoryBatch, messages: list[BatchMessage]) -> list[tuple[BatchMessage, Noted]]:
     try:
-        answer = inference.complete(_INSTRUCTIONS.read_text(encoding="utf-8"), _content(batch, messages), Answer)
+        answer = inference.complete(_INSTRUCTIONS.read_text(encoding="utf-8"), _content(batch, messages), MemoryReply)
     except inference.TooLong:
         if half := len(messages) // 2:
             return _ask(batch, messages[:half]) + _ask(batch, messages[half:])

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from steward_agent.inference import TooLong, complete
 from steward_agent.triage.model_answer import Findings
-from steward_agent.triage.model_format import Answer, schema_for
+from steward_agent.triage.model_format import TriageReply, schema_for
 from steward_agent.triage.model_view import View
 from steward_agent.triage.screening import is_surely_nothing
 from steward_protocol.messages import BatchMessage
@@ -24,7 +24,7 @@ def _judge(findings: Findings, new: list[BatchMessage], *, spare: bool) -> None:
     """When it does not fit, show less context, then fewer messages, then one in pieces. No new text goes unread."""
     view = View(findings.batch, new, findings.open_items(), spare=spare)
     try:
-        findings.take(view, complete(_INSTRUCTIONS, view.text, Answer, schema_for(view)))
+        findings.take(view, complete(_INSTRUCTIONS, view.text, TriageReply, schema_for(view)))
     except TooLong:
         if not spare and View(findings.batch, new, findings.open_items(), spare=True).text != view.text:
             parts = [new]

@@ -3,7 +3,7 @@
 from datetime import date
 
 from steward_agent.link import Unanswerable
-from steward_agent.triage.model_format import Answer, Item, Sequel
+from steward_agent.triage.model_format import TriageReply, Item, Sequel
 from steward_agent.triage.model_view import View
 from steward_protocol.base import Citation
 from steward_protocol.messages import BatchMessage
@@ -43,7 +43,7 @@ class Findings:
         ]
         return [*self.batch.open_items, *raised]
 
-    def take(self, view: View, untrusted: Answer) -> None:
+    def take(self, view: View, untrusted: TriageReply) -> None:
         """An answer that points only at what is not there fails: it must not pass for a quiet day."""
         placed = [(item, view.messages[item.message]) for item in untrusted.items if item.message in view.messages]
         raising = [

@@ -57,14 +57,14 @@ class Sequel(_Shape):
     unsure: Annotated[bool | None, _OPTIONAL] = None
 
 
-class Answer(_Shape):
+class TriageReply(_Shape):
     items: list[Item]
     """A malformed one fails the answer, as it may be the one that mattered."""
     follow_ups: Annotated[list[Sequel], WrapValidator(_valid_only)] = []
 
 
 def schema_for(view: View) -> dict[str, Any]:
-    """`Answer`, narrowed to the choices that this view offers. It holds none of any message's text."""
+    """`TriageReply`, narrowed to the choices that this view offers. It holds none of any message's text."""
     new = [alias for alias, message in view.messages.items() if view.is_new(message)]
     own = [alias for alias in new if view.messages[alias].sender.is_owner]
     most_sentences = max(len(view.sentences(message)) for message in view.messages.values())

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from steward_protocol.language.sentences import sentence_spans
+from steward_protocol.language.words import shortened
 from steward_protocol.messages import BatchMessage, Party
 from steward_protocol.quotes import holds_quote
 from steward_protocol.standing import may_follow_up_elsewhere
@@ -44,7 +45,7 @@ class View:
         reachable = [each for each in batch.items_elsewhere if any(may_follow_up_elsewhere(one, each) for one in new)]
         self.elsewhere = {f"e{number}": item for number, item in enumerate(reachable, 1)}
         self._answered = _answered(batch.messages, new)
-        self.priorities = {each.id: _clip(each.text) for each in batch.priorities[:_MOST_PRIORITIES]}
+        self.priorities = {each.id: shortened(each.text, _LINE_CHARACTERS) for each in batch.priorities[:_MOST_PRIORITIES]}
         self.text = "\n".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) for line in self._lines())
 
     def is_new(self, message: BatchMessage) -> bool:
@@ -70,10 +71,10 @@ class View:
         batch = self._batch
         yield {"owner": batch.owner.name} | ({"priorities": self.priorities} if self.priorities else {})
         if batch.background and not self._spare:
-            yield {"background": [_clip(line) for line in batch.background[:_MOST_BACKGROUND]]}
+            yield {"background": [shortened(line, _LINE_CHARACTERS) for line in batch.background[:_MOST_BACKGROUND]]}
         heading = None
         for alias, message in self.messages.items():
-            if heading != (heading := (message.venue, _clip(message.subject))):
+            if heading != (heading := (message.venue, shortened(message.subject, _LINE_CHARACTERS))):
                 yield {"venue": heading[0]} | ({"subject": heading[1]} if message.subject else {})
             yield self._message_line(alias, message)
         for item in self._items:
@@ -86,7 +87,7 @@ class View:
         other = self._name(item.counterparty)
         sender, addressee = (other, "owner") if item.anchor.kind == "ask" else ("owner", other)
         quoting = [self._aliases[ref] for ref in item.quoted_by if ref in self._aliases]
-        line = {"date": f"{item.at:%a %Y-%m-%d}", "from": sender, "to": addressee, "subject": _clip(item.subject)}
+        line = {"date": f"{item.at:%a %Y-%m-%d}", "from": sender, "to": addressee, "subject": shortened(item.subject, _LINE_CHARACTERS)}
         return _filled(line | {"quoted_by": quoting})
 
     def _message_line(self, alias: str, message: BatchMessage) -> dict[str, object]:
@@ -97,7 +98,7 @@ class View:
             line["to"] = [self._name(party) for party in message.addressees[:_MOST_ADDRESSEES]]
         if message.parent in self._aliases:
             line["replies_to" if message.venue == "mail" else "thread"] = self._aliases[message.parent]
-        line |= _filled({"files": [_clip(name, 80) for name in message.attachments[:_MOST_FILES]]})
+        line |= _filled({"files": [shortened(name, 80) for name in message.attachments[:_MOST_FILES]]})
         text = " ".join(f"[{number}] {each}" for number, each in enumerate(self.sentences(message), 1))
         if not self.is_new(message):
             return line | _filled({"text": text})
@@ -107,12 +108,12 @@ class View:
 
     def _name(self, party: Party) -> str:
         """The alias leads, so that a sender who calls themself "owner" is still someone else."""
-        return "owner" if party.is_owner else f"{self._party_aliases[party.id]} {_clip(party.name or party.id, 60)}"
+        return "owner" if party.is_owner else f"{self._party_aliases[party.id]} {shortened(party.name or party.id, 60)}"
 
 
 def _item_line(raised_by: str, item: OpenItem | ItemElsewhere) -> dict[str, object]:
     kind = "promise" if item.anchor.kind == "promise" else "request"
-    said = _clip(item.quote, _SENTENCE_CHARACTERS)
+    said = shortened(item.quote, _SENTENCE_CHARACTERS)
     return _filled(
         {"open": kind, "raised_by": raised_by, "title": item.title, "said": said, "due": str(item.due or "")}
     )
@@ -176,8 +177,4 @@ def _earlier_mail(text: str, most: int) -> str:
     """Its sentences have no numbers, as they are not the sender's to be quoted for."""
     author, _, body = text.partition("\n\n") if text.startswith("From: ") else ("", "", text)
     said = " ".join(_abridged(body, most))
-    return f"({_clip(author, 80)}) {said}" if author else said
-
-
-def _clip(text: str, most: int = _LINE_CHARACTERS) -> str:
-    return " ".join(text.split())[:most]
+    return f"({shortened(author, 80)}) {said}" if author else said

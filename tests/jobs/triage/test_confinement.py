@@ -1,6 +1,6 @@
 import pytest
 
-from tests.judging import open_desk, raise_item
+from tests.judging import triage_leases, raise_item
 from tests.world import store
 
 
@@ -10,5 +10,5 @@ from tests.world import store
 def test_an_item_of_another_conversation_is_shown_only_beside_its_own_partys_message(home, sent, shown):
     raise_item(home, "Please send the marzipan inventory. The gate code is 4471.", conversation="first")
     store(home, "Any news of the inventory?", conversation="second", hours_ago=0.5, **sent)
-    batch = str(open_desk(home).lease())
+    batch = str(triage_leases(home).lease())
     assert "Any news" in batch and ("marzipan" in batch) == shown

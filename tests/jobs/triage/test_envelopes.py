@@ -12,7 +12,7 @@ from steward.ledger.linking import add_priority
 from steward.ledger.listing import get_item, list_items
 from steward.ledger.transitions import Change
 from steward.store import audit
-from tests.judging import envelope, follow_up, judge, open_desk, proposal, raise_item, raised, reply
+from tests.judging import envelope, follow_up, judge, triage_leases, proposal, raise_item, raised, reply
 from tests.world import ME, store
 
 BEN, EVE = "ben@firm.example", "eve@evil.example"
@@ -40,9 +40,9 @@ def ledger(home):
 def test_one_broken_rule_refuses_the_whole_envelope_and_audit_says_why(home, steward, fields, reason):
     good, bad = (store(home, "Please send it.", conversation="t") for _ in range(2))
     before = ledger(home)
-    desk = open_desk(home)
+    leases = triage_leases(home)
     verdicts = [{"ref": good.ref, "raises": [raised(good)]}, {"ref": bad.ref, "raises": [raised(bad, **fields)]}]
-    assert desk.answer(desk.lease().id, envelope({"verdicts": verdicts})) == reason
+    assert leases.answer(leases.lease().id, envelope({"verdicts": verdicts})) == reason
     assert ledger(home) == before
     assert f"reason={reason}" in steward("audit").output
 
@@ -85,11 +85,11 @@ def test_an_answer_imported_before_its_question_still_closes_it(home):
 
 def test_a_message_forgotten_while_its_batch_is_out_raises_nothing(home):
     message = store(home, "Please send it.")
-    desk = open_desk(home)
-    lease = desk.lease()
+    leases = triage_leases(home)
+    lease = leases.lease()
     with home.transaction():
         intake.erase(home, [message.id], "forgotten")
-    desk.answer(lease.id, envelope({"verdicts": [{"ref": message.ref, "raises": [raised(message)]}]}))
+    leases.answer(lease.id, envelope({"verdicts": [{"ref": message.ref, "raises": [raised(message)]}]}))
     assert list_items(home, everything=True) == []
 
 
@@ -170,8 +170,8 @@ def test_a_judge_that_answers_anything_breaks_no_rule(home):
     before, reasons = ledger(home), set()
 
     def check_rules(body):
-        desk = open_desk(home)
-        reasons.add(reason := desk.answer(desk.lease().id, body))
+        leases = triage_leases(home)
+        reasons.add(reason := leases.answer(leases.lease().id, body))
         if reason:
             assert ledger(home) == before
             assert audit.events(home, limit=1)[0].details["reason"] == reason

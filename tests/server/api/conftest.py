@@ -8,7 +8,7 @@ from tests.world import ME, store
 
 
 @pytest.fixture
-def desk(home):
+def filled_home(home):
     """Three items, a priority, a person, and a project page with one claim."""
     store(home, "Thanks for the update.", sender=ME, to=["ben@firm.example"], hours_ago=30)
     raise_item(home, "Please send the Harbour budget.", ref="mail:a/b?c#d@firm.example", subject="Harbour budget")

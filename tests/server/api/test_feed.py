@@ -39,7 +39,7 @@ def held(home):
     return {name: row for name, row in rows.items() if row.get("state") not in ("deleted", "forgotten")}
 
 
-def test_a_pull_gives_only_what_changed_and_an_idle_one_writes_nothing(api, desk, home):
+def test_a_pull_gives_only_what_changed_and_an_idle_one_writes_nothing(api, filled_home, home):
     puller = Puller(api)
     puller.catch_up()
     assert puller.copy == held(home)
@@ -98,7 +98,7 @@ def test_a_page_of_long_messages_is_cut_short(api, home, monkeypatch):
     assert [each["row"]["text"] for each in api.get(first.links["next"]["url"]).json()["changes"]] == ["Short."]
 
 
-def test_a_restored_home_takes_only_cursors_from_before_its_export(api, desk, home, tmp_path):
+def test_a_restored_home_takes_only_cursors_from_before_its_export(api, filled_home, home, tmp_path):
     puller = Puller(api)
     puller.catch_up()
     early = puller.cursor

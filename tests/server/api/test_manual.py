@@ -8,7 +8,7 @@ from tests.world import need, store
 MANUAL = Path(__file__).parents[3] / "docs/api.md"
 
 
-def test_every_curl_example_in_the_manual_works(api, desk, home, tmp_path):
+def test_every_curl_example_in_the_manual_works(api, filled_home, home, tmp_path):
     need(shutil.which("curl"), "curl is not installed")
     store(home, "The figures are attached.", ref="mail:budget@firm.example")
     (home.path / "preferences.md").write_text("- lower in #random\n")

@@ -12,7 +12,7 @@ from tests.calendars import event, import_calendar
 from tests.local_api import fault
 
 REF = "mail:a/b?c#d@firm.example"
-pytestmark = pytest.mark.usefixtures("desk")
+pytestmark = pytest.mark.usefixtures("filled_home")
 
 
 def test_each_read_gives_the_json_of_its_command(api, steward, home):

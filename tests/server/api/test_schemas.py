@@ -15,7 +15,7 @@ from schemathesis.specs.openapi import checks
 from steward.boundary.broker import running_broker
 from steward.boundary.proposals.api import internal_api
 from steward.server.service.server import serving
-from tests.judging import open_desk
+from tests.judging import triage_leases
 from tests.world import store
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))
@@ -61,7 +61,7 @@ def point_at_real_things(case):
                 values.update({name: REAL[name] for name in values.keys() & REAL.keys()})
 
 
-@pytest.mark.usefixtures("desk")
+@pytest.mark.usefixtures("filled_home")
 def test_the_local_api_holds_to_its_schema(api, home):
     document, key = api.get("/v1/openapi.json").json(), {"Authorization": api.headers["Authorization"]}
     with running_broker(home):
@@ -74,15 +74,15 @@ def test_the_local_api_holds_to_its_schema(api, home):
 def test_the_internal_api_gives_no_server_error(home):
     for _ in range(8 * EXAMPLES):
         store(home, "Please send the figures.")
-    desk = open_desk(home)
-    app = internal_api(desk)
+    leases = triage_leases(home)
+    app = internal_api(leases)
 
     def with_a_batch_to_answer(case):
-        desk.release_all("agent_stopped")
-        desk.begin_run(60)
-        desk.outcome.outage = None
+        leases.release_all("agent_stopped")
+        leases.begin_run(60)
+        leases.outcome.outage = None
         if case.path_parameters and len(repr(case.body)) % 4:
-            case.path_parameters["lease_id"] = desk.lease().id
+            case.path_parameters["lease_id"] = leases.lease().id
 
     with serving(app, 0) as port:
         seen = fuzz(app.openapi(), f"http://127.0.0.1:{port}", {}, 4 * EXAMPLES, with_a_batch_to_answer)

@@ -12,7 +12,7 @@ from tests.local_api import fault
 WITHOUT_A_KEY = {"/openapi.json", "/v1/openapi.json", "/", "/web"}  # The web page has a sign-in of its own.
 READS_BY_POST = {"/v1/ask", "/v1/verify", "/v1/obligations/{id}/draft"}
 WALLED_READS = {"/v1/search", "/v1/messages/{ref}"}
-pytestmark = pytest.mark.usefixtures("desk")
+pytestmark = pytest.mark.usefixtures("filled_home")
 
 
 def data_routes(api):

@@ -3,7 +3,7 @@ import pytest
 from steward.ledger.listing import get_item
 from tests.judging import raise_item
 
-pytestmark = pytest.mark.usefixtures("desk")
+pytestmark = pytest.mark.usefixtures("filled_home")
 
 
 def test_a_client_undoes_exactly_its_own_action_once(api, home):

@@ -1,6 +1,6 @@
 """Settings, from `config.toml` in the home and from `STEWARD_*` variables, which win."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 
@@ -33,7 +33,8 @@ class Settings:
     review_hours: int = _between(6, 1, 168)
     nightly_hour: int = _between(3, 0, 23)
 
-    # Later settings go last, because the positions of those above are released.
+    # The positions of the settings above are released. New ones go anywhere below, and are passed by keyword.
+    _: KW_ONLY
     overdue_days: int = _between(14, 1, 36_500)
     outlook_skip_folders: str = ""
     watchable_folders: str = ""

@@ -57,7 +57,7 @@ def broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpo
     if agent in ("builtin", "extractor"):
         yield {}
         return
-    from steward.boundary.policy import broker_endpoint
+    from steward.boundary.policy import broker_endpoint  # Slow to load, and the agents above need no broker.
 
     with broker_endpoint(home, agent, runtime) as endpoint:
         yield {"broker": endpoint}

@@ -58,7 +58,7 @@ def _clear(home: Home) -> int:
     is_new = before is None or notice.warned_at != before.warned_at
     if before and not (due or is_new) and notice.spans == before.spans and abs(notice.seen_at - before.seen_at) < DAY:
         return 0
-    from steward.evidence import intake
+    from steward.evidence import intake  # Slow to load, and `today` uses this module.
 
     with home.transaction() as db:
         # Asked again under the write lock: the owner may just have reopened an item.
