@@ -89,7 +89,8 @@ import json
 from steward.store.home import Home
 from tests.judging import triage_leases
 leases = triage_leases(Home.open())
-leases.answer(leases.lease().id, json.dumps({"version": 1, "proposal": {"walrus": 1}, "timing": {"start": 1, "end": 2}}))
+lease = leases.lease()
+leases.answer(lease.id, json.dumps({"version": 1, "proposal": {"walrus": 1}, "timing": {"start": 1, "end": 2}}))
 """
     variables = {"OTEL_TRACES_EXPORTER": "console", "OTEL_METRICS_EXPORTER": "console"}
     done = subprocess.run([sys.executable, "-c", program], env=os.environ | variables, capture_output=True, text=True)

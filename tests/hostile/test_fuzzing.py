@@ -16,7 +16,7 @@ from steward_broker.decision import decide
 from steward_protocol.triage import TriageBatch
 from tests.broker.test_decision import GRAPH, HOST
 from tests.evidence.files import bring, export, mail, mbox, post, stored
-from tests.judging import follow_up, triage_leases, proposal, raised
+from tests.judging import follow_up, proposal, raised, triage_leases
 from tests.memory.office import WHARF, builtin_judge, judged_by, open_office, say, text_of
 from tests.world import store
 
@@ -103,6 +103,7 @@ def test_an_envelope_is_applied_within_the_rules_or_changes_nothing(home, data):
         store(home, "It is sent.", ref="mail:stranger", conversation="one", sender="sam@elsewhere.example")
         store(home, "Please send the plan.", ref="mail:other", hours_ago=9)
         lease = (leases := triage_leases(home)).lease()
+        assert len(lease.batch['messages']) == 3, [m['ref'] for m in lease.batch['messages']]
         item = raised(asked, due="2027-03-12", priority=None, counterparty=None)
         good = proposal(TriageBatch.model_validate(lease.batch), {asked.ref: item}, [follow_up("close", asked, later)])
         others = [

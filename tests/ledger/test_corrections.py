@@ -5,7 +5,7 @@ import pytest
 from steward.evidence import intake
 from steward.ledger.listing import get_item, list_items
 from steward.store import audit
-from tests.judging import envelope, follow_up, judge, triage_leases, proposal, raise_item, raised, reply
+from tests.judging import envelope, follow_up, judge, proposal, raise_item, raised, reply, triage_leases
 from tests.world import ME, store
 
 

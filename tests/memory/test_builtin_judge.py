@@ -77,6 +77,11 @@ def claims_in(text, subject="Atlas", **fields):
         ("We now have 40 registered delegates.", "amount", "registered delegates", "40"),
         ("Bottling for your order is on hold.", "blocker", "Bottling", "on hold"),
         ("Cara will handle publicity.", "role", "publicity", "Cara"),
+        ("On leave from 12 April.", "date", "time off in April", "2027-04-12"),
+        ("As you know, I will be out of the office on 12 April.", "date", "time off in April", "2027-04-12"),
+        ("Oakline completed the drainage survey.", "status", "drainage survey", "completed"),
+        ("The council is scheduled to meet on 12 April.", "date", "council meeting", "2027-04-12"),
+        ("The shipment is expected on 12 April.", "date", "shipment", "2027-04-12"),
         ("I'll be away from 12 April.", "date", "time off in April", "2027-04-12"),
     ],
 )
@@ -121,6 +126,19 @@ def test_a_lasting_statement_is_quoted(text, kind, topic, value):
         "The steering meeting is scheduled for 11 March.",
         "The committee is authorised to hire advisers.",
         "They will be hosting the long planned review on 12 April.",
+        "While you are out of the office on 12 April, Cara can sign.",
+        "I hear that Dr Lund will be out of the office from 12 April.",
+        "Cara's days off start on 12 April.",
+        "Here is the list of approved vendors.",
+        "Good weather is nothing to take for granted.",
+        "The boiler upgrade was completed in 2019.",
+        "The landlord argues that the rent increase was approved.",
+        "The water pressure must be raised to 40 bar.",
+        "The side letter has been filed with the",
+        "With the storm expected on 12 April, stay in touch.",
+        "The design team is confirmed for the late sitting on 12 April.",
+        "We agreed to move the meeting to 3:30 today.",
+        "10:30 pm has been rescheduled for 12 April.",
         "Start date: 3 May\nEnd date: 9 June\nLimit: $90,000",
     ],
 )
@@ -172,6 +190,18 @@ def test_a_long_mail_to_everyone_leaves_nothing_unless_its_subject_is_a_project(
 )
 def test_a_signature_gives_the_senders_own_details(signature, details):
     assert {each.topic: each.value for each in claims_in(f"See you there.\n\n{signature}")} == details
+
+
+@pytest.mark.parametrize("mark", ["LEEDS (Reuters) - Trade is brisk.", '"We are on course," a spokesman said.'])
+def test_a_pasted_article_leaves_nothing(mark):
+    text = "The Atlas tender closes on 14 April. " + "Analysts follow the sector. " * 40
+    assert len(claims_in(text)) == 1
+    assert claims_in(f"{mark} {text}") == []
+
+
+def test_a_second_verb_is_no_part_of_the_topic():
+    (claim,) = claims_in("The board read and adopted Oakline's tariff to be effective 1 May.")
+    assert claim.topic == "Oakline tariff"
 
 
 def test_bulk_mail_leaves_nothing():

@@ -64,6 +64,18 @@ def test_an_ordinary_word_in_title_case_is_no_project(office):
     assert titles(office) == {"Kestrel"}
 
 
+def test_a_place_or_an_abbreviation_is_no_project_or_priority_until_the_owner_says_so(office):
+    for number, sender in enumerate([BEN, CARA, ME] * 2):
+        text = "We spoke in Lisbon about Kestrel, with the Dept and with Oakline, Ltd too."
+        store(office, text, sender=sender, subject=f"Lisbon, Dept, Kestrel, Ltd {number}")
+    job.run(office)
+    assert titles(office) == {"Kestrel"}
+    assert "Lisbon" not in suggest_priorities(office)
+    linking.add_priority(office, "Open Lisbon with the Dept")
+    job.run(office)
+    assert titles(office) == {"Kestrel", "Lisbon"}
+
+
 def test_the_owners_own_name_is_never_suggested_as_a_priority(home):
     for days in (1, 2, 3):
         text = "Here are the notes on Linden Quay, from Ada Byrne."

@@ -59,6 +59,14 @@ def test_a_project_gives_what_stands_and_not_what_was_replaced_dropped_or_said_b
     assert not any(words in str(summary) for words in ("2 April", "$48,000", "gold"))
 
 
+def test_a_persons_sentences_name_their_threads_and_leave_out_plans_that_have_passed(office):  # noqa: F811
+    store(office, "The landlord wants a ten year lease at a higher rent.", sender=CARA, subject="RE: Annex")
+    store(office, "I will tour the northern depots on 2 March.", sender=CARA, subject="Travel", hours_ago=24 * 14)
+    stands = told(about(office, CARA))["Where it stands"]
+    assert "Annex: “The landlord wants a ten year lease at a higher rent.”" in stands
+    assert "depots" not in stands
+
+
 def test_a_person_has_their_details_and_what_is_open_both_ways(office):  # noqa: F811
     say(office, "The crane arrives at the yard early next month.", rest="Ben Ito\nSite Engineer\nTel: 555-010-2000")
     corrections.add(office, "Send the plans", person=BEN)

@@ -6,6 +6,7 @@ from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from steward.evidence.message import Message
+from steward.evidence.places import is_a_place
 from steward_protocol.language.words import STOP_WORDS, folded, folded_words, word_set
 
 _MOST_READ = 6000
@@ -25,6 +26,7 @@ _OFFICE_WORDS = word_set("""
     lead leads legal linkedin lunch management manager marketing meeting memes microsoft misc music news off office
     offtopic operations ops outlook owner people pets plan product questions random report review sales security
     slack social staff standup status summary support team teams test testing topic watercooler welcome zoom
+    co corp gmbh inc llc llp ltd plc dept mgmt mtg qtr quarter
     north south east west central africa america americas asia europe""")
 # The last words of the names of documents, departments, companies and posts.
 _ENDINGS_OF_OTHER_NAMES = word_set("""
@@ -80,8 +82,8 @@ def proper_names(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def names_something_else(name: str) -> bool:
-    """Such as "Weekly Sales Report" or "Customer Services", which recur as a project's name does."""
-    return folded_words(name)[-1] in _ENDINGS_OF_OTHER_NAMES
+    """Such as "Weekly Sales Report" or "London", which recur as a project's name does."""
+    return folded_words(name)[-1] in _ENDINGS_OF_OTHER_NAMES or is_a_place(name)
 
 
 def name_in_priority(priority: str, people: Collection[str]) -> str:

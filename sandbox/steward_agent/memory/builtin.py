@@ -30,17 +30,24 @@ _SHORT_SENTENCE = 120
 _CIRCULAR = 800
 """A mail to many that is longer than this is an announcement or a newsletter."""
 _A_TEAM = 15
-_FOR_TODAY = re.compile(r"\bfor (?:today|tonight|tomorrow)\b", re.IGNORECASE)
+_PRESS = re.compile(
+    r"\((?:Reuters|AP|AFP|UPI|Bloomberg|Dow Jones)\)|(?i:PR ?Newswire|Business Wire|for immediate release)"
+    r"|,[\"”] (?:said \w+|(?:\w+ ){1,3}said)\b"
+)
+_FOR_TODAY = re.compile(r"\b(?:for|(?:to|until) \S+(?: [ap]\.?m\.?)?) (?:today|tonight|tomorrow)\b", re.IGNORECASE)
+_IN_A_YEAR = re.compile(r"\bin (?:(?:early|late|[A-Z][a-z]+(?: of)?) )?((?:19|20)\d\d)\b")
+_CUT_OFF = re.compile(r" (?:the|an?|of|and|or|our|their)$")
 _FIELD = re.compile(r"^[ \t]*\w[\w /&#().-]{0,40}:[ \t]*\S", re.MULTILINE)
 _FIELDS_OF_A_FORM = 3
 _CLAUSE_BREAK = re.compile(
     r" [-–—] |—|; | since |, (?:but|so|and|because|though|which) |, (?=[\w-]+(?: [\w-]+){0,3}(?:['’]s| is| are) )"
 )
-# Questions, requests, conditions, guesses and hopes state nothing.
+# Questions, requests, conditions, guesses, hopes and one side's arguments state nothing.
 _UNCERTAIN = re.compile(
     r"\b(?:if|unless|whether|maybe|might|could|would|should|perhaps|probably|possibly|hop(?:e|ing|efully)|assuming"
     r"|in case|i think|i thought|i believe|not sure|suppose|propos(?:e|ing)|suggest|rumou?r|let me know|please"
-    r"|make sure|can you|what about|as soon as|once|apparently|looks like|seems?|say we|assume[ds]?|for example)\b|\?",
+    r"|make sure|can you|what about|as soon as|once|apparently|looks like|seems?|say we|assume[ds]?|for example"
+    r"|pls|plz|must|argu(?:es|ed)|contends?|alleg(?:es|ed|edly)|claim(?:s|ed) that|reportedly)\b|\?",
     re.IGNORECASE,
 )
 _REVISES = re.compile(
@@ -90,7 +97,7 @@ def _claims(message: BatchMessage, batch: MemoryBatch, projects: _Projects, peop
     if message.bulk or (message.automatic and message.venue == "mail"):
         return []
     proposed = list(_about_sender(message, batch))
-    if not _is_a_circular(message) or projects.named_in(message.subject):
+    if not _is_press(message) and (not _is_a_circular(message) or projects.named_in(message.subject)):
         proposed += [*_about_work(message, projects, people), *_terms(message)]
     found: dict[tuple[str, str], ProposedClaim] = {}
     for claim in proposed:
@@ -108,6 +115,11 @@ def _is_a_circular(message: BatchMessage) -> bool:
     return is_to_many and len(message.text) > _CIRCULAR and not 1 < message.recipients <= _A_TEAM
 
 
+def _is_press(message: BatchMessage) -> bool:
+    """A pasted article tells of other people's affairs, even when it names a project."""
+    return len(message.text) > _CIRCULAR and bool(_PRESS.search(message.text))
+
+
 def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) -> Iterator[ProposedClaim]:
     subject = re.sub(r"(?i)^(?:(?:re|fwd?): *)+", "", message.subject) if message.venue == "mail" else ""
     heading = heading_of(projects.blanked(subject), people)
@@ -118,6 +130,8 @@ def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) ->
         if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or (is_a_form and _FIELD.match(sentence)):
             continue
         sentence = " ".join(sentence.split())
+        if _CUT_OFF.search(sentence):
+            continue
         for text in _CLAUSE_BREAK.split(sentence):
             if _UNCERTAIN.search(text):
                 if re.match(r"(?i)(?:if|unless|assuming|once|suppose|let me know)\b", text):
@@ -144,7 +158,8 @@ def _readings(clause: Clause) -> Iterator[Reading]:
     state, dated = read_role(clause) or read_state(clause), read_date(clause)
     if state and dated and state.kind != "blocker":
         state, dated = (None, dated) if moves_a_date(clause) else (state, None)
-    if state and is_generic(state.topic) and _FOR_TODAY.search(clause.text):
+    is_history = any(int(year) < clause.at.year - 1 for year in _IN_A_YEAR.findall(clause.text))
+    if state and (is_history or (is_generic(state.topic) and _FOR_TODAY.search(clause.text))):
         state = None
     amount = read_amount(clause)
     # A decision to change an amount is told by the new amount.

@@ -11,7 +11,8 @@ from steward_protocol.memory import MAX_TOPIC
 
 _MOST_WORDS_BETWEEN = 4
 _SCHEDULES = phrases(
-    r"(?:re)?scheduled|booked|planned|set for|slated|pencill?ed|due|expected|target(?:ed|ing)|down for"
+    r"(?:re)?scheduled|booked|planned|set for|slated|pencill?ed|due"
+    r"|(?:(?<=is )|(?<=are )|(?<=now ))expected|target(?:ed|ing)|down for"
     r"|confirmed(?= for| \w+ for)|(?<=will be )(?:delivered|published|released|held|ready"
     r"|filed|submitted|signed|completed)"
     r"|(?:(?<=to )|(?<=ll ))(?:move|push|postpone|delay|reschedule|bring forward)"
@@ -34,6 +35,9 @@ _AWAY = phrases(
     r"(?:i'm|i am|i'll be|i will be) (?:away|out|off|on (?:leave|holiday|vacation))|time off|days off"
     r"|out of (?:the )?office|(?:taking|on) leave"
 )
+_NOT_THE_WRITER = re.compile(r"\b(?:you|your|he|his|she|her|they|their|who|is|are)\b|\w['’]s |\w will ", re.IGNORECASE)
+_THE_WRITER = re.compile(r"\b(?:I|my)\b(?: will)?", re.IGNORECASE)
+_A_BODY = phrases(r"(?:group|team|committee|board|commission|council|department)$")
 
 
 def read_date(clause: Clause) -> Reading | None:
@@ -59,11 +63,17 @@ def moves_a_date(clause: Clause) -> bool:
 
 def read_absence(clause: Clause) -> Reading | None:
     """When the writer will be away."""
-    if _AWAY.search(clause.text):
+    away = _AWAY.search(clause.text)
+    if away and _is_of_the_writer(clause.text[: away.end()]):
         for mention in find_dates(clause.text, clause.at):
             if any(map(str.isdigit, mention.text)) and not mention.ambiguous and mention.first > clause.at.date():
                 return Reading("date", f"time off in {mention.first:%B}", mention.first.isoformat(), planned=True)
     return None
+
+
+def _is_of_the_writer(opening: str) -> bool:
+    """Nobody else is named after the last "I". "On leave from 3 May", with no subject, is the writer too."""
+    return not _NOT_THE_WRITER.search(_THE_WRITER.split(opening)[-1])
 
 
 def _what_is_dated(clause: Clause, before: str, after: str) -> str:
@@ -84,6 +94,11 @@ def _what_is_dated(clause: Clause, before: str, after: str) -> str:
     topic, end = about(clause, subject), cue.groupdict().get("end")
     if THE_PROJECT.fullmatch(subject):
         topic = "launch" if re.match(r"launch|ship|goes live|went live", cue[0], re.IGNORECASE) else WHOLE_PROJECT
+    # People have no date. Their meeting has.
+    if topic and between.startswith(" to meet "):
+        return f"{topic} meeting"
+    if _A_BODY.search(topic):
+        return ""
     return f"{topic} {end}" if topic and end else topic
 
 

@@ -5,7 +5,7 @@ import re
 from steward_agent.memory.amounts import MONEY
 from steward_agent.memory.clause import COPULA, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, phrases
 from steward_agent.memory.topics import identifiers, object_of, subject_of
-from steward_protocol.language.words import STOP_WORDS
+from steward_protocol.language.words import STOP_WORDS, word_set
 from steward_protocol.memory import MAX_TOPIC, ClaimKind
 
 _DECIDED = phrases(
@@ -52,7 +52,10 @@ _WE_COMPLETED = re.compile(
 _NOT_YET = phrases(
     r"who|which|as|not|never|\w+n't|no|be|get|gets|getting|to|once|when|until|before|after|need|needs|almost|nearly"
 )
+# In "a list of approved vendors" and "take it for granted", nothing happens.
+_DESCRIBES = re.compile(r"\b(?:of|for|with|in|on|by|from|an?|the|our|your|their|any) \Z", re.IGNORECASE)
 _ITS_OBJECT = re.compile(r"(?: on)?(?= (?:the|our|a) )| on\b", re.IGNORECASE)
+_TAKE_AN_OBJECT = word_set("completed closed resolved resumed shipped launched deployed granted")
 _TAKES_CHARGE = (
     r"(?: is|['’]s| will be)(?: now)? (?:leading|managing|owning|heading(?= up| the| _)|covering|taking over"
     r"|responsible for|in charge of"
@@ -111,6 +114,8 @@ def _object(clause: Clause, after: str) -> str:
 
 def _what_changed(clause: Clause, kind: ClaimKind, cue: re.Match[str]) -> str:
     before, after = clause.text[: cue.start()], clause.text[cue.end() :]
+    if _DESCRIBES.search(before):
+        return ""
     if numbered := identifiers(before):
         return numbered
     if THE_PROJECT.fullmatch(re.sub(r"(?i)^.*\b(?:put|putting|keep|keeping) ", "", before)):
@@ -119,6 +124,10 @@ def _what_changed(clause: Clause, kind: ClaimKind, cue: re.Match[str]) -> str:
     if kind == "decision" and (active := _ITS_OBJECT.match(after)) and not COPULA.search(before):
         decided = _object(clause, after[active.end() :])
         return decided if " " in decided or identifiers(decided) else ""
+    # In "Oakline completed the survey", it is the survey that is complete.
+    if kind == "status" and cue[0].lower() in _TAKE_AN_OBJECT and re.match(r" (?:the|our|an?) ", after):
+        done = _object(clause, after)
+        return done if " " in done else ""
     if kind == "decision" and before.strip().lower() in clause.people:
         return identifiers(after)
     topic = subject_of(before, clause.people)

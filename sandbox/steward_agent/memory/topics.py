@@ -23,7 +23,7 @@ _PADDING = word_set("""
     actually afternoon already back confirming confirmed currently down finally fyi heads-up however latest morning new
     next officially sadly sorry today tomorrow tonight unfortunately update yesterday week alright well oh ah nah yep
     otherwise since like rather instead separately meanwhile anyway apparently basically luckily thankfully happily
-    monday tuesday wednesday thursday friday saturday sunday read reminder important urgent per""")
+    monday tuesday wednesday thursday friday saturday sunday read reminder important urgent per pm noon""")
 _VAGUE = word_set("""
     one ones thing things everything nothing everyone nobody both rest stuff time price cost total date
     response reply answer email mail message note call
@@ -37,8 +37,8 @@ _QUANTIFIERS = word_set("""
 _GENERIC = word_set("""
     meeting meetings mtg session conference event class interview presentation deal deals transaction transactions
     agreement agreements contract contracts amendment problem issue issues change changes request document documents
-    attachment file files form letter report memo draft version filing amount payment funds invoice order bid
-    final revised updated telephonic weekly monthly annual""")
+    attachment file files extension terms form letter report memo draft version filing amount payment funds invoice
+    order bid final revised updated telephonic weekly monthly annual""")
 _NOT_ADVERBS = word_set("daily hourly quarterly yearly supply assembly family rally italy monopoly anomaly tally")
 _ARTICLES = word_set("the a our your their")
 _PRONOUNS = word_set("i we you he she it they that this there who which what")
@@ -88,6 +88,9 @@ def subject_of(before: str, people: Collection[str]) -> str:
     # In "they will be hosting the review", the words after "be" are no subject.
     if 0 < start < len(tokens) and _base(tokens[start - 1]) in _VERBS and tokens[start].endswith(("ing", "ed")):
         return ""
+    # In "they read and signed the lease", the word after "and" is a second verb.
+    if 1 < start < len(tokens) and tokens[start - 1] == "and" and tokens[start].endswith("ed"):
+        start += 1
     if whose := _OF_WHAT.fullmatch(" ".join(tokens[start:])):
         return f"{object_of(whose['thing'], people)} {whose['aspect'].lower()}".strip()[-MAX_TOPIC:]
     # In "the lab confirms the sample passed", an article after a plain word starts the real subject.

@@ -3,7 +3,7 @@
 from datetime import date
 
 from steward_agent.link import Unanswerable
-from steward_agent.triage.model_format import TriageReply, Item, Sequel
+from steward_agent.triage.model_format import Item, Sequel, TriageReply
 from steward_agent.triage.model_view import View
 from steward_protocol.base import Citation
 from steward_protocol.messages import BatchMessage

@@ -45,7 +45,9 @@ class View:
         reachable = [each for each in batch.items_elsewhere if any(may_follow_up_elsewhere(one, each) for one in new)]
         self.elsewhere = {f"e{number}": item for number, item in enumerate(reachable, 1)}
         self._answered = _answered(batch.messages, new)
-        self.priorities = {each.id: shortened(each.text, _LINE_CHARACTERS) for each in batch.priorities[:_MOST_PRIORITIES]}
+        self.priorities = {
+            each.id: shortened(each.text, _LINE_CHARACTERS) for each in batch.priorities[:_MOST_PRIORITIES]
+        }
         self.text = "\n".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) for line in self._lines())
 
     def is_new(self, message: BatchMessage) -> bool:
@@ -87,7 +89,12 @@ class View:
         other = self._name(item.counterparty)
         sender, addressee = (other, "owner") if item.anchor.kind == "ask" else ("owner", other)
         quoting = [self._aliases[ref] for ref in item.quoted_by if ref in self._aliases]
-        line = {"date": f"{item.at:%a %Y-%m-%d}", "from": sender, "to": addressee, "subject": shortened(item.subject, _LINE_CHARACTERS)}
+        line = {
+            "date": f"{item.at:%a %Y-%m-%d}",
+            "from": sender,
+            "to": addressee,
+            "subject": shortened(item.subject, _LINE_CHARACTERS),
+        }
         return _filled(line | {"quoted_by": quoting})
 
     def _message_line(self, alias: str, message: BatchMessage) -> dict[str, object]:

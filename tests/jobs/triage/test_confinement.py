@@ -1,6 +1,6 @@
 import pytest
 
-from tests.judging import triage_leases, raise_item
+from tests.judging import raise_item, triage_leases
 from tests.world import store
 
 

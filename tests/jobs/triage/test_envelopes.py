@@ -12,7 +12,7 @@ from steward.ledger.linking import add_priority
 from steward.ledger.listing import get_item, list_items
 from steward.ledger.transitions import Change
 from steward.store import audit
-from tests.judging import envelope, follow_up, judge, triage_leases, proposal, raise_item, raised, reply
+from tests.judging import envelope, follow_up, judge, proposal, raise_item, raised, reply, triage_leases
 from tests.world import ME, store
 
 BEN, EVE = "ben@firm.example", "eve@evil.example"

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from steward.base.clock import DAY
 from steward.evidence.names import display_name
+from steward.evidence.places import is_a_place
 from steward.evidence.threads import without_prefixes
 from steward.store.home import Home
 from steward_protocol.language.words import folded, words
@@ -58,8 +59,9 @@ def suggest_priorities(home: Home, limit: int = 3) -> list[str]:
 
 
 def _is_a_matter(name: str, headings: list[str]) -> bool:
-    is_initials = " " not in name and name.isupper()
-    return not is_initials and sum(f" {folded(name)} " in f" {each} " for each in headings) >= _LEAST_OCCASIONS
+    if is_a_place(name) or (" " not in name and name.isupper()):
+        return False
+    return sum(f" {folded(name)} " in f" {each} " for each in headings) >= _LEAST_OCCASIONS
 
 
 def _words(text: str) -> set[str]:

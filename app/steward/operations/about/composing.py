@@ -10,6 +10,7 @@ from steward.boundary.proposals.routing import load_routing
 from steward.evidence.calendar.meetings import Meeting
 from steward.evidence.message import StoredMessage
 from steward.evidence.parties import best_name
+from steward.evidence.threads import without_prefixes
 from steward.memory import claims
 from steward.memory.ageing import is_upcoming
 from steward.memory.claim_text import names, topic_of
@@ -106,10 +107,10 @@ class _Lines:
             ("next", sorted(coming, key=lambda each: each.day or date.max)),
             ("open", self._unanswered(rest)),
         ):
-            parts[part] += [self._of_messages(f"“{each.text}”", [each.message]) for each in sentences]
+            parts[part] += [self._quoting(each.text, each.message) for each in sentences]
         if self.said and not any(parts[part] for part in ("stands", "decided", "next")):
             last = self.said[-1]
-            parts["stands"] = [self._of_messages(f"“{shortened(last.text or last.subject, 200)}”", [last])]
+            parts["stands"] = [self._quoting(shortened(last.text or last.subject, 200), last)]
         for part in ("stands", "decided"):
             parts[part].sort(key=lambda line: line.at)
         return parts
@@ -175,6 +176,13 @@ class _Lines:
         return AboutLine(
             text + remarks, (claim.ref or f"claim:{claim.id}",), by, claim.said_at, claim.trust == "stranger"
         )
+
+    def _quoting(self, text: str, message: StoredMessage) -> AboutLine:
+        """A person's or a project's sentences come from many threads, so each says which."""
+        is_one_of_many = self._subject.kind in ("person", "project") and message.venue == "mail" and message.text
+        thread = shortened(without_prefixes(message.subject), 60) if is_one_of_many else ""
+        is_telling = thread and folded(thread) != folded(self._subject.title)
+        return self._of_messages(f"{thread}: “{text}”" if is_telling else f"“{text}”", [message])
 
     def _of_messages(self, text: str, cited: list[StoredMessage]) -> AboutLine:
         writers = ("You" if each.own else best_name(self._home, each.sender, each.sender_name) for each in cited)

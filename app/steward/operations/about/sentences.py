@@ -28,6 +28,7 @@ _DECISION = re.compile(
     r"|go ahead|I approve|(?:fine|ok|okay) (?:by|with) me)\b",
     re.IGNORECASE,
 )
+_WILL = re.compile(r"\bwill\b|['’]ll\b|\b(?:scheduled|going to)\b", re.IGNORECASE)
 _DOUBT = re.compile(
     r"\b(?:if|unless|whether|might|could|would|should|maybe|once|until|when|not|never|be|get|thought|who)\b|n['’]t\b",
     re.IGNORECASE,
@@ -41,6 +42,8 @@ class Sentence:
     weight: float
     day: date | None
     """The first day that it names, if that is today or later."""
+    is_outdated: bool
+    """It looks ahead to days that have all passed."""
 
     @property
     def is_question(self) -> bool:
@@ -49,9 +52,8 @@ class Sentence:
     @property
     def is_news(self) -> bool:
         """It states something itself, and does not just ask or point at an attachment."""
-        return (
-            not self.is_question and len(stems(self.text)) >= _WORDS_OF_NEWS and not _POINTS_ELSEWHERE.search(self.text)
-        )
+        says_enough = len(stems(self.text)) >= _WORDS_OF_NEWS and not _POINTS_ELSEWHERE.search(self.text)
+        return says_enough and not (self.is_question or self.is_outdated)
 
     @property
     def is_decision(self) -> bool:
@@ -68,7 +70,10 @@ def weighed(said: Sequence[StoredMessage], spellings: Sequence[str], today: date
         telling = set(stems(text))
         weight = sum(shared[word] > 1 for word in telling) ** 0.5 + min(len(telling), 12) / 6 - min(place, 6) / 4
         weight += any(map(str.isdigit, text))
-        weighed_once.setdefault(folded(text), Sentence(text, message, weight, _coming_day(text, message, today)))
+        ahead = _days_ahead(text, message)
+        coming = next((day for day in ahead if day >= today), None)
+        is_outdated = bool(ahead) and not coming and bool(_WILL.search(text))
+        weighed_once.setdefault(folded(text), Sentence(text, message, weight, coming, is_outdated))
     return list(weighed_once.values())
 
 
@@ -86,10 +91,10 @@ def _of(message: StoredMessage, spellings: Sequence[str]) -> Iterator[str]:
             yield from [text] if is_headed or is_on_the_subject(text) else []
 
 
-def _coming_day(text: str, message: StoredMessage, today: date) -> date | None:
+def _days_ahead(text: str, message: StoredMessage) -> list[date]:
+    """The days that it names which were still to come when it was written."""
     if re.search(r"\b(?:was|were|had|did|last|ago)\b", text):
-        return None
+        return []
     days = (each for each in find_dates(text, message.at, "future") if not each.ambiguous and each.first == each.last)
     # A date that has just passed would otherwise be read as next year's.
-    ahead = (each.first for each in days if 0 < (each.first - message.at.date()).days < _DAYS_AHEAD)
-    return next((day for day in ahead if day >= today), None)
+    return [each.first for each in days if 0 < (each.first - message.at.date()).days < _DAYS_AHEAD]
