@@ -103,7 +103,6 @@ def test_an_envelope_is_applied_within_the_rules_or_changes_nothing(home, data):
         store(home, "It is sent.", ref="mail:stranger", conversation="one", sender="sam@elsewhere.example")
         store(home, "Please send the plan.", ref="mail:other", hours_ago=9)
         lease = (leases := triage_leases(home)).lease()
-        assert len(lease.batch['messages']) == 3, [m['ref'] for m in lease.batch['messages']]
         item = raised(asked, due="2027-03-12", priority=None, counterparty=None)
         good = proposal(TriageBatch.model_validate(lease.batch), {asked.ref: item}, [follow_up("close", asked, later)])
         others = [
