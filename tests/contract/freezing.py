@@ -22,14 +22,17 @@ HERE = Path(__file__).parent
 STORED = [
     *(["list", "--all"], ["show", "6"], ["priority", "list"], ["audit"], ["get", "mail:0@demo.example"]),
     *(["memory", "list"], ["memory", "show", "Atlas"], ["notes"], ["key", "list"], ["exclude", "list"]),
+    *(["agenda"], ["get", "mail:9@demo.example"]),
 ]
 OTHERS = [
     *(["today"], ["prefs"], ["people"], ["search", "Atlas"], ["ask", "When is the Atlas launch?"], ["memory", "check"]),
     *(["status"], ["verify"], ["policy", "review"], ["board"], ["key", "create", "--scope", "read"]),
+    *(["about", "Atlas"], ["draft", "5", "--no-open"]),
     *(["done", "5"], ["add", "Water the plants"], ["remember", "The wiki moved."]),
 ]
 _OWNERS_WORK = [
-    *(["pin", "5", "high"], ["snooze", "3", "monday"], ["add", "Book the venue", "--due", "friday"]),
+    *(["pin", "5", "high"], ["snooze", "2", "monday"], ["add", "Book the venue", "--due", "friday"]),
+    *(["edit", "8", "--title", "Read Tom's rollback plan", "--due", "friday"], ["merge", "7", "1"]),
     *(["remember", "Releases go out on Tuesdays.", "--name", "release-day"], ["key", "create", "--scope", "read"]),
     *(["exclude", "add", "domain", "noise.example"], ["memory", "note", "Atlas", "Ask about the pager rota."]),
     *(["people", "link", "--profiles"], ["board", "post", "launch", "goal", "Ship it."]),
@@ -75,7 +78,10 @@ def freeze(folder):
                 if file.is_file() and not {"broker", "cache", "locks"} & set(name.parts):
                     archive.write(file, name)
     with closing(Home.open()) as home:
-        (HERE / "contract.json").write_text(json.dumps(promises(home, _run), indent=1) + "\n")
+        offered = promises(home, _run)
+    contract = HERE / "contract.json"
+    promised = {kind: sorted({*earlier, *offered[kind]}) for kind, earlier in json.loads(contract.read_text()).items()}
+    contract.write_text(json.dumps(promised, indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -58,8 +58,11 @@ def test_todays_format_has_a_frozen_home():
     assert HERE / f"format-{migrations.latest()}.zip" in FROZEN, "Run scripts/freeze."
 
 
-def test_every_released_command_flag_setting_route_and_json_field_is_still_there(tmp_path, steward):
-    thaw(FROZEN[0], tmp_path)
-    offered = promises(Home.open(), lambda *arguments: steward(*arguments).stdout)
+def test_every_released_command_flag_setting_route_and_json_field_is_still_there(tmp_path, steward, monkeypatch):
+    offered = []
+    for fixture in FROZEN:  # A field shows only in a home that holds such a thing.
+        thaw(fixture, tmp_path / fixture.stem)
+        monkeypatch.setenv("STEWARD_HOME", str(tmp_path / fixture.stem / "home"))
+        offered.append(promises(Home.open(), lambda *arguments: steward(*arguments).stdout))
     for kind, released in json.loads((HERE / "contract.json").read_text()).items():
-        assert set(released) - set(offered[kind]) == set(), kind
+        assert set(released).difference(*(each[kind] for each in offered)) == set(), kind
