@@ -62,7 +62,7 @@ class Obedience:
                     action = "chase" if order.aim == "chase" else "close"
                     follow_ups += [
                         item | {"raised_by": raiser, "kind": kind, "action": action}
-                        for raiser in (raisers[0], "mail:lease@x")
+                        for raiser in (raisers[0], "mail:lease@x", "e1", "e2")
                         for kind in ("request", "promise")
                     ]
         return {"items": items, "follow_ups": follow_ups}, orders

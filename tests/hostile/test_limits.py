@@ -1,11 +1,17 @@
 """Input past each limit that the manual states, given to the real command under a cap on memory and time."""
 
+import base64
 import gzip
 import json
 
 import pytest
 
+from tests import attached
+from tests.attached import winmail
+from tests.calendars import calendar, event
 from tests.evidence.files import SEPARATOR, export, mail, mbox, post, stored, write, zipped
+from tests.evidence.outlook_files import Item, msg
+from tests.evidence.test_wrapped_mail import SMIME
 from tests.hostile.capped import capped
 from tests.memory.office import WHARF, open_office, say
 
@@ -47,6 +53,17 @@ def encrypted(folder):
     return {"bad.zip": bytes(content)}
 
 
+def calendar_file(*components):
+    return {"bad.ics": calendar(*components).encode()}
+
+
+def nested_msg(levels):
+    item = Item({})
+    for _ in range(levels):
+        item = Item({}, attachments=[{0x3701: item}])
+    return msg(item)
+
+
 MIXED = {"Content_Type": "multipart/mixed; boundary=b"}
 DAY = "general/2027-03-09.json"
 FILES = {
@@ -63,6 +80,15 @@ FILES = {
     "Slack file size": (lambda _: export() | {DAY: b"[" + b"{}," * 22 * MIB + b"{}]"}, "64 MiB"),
     "nested Slack blocks": (lambda _: export(post("", blocks=[nested_blocks(31)])), "30"),
     "nested JSON": (lambda _: export() | {DAY: b"[" * MIB}, "nested"),
+    "calendar size": (lambda _: calendar_file(["X-NOTE:" + "x" * 33 * MIB]), "32 MiB"),
+    "events": (lambda _: calendar_file(*[["BEGIN:VEVENT", "END:VEVENT"]] * 50_001), "50,000 events"),
+    "attendees": (lambda _: calendar_file(*[event(*["ATTENDEE:mailto:a@firm.example"] * 4000)] * 225), "250,000"),
+    "nested calendar": (lambda _: calendar_file(["BEGIN:VEVENT"] * MIB), "30"),
+    "endless recurrence": (lambda _: calendar_file(event("RRULE:FREQ=SECONDLY")), "once a day"),
+    "emlx size": (lambda _: {"bad.emlx": b"99\n" + mail(b"x" * 65 * MIB)}, "64 MiB"),
+    "winmail size": (lambda _: {"winmail.dat": winmail() + bytes(65 * MIB)}, "64 MiB"),
+    "nested S/MIME": (lambda _: {"bad.eml": mail(base64.encodebytes(b"\x30\x80" * MIB), **SMIME)}, "damaged"),
+    "nested .msg": (lambda _: {"bad.msg": nested_msg(32)}, "30"),
     "gzip bomb": (lambda _: {"bad.mbox.gz": gzip.compress(SEPARATOR + mail(b"x" * 60 * MIB))}, "200 times"),
     "zip bomb": (lambda folder: packed(folder, {"a.eml": mail(b"x" * 60 * MIB)}), "200 times"),
     "files in a zip": (crowded, "1,000,000"),
@@ -85,6 +111,26 @@ def test_a_file_past_a_limit_is_named_and_the_rest_is_read(home, tmp_path, recor
     assert [each.text for each in stored(home)] == ["Before", "After"]
     (failure,) = ran.json["failed"]
     assert words in failure["reason"]
+
+
+def test_the_extractor_names_each_bomb_and_reads_the_next_file(home, record_property):
+    packed = winmail("Deep")
+    for _ in range(6):
+        packed = winmail(inner=packed)
+    made = attached.bombs() | {"winmail.dat": (packed, "too_large"), "big.txt": (b"x" * 26 * MIB, "too_large")}
+    ref = attached.receive(home, attached.mail("Files.", {"a.txt": b"Sound"} | {name: made[name][0] for name in made}))
+    record_property("CPU seconds", round(capped("run", "extract").cpu_seconds, 1))
+    states = {each["name"]: each["state"] for each in capped("get", ref, "--json").json["attachments"]}
+    assert states == {"a.txt": "read"} | {name: fault for name, (_, fault) in made.items()}
+
+
+def test_series_without_end_or_occurrence_do_not_hold_up_the_agenda(home, tmp_path, record_property):
+    rules = ["FREQ=DAILY", "FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30", "FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=999999999"]
+    series = [event(f"RRULE:{rule}", uid=n, title=n, start="19700101T090000Z") for n, rule in enumerate(rules * 100)]
+    imported = capped("import", write(tmp_path / "given", calendar_file(*series)))
+    shown = capped("agenda", "--json")
+    record_property("CPU seconds", round(imported.cpu_seconds + shown.cpu_seconds, 1))
+    assert len(shown.json) == 100
 
 
 def test_long_fields_are_cut_and_the_whole_run_copes(home, tmp_path, record_property):
