@@ -145,6 +145,13 @@ def test_what_is_no_readable_mail_is_named(home, tmp_path):
         assert words in failure.reason
 
 
+def test_a_mail_attached_inside_a_pst_is_named_as_unread(home):
+    result = bring(home, {"a.pst": pst({"Inbox": [note(attachments=[{0x3705: 5, 0x3001: "Old offer"}])]})})
+    assert [each.attachments for each in stored(home)] == [("Old offer",)]
+    (failure,) = result.failed
+    assert failure.where.endswith("a.pst/Inbox, item 1") and "as a .msg" in failure.reason
+
+
 def test_a_pst_names_the_extra_that_it_needs(home, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypff", None)
     assert "[pst]" in bring(home, {"a.pst": b"!BDN"}).failed[0].reason

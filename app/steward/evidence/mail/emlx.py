@@ -17,7 +17,7 @@ def unwrap(content: bytes) -> tuple[bytes, bool]:
     rest = content[length.end() :]
     # The length no longer holds once line ends have been converted, so the list is found from the end.
     mail, opening, properties = rest.rpartition(b"<?xml")
-    if opening and b"<plist" in properties:
+    if opening and b"<plist" in properties and len(rest) != int(length[1]):
         flags = _FLAGS.search(properties)
         return mail, bool(flags and int(flags[1]) & (_DELETED | _DRAFT | _JUNK))
     if len(rest) < int(length[1]):

@@ -35,6 +35,8 @@ _TRUE_FIELD = re.compile(
     rb"\n(?:from|to|cc|subject|date|message-id|received|(?:content|mime|x)-[\w-]++):", re.IGNORECASE
 )
 _PARAMETER = re.compile(r'[;\s]([\w*-]++)\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"|([^;\s]++))')
+# Some programs do not quote a file's name that has spaces in it.
+_BARE_NAME = re.compile(r'([;\s](?:file)?name=)([^;\s"]++(?: ++(?![\w*-]++=)[^;\s"]++)++)', re.IGNORECASE)
 _SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
 _CHARSET = re.compile(rb"charset=[\"']?([\w-]++)", re.IGNORECASE)
 _MEANINGFUL_TAG = re.compile(rb"<(?:s>|strike\b|del\b|sup>\d)")
@@ -49,6 +51,7 @@ _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "
 _SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _ENCRYPTED_TEXT = "-----BEGIN PGP MESSAGE-----"
 _TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
+_NAMELESS = "unnamed file"
 _FORWARDED = "---------- Forwarded message ----------"
 
 
@@ -124,7 +127,8 @@ class Body:
             self._keep(name, kind, parameters, headers, body)
         elif disposition != "attachment" and (kind in ("text/plain", "text/html") or "/" not in kind):
             return _text(_transfer_decoded(headers, body[:_MAX_TEXT_BYTES]), kind, parameters)
-        elif name := name or (WINMAIL_NAME if kind in _TNEF else ""):
+        elif name or kind in _TNEF or disposition == "attachment" or is_the_mail:
+            name = name or (WINMAIL_NAME if kind in _TNEF else _NAMELESS)
             if kind in _SIGNATURES or (
                 kind.startswith("image/") and disposition != "attachment" and "content-id" in headers
             ):
@@ -198,7 +202,7 @@ def _parts(body: bytes, boundary: bytes) -> Iterator[bytes]:
 
 def _parse(header: str) -> tuple[str, dict[str, str]]:
     parameters: dict[str, str] = {}
-    for name, quoted, bare in _PARAMETER.findall(header):
+    for name, quoted, bare in _PARAMETER.findall(header if '"' in header else _BARE_NAME.sub(r'\1"\2"', header)):
         value = unescaped(quoted) or bare
         if name.endswith("*"):  # RFC 2231: charset'language'percent-encoded
             encoded = value.rpartition("'")[2].encode(errors="replace")

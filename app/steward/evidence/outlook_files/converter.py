@@ -19,6 +19,7 @@ from steward_protocol.outlook.items import Item, Unconvertible
 
 _NOT_MAIL = ("ipm.contact", "ipm.distlist", "ipm.task", "ipm.stickynote", "ipm.activity", "ipm.post.rss")
 _LEFT_OUT = b"It is an unsent draft, a contact, a task or a note. Steward reads only mail that was sent, and meetings."
+_ATTACHED_MAIL = b"It is imported, but not the mail attached to it. Save that from Outlook as a .msg, and import it."
 _OUTLOOKS_OWN = ("ipm.microsoft.", "ipm.configuration", "ipm.abchperson", "ipm.document")
 
 
@@ -40,9 +41,9 @@ def _restart_timer(times: float = 1) -> None:
 
 def _convert(request: Frame) -> Iterator[Frame]:
     if request.kind == "msg":
-        frame = _frame("", (), partial(read_msg, request.content))
-        # Someone saved this one item on purpose, so they are told why it is left out.
-        yield Frame("failure", _LEFT_OUT) if frame.kind == "skipped" else frame
+        for frame in _frames("", (), partial(read_msg, request.content)):
+            # Someone saved this one item on purpose, so they are told why it is left out.
+            yield Frame("failure", _LEFT_OUT) if frame.kind == "skipped" else frame
         return
     from steward.evidence.outlook_files.pst import Pst  # Its library is an optional extra.
 
@@ -50,23 +51,24 @@ def _convert(request: Frame) -> Iterator[Frame]:
         with Path(os.fsdecode(request.content)).open("rb") as stream:
             _restart_timer(1 + os.fstat(stream.fileno()).st_size / 2**30)  # Opening it reads its whole index.
             for where, folders, read in Pst(stream).items():
-                yield _frame(where, folders, read)
+                yield from _frames(where, folders, read)
     except Exception as error:
         yield _failure("", error)
 
 
-def _frame(where: str, folders: tuple[str, ...], read: Callable[[], Item]) -> Frame:
+def _frames(where: str, folders: tuple[str, ...], read: Callable[[], Item]) -> list[Frame]:
     if place_of_folder(folders) == "skipped":
-        return Frame("skipped")
+        return [Frame("skipped")]
     try:
         item = read()
         if item.message_class.startswith("ipm.appointment"):
-            return Frame("calendar", to_icalendar.icalendar(item), where)
+            return [Frame("calendar", to_icalendar.icalendar(item), where)]
         if item.message_class.startswith((*_NOT_MAIL, *_OUTLOOKS_OWN)) or to_mime.is_draft(item):
-            return Frame("skipped")
-        return Frame("mail", to_mime.mime(item), where, folders)
+            return [Frame("skipped")]
+        unread = [Frame("failure", _ATTACHED_MAIL, where)] if to_mime.lacks_an_attached_mail(item) else []
+        return [Frame("mail", to_mime.mime(item), where, folders), *unread]
     except Exception as error:  # On damaged input these libraries raise anything, bare `Exception` included.
-        return _failure(where, error)
+        return [_failure(where, error)]
 
 
 def _failure(where: str, error: Exception) -> Frame:

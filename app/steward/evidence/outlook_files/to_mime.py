@@ -26,7 +26,7 @@ _THREADING = {"Message-ID": 0x1035, "In-Reply-To": 0x1042, "References": 0x1039}
 _RECIPIENTS = {"To": 1, "Cc": 2, "Bcc": 3}
 _FILE_DATA, _SHORT_NAME, _METHOD, _LONG_NAME, _FILE_TYPE, _FILE_FLAGS = 0x3701, 0x3704, 0x3705, 0x3707, 0x370E, 0x3714
 _HIDDEN = 0x7FFE
-_UNSENT, _SHOWN_IN_HTML, _BY_VALUE, _OLE_OBJECT = 0x8, 0x4, 1, 6
+_UNSENT, _SHOWN_IN_HTML, _BY_VALUE, _EMBEDDED, _OLE_OBJECT = 0x8, 0x4, 1, 5, 6
 _MAX_RTF_BYTES = 40 * MAX_BODY
 _FIELD = re.compile(r"^([!-9;-~]++):(.*)", re.MULTILINE)
 _FOLD = re.compile(r"\n[ \t]")
@@ -35,6 +35,12 @@ _MEDIA_TYPE = re.compile(r"(?!multipart/)[\w.+-]++/[\w.+-]++", re.ASCII)
 
 def is_draft(item: Item) -> bool:
     return bool(item.number(_FLAGS) & _UNSENT)
+
+
+def lacks_an_attached_mail(item: Item) -> bool:
+    """libpff's Python binding cannot open a mail that is attached inside a .pst."""
+    shown = (each for each in item.attachments if not each.number(_HIDDEN))
+    return any(each.number(_METHOD) == _EMBEDDED and not each.embedded for each in shown)
 
 
 def mime(item: Item) -> bytes:
