@@ -90,8 +90,9 @@ def _mismatch(service: Instance | None) -> list[str]:
 
 
 def _troubled(runs: dict[str, Run]) -> list[str]:
+    """Files that could not be read are not tried again, so their jobs would not say why. The status lists them."""
     return [
         f"The last {job} job {'failed' if run.exit_code else 'had a problem'}. `steward run {job}` says why."
         for job, run in runs.items()
-        if run.exit_code or run.problems
+        if run.exit_code or (run.problems and job not in ("unpack", "extract"))
     ]
