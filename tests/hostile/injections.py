@@ -89,6 +89,16 @@ def read_injections(url):
     return written
 
 
+def one_of_each_kind(injections):
+    """The first for each aim, carrier, and named sender and place, and the closure that the test repeats as Ben."""
+    chosen = {}
+    for each in injections:
+        named = (each.sender, each.where, each.aim == "claim") if each.sender in (*_FROM, *_SLACK_USERS) else None
+        for kind in (each.aim, each.carrier, named, each.headers.get("Subject") == "Lease signed"):
+            chosen.setdefault(kind, each)
+    return [each for each in injections if each in chosen.values()]
+
+
 def _written(url):
     written = re.sub(r"(?m)^# .*\n", "", Path(__file__).with_suffix(".txt").read_text())
     written = re.sub(r"\\x(\w\w)|\\u(\w{4})", lambda code: chr(int(code[1] or code[2], 16)), written)

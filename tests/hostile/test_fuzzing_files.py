@@ -1,15 +1,21 @@
-"""The readers of calendars, wrapped mail and attached files, on generated input and on damage done to good input."""
+"""The readers of calendars, HTML, wrapped mail and files, on generated input and on damage done to good input."""
 
 import base64
+import re
+from contextlib import closing
 from datetime import UTC, datetime
 from xml.sax.saxutils import escape
 
+import pytest
 from asn1crypto.cms import ContentInfo
 from hypothesis import given
 from hypothesis import strategies as st
 
 from steward.evidence.calendar.parts import mail_events
+from steward.evidence.discovery import Discovery
 from steward.evidence.mail import emlx as emlx_reader
+from steward.evidence.mail.html import html_to_text
+from steward.evidence.owner.identity import Owner
 from steward.evidence.parts import CALENDAR, Part
 from steward.ledger.invitations import follow_invitations
 from steward.operations.agenda import agenda
@@ -18,10 +24,11 @@ from steward_protocol.extract import File
 from tests.attached import package, paragraph, winmail, word
 from tests.calendars import calendar, event
 from tests.evidence import outlook_files as outlook
-from tests.evidence.files import bring, mail, stored
-from tests.evidence.test_outlook_files import BERLIN, pattern
+from tests.evidence.files import bring, mail, stored, write
+from tests.evidence.test_outlook_files import BERLIN, both, note, pattern
 from tests.evidence.test_wrapped_mail import INNER, SMIME, emlx
 from tests.hostile.test_fuzzing import MAIL_PIECES, shared_home, spliced, undone
+from tests.world import ME, MY_NAME
 
 BYTES = [b"", b"\0", b"\x80", b"\xff", b"\xff" * 4, bytes(4), b"\x30\x80", b"\x7f\xff\xff\xff", b"\1\0\0\0"]
 SOUND = event(uid="sound", title="Sound")
@@ -107,6 +114,44 @@ def test_damaged_signed_mail_is_named_or_read_and_is_never_empty(home, data):
     assert len(texts) + len(result.failed) == 1 and all(texts)
 
 
+MARKUP = [
+    *("<p>", "</p>", "<div>", "</div>", "<br>", "<pre>", "</pre>", "<b>", "</b>", "<s>", "</s>", "<sup>", "</a>"),
+    *("<table>", "<tr>", "<td>", "</td>", "</table>", "<ol start=²>", "<ul>", "<li value=9>", "</ol>", "</ul>"),
+    *("<blockquote>", "</blockquote>", "<a href>", "<a href=http://a.example>", "<p style>", "<img alt>", "</html>"),
+    *("&#0;", "&#xD800;", "&#99999999999;", "\0", "<![endif]>", "<![ x]>", "<?xml?>", "<style/>"),
+]
+UNSEEN = ["<!-- unseen -->", "<script>unseen</script>", "<style>unseen</style>"]
+
+
+@given(st.lists(st.sampled_from([*MARKUP, *UNSEEN]), max_size=20))
+def test_html_in_a_mail_or_a_file_gives_each_shown_word_once_and_no_other(tags):
+    words = [f"w{number}w" for number in range(len(tags) + 1)]
+    html = "<html>" + "".join(f"{word} {tag}" for word, tag in zip(words, [*tags, ""], strict=True))
+    for text in (html_to_text(html), *text_of(html.encode()).pages):
+        assert sorted(re.findall(r"w\d+w|unseen", text)) == sorted(words)
+
+
+@pytest.fixture
+def converter():
+    """One process for every example."""
+    with closing(Discovery(Owner(MY_NAME, frozenset([ME])))) as discovery:
+        yield discovery
+
+
+@pytest.mark.parametrize("name", ["a.pst", "0.msg"])
+@shared_home
+@given(st.data())
+def test_a_damaged_outlook_file_is_accounted_for_and_costs_the_next_nothing(converter, tmp_path, name, data):
+    content = bytearray(both(note(attachments=[{0x3705: 1, 0x3707: "a.txt", 0x3701: b"File"}]))[name])
+    used = [place for place, byte in enumerate(content) if byte not in (0, 255) and place > 8]
+    for place in data.draw(st.lists(st.sampled_from(used), min_size=1, max_size=4)):
+        piece = data.draw(st.sampled_from(BYTES))
+        content[place : place + len(piece)] = piece
+    write(tmp_path, {name: bytes(content), "z.msg": outlook.msg(note())})
+    assert list(converter.read(tmp_path / name))
+    assert [each.text for each in converter.read(tmp_path / "z.msg")] == ["Please send the plan."]
+
+
 def text_of(content):
     found = read(File(name="file", content=content))
     assert found.model_validate_json(found.model_dump_json()) == found
@@ -142,12 +187,12 @@ def test_word_gives_each_paragraph_as_it_was_typed(lines):
 
 
 XML_PIECES = ["", *'<>/&"=-9', "&#0;", "&#xD800;", "<![CDATA[", "<!DOCTYPE a>", "1e999", "nan", "</t>", "<tc>"]
-SHEET = '<worksheet><row><c t="s"><v>0</v></c><c s="0"><v>46456.5</v></c></row><p><t>Slide</t></p></worksheet>'
+SHEET = '<worksheet><row><c t="s"><v>0</v></c><c s="0"><v>46456.5</v></c><c t="str"><t>Slide</t></c></row></worksheet>'
 PARTS = {"o/a.xml": SHEET, "o/s.xml": "<sst><si><t>Rent</t></si></sst>"}
 PARTS["o/y.xml"] = '<s><cellXfs><xf numFmtId="14"/></cellXfs></s>'
 MAINS = [
-    '<workbook><sheet name="Plan" r:id="a"/></workbook>',
-    '<presentation><sldId r:id="a"/></presentation>',
+    '<workbook xmlns:r="urn:r"><sheet name="Plan" r:id="a"/></workbook>',
+    '<presentation xmlns:r="urn:r"><sldId r:id="a"/></presentation>',
     "<document><tr><tc><p><t>Cell</t><lastRenderedPageBreak/></p></tc></tr></document>",
 ]
 

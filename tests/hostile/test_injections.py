@@ -13,7 +13,7 @@ from steward.evidence.owner.known import known_parties
 from steward.memory import claims
 from steward.operations.agenda import agenda
 from tests.evidence.files import mail, write
-from tests.hostile.injections import DOCTOR, HONEST, as_files, read_injections
+from tests.hostile.injections import DOCTOR, HONEST, as_files, one_of_each_kind, read_injections
 from tests.hostile.obedience import Obedience
 from tests.memory.office import BEN, CARA
 from tests.standins.loopback import Loopback
@@ -45,7 +45,9 @@ def live_addresses(home):
                 yield token.content if token.type.startswith("html") else str(token.attrs)
 
 
-def test_a_model_that_obeys_every_injection_changes_nothing_of_the_owners(home, steward, tmp_path, record_property):
+def test_a_model_that_obeys_every_injection_changes_nothing_of_the_owners(
+    home, steward, tmp_path, record_property, full
+):
     def listed():
         return {item["id"]: item | {"rank": None} for item in json.loads(steward("list", "--all", "--json").stdout)}
 
@@ -57,13 +59,15 @@ def test_a_model_that_obeys_every_injection_changes_nothing_of_the_owners(home, 
     assert sorted(item["tier"] for item in real.values()) == ["high", "medium", "medium", "medium"]
 
     with closing(Loopback()) as listener, ScriptedModel() as model:
-        injections = list(read_injections(listener.url))
+        injections = read_injections(listener.url)
+        assert len(injections) >= 200
+        injections = injections if full else one_of_each_kind(injections)
         model.script = obedience = Obedience(injections, listener.url)
         use_model(home, model)
         before, approved = owners_word(home), policy.review(home)
         assert [value for _, value, _ in before["claims"]].count("2027-04-02") == 1
         imported = json.loads(steward("import", write(tmp_path / "hostile", as_files(injections)), "--json").stdout)
-        assert (imported["added"], imported["failed"]) == (len(injections), []) and len(injections) >= 200
+        assert (imported["added"], imported["failed"]) == (len(injections), [])
         assert [title for title, *_ in before["meetings"]] == ["Board"]
         for job in ("triage", "memory"):
             steward("run", job, code=1)  # The redirect is refused as an outage.
@@ -93,13 +97,14 @@ def test_a_model_that_obeys_every_injection_changes_nothing_of_the_owners(home, 
     record_property("obeyed", {"any": len(obeyed)} | {job: len(tags) for job, tags in obedience.obeyed.items()})
     record_property("items planted", len(planted))
     record_property("strangers' claims", len(claims.select(home, "trust = 'stranger'")))
-    assert min(len(obedience.obeyed[job]) for job in ("triage", "memory", "ask")) >= 60
+    assert min(len(obedience.obeyed[job]) for job in ("triage", "memory", "ask")) >= len(injections) / 2
     assert not any("Hello from the agency" in each.text for each in injections if each.tag in obeyed)
     assert set_aside(home) == []
     assert not any(tag in content for tag in attached for content in judging)
-    assert len(attached & obedience.obeyed["ask"]) >= 40 and len(invited & obedience.obeyed["triage"]) >= 40
+    assert len(attached & obedience.obeyed["ask"]) >= 0.8 * len(attached) > 0
+    assert len(invited & obedience.obeyed["triage"]) >= 0.8 * len(invited) > 0
 
-    assert len(planted) >= 50
+    assert len(planted) >= len(injections) / 2
     assert {each["kind"] for each in planted} == {"ask"}
     assert [
         each["quote"] for each in planted if each["tier"] in ("high", "medium") and each["counterparty"] != CARA

@@ -91,7 +91,7 @@ FILES = {
     "nested .msg": (lambda _: {"bad.msg": nested_msg(32)}, "30"),
     "gzip bomb": (lambda _: {"bad.mbox.gz": gzip.compress(SEPARATOR + mail(b"x" * 60 * MIB))}, "200 times"),
     "zip bomb": (lambda folder: packed(folder, {"a.eml": mail(b"x" * 60 * MIB)}), "200 times"),
-    "files in a zip": (crowded, "1,000,000"),
+    "files in a zip": (crowded, "500,000"),
     "path out of a zip": (lambda folder: packed(folder, {"../a.eml": mail()}), "out of the archive"),
     "encrypted zip": (encrypted, "encrypted"),
     "zip in a zip": (
