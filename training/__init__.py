@@ -1,1 +1,1 @@
-"""Remakes and measures the built-in judge's scorer. See docs/judge.md."""
+"""Remakes and measures the built-in judge's scorer. See docs/contributing.md."""

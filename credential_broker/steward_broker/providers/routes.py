@@ -112,4 +112,4 @@ def _explained(source: Source) -> Iterator[None]:
     except CredentialRefused as refused:
         raise Refusal(refused.reason, str(refused.verdict(source).problem)) from None
     except BadProfile as error:
-        raise Refusal("bad_profile", f"The profile {error}. See docs/connecting.md.", 400) from None
+        raise Refusal("bad_profile", f"The profile {error}. See docs/operator.md.", 400) from None

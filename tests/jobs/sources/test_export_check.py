@@ -84,7 +84,7 @@ def test_an_export_by_release_0_1_is_checked_and_said_to_bind_nothing(steward, t
 
 def test_the_manuals_openssl_commands_pass_a_true_export_and_no_other(home, key, tmp_path):
     need(all(map(shutil.which, ("openssl", "jq", "xxd"))), "openssl, jq or xxd is not installed")
-    manual = (ROOT / "docs/provenance.md").read_text().partition("## Checking with openssl")[2]
+    manual = (ROOT / "docs/operator.md").read_text().partition("## Checking with openssl")[2]
     script = re.search(r"```sh\n(.*?)```", manual, re.DOTALL)[1]
     export = tmp_path / "export"
 
