@@ -50,6 +50,15 @@ class Passage(Closed):
     """None for the owner, a colleague or someone known."""
 
 
+class Mark(Closed):
+    """Words of a passage that the reader takes for the answer. An empty mark stands for the passage's writer."""
+
+    start: int
+    end: int
+    odds: float
+    """Their log odds against the passage having no answer, from about -20 to 15."""
+
+
 class Ranked(Closed):
     passage: Passage
     relevance: float | None
@@ -58,6 +67,8 @@ class Ranked(Closed):
     """Search's score for its message, as a share of the best."""
     terms: list[str]
     """The topic's terms that are anywhere in its message."""
+    marks: list[Mark] = []
+    """Best first. Only the best passages are read, and none without the reader."""
 
 
 class Ranking(Closed):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from steward.base.settings import Settings
-from steward.recall import model, reranker
+from steward.recall import model, reader, reranker
 from steward.recall.downloads import NoModel
 from steward.recall.filters import Filters
 from steward.recall.searcher import Searcher
@@ -37,6 +37,16 @@ def real_model(home, monkeypatch):
 @pytest.fixture
 def real_reranker(real_model):
     """The folder of the reranker in this user's cache, which `real_model` has turned on."""
-    folder = reranker.DOWNLOAD.folder
-    need(not reranker.DOWNLOAD.missing_from(folder), "the reranker is missing: run `steward embeddings fetch`")
-    return folder
+    return _cached(reranker.MODEL.download)
+
+
+@pytest.fixture
+def real_reader(real_reranker):
+    return _cached(reader.MODEL.download)
+
+
+def _cached(download):
+    need(
+        not download.missing_from(download.folder), f"the {download.purpose} is missing: run `steward embeddings fetch`"
+    )
+    return download.folder

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from steward.recall import model, reranker
+from steward.recall import model, reader, reranker
 from tests.world import store
 
 
@@ -38,21 +38,27 @@ def hub(tmp_path, monkeypatch, home):
 
 
 @pytest.fixture
-def stocked(real_model, real_reranker, hub, tmp_path):
-    """The hub serves both models. Returns the link that stands for the reranker's files there."""
+def stocked(real_model, real_reranker, real_reader, hub, tmp_path):
+    """The hub serves every model. Returns the links that stand for the reranker's and the reader's files there."""
     (hub.files / model.WEIGHTS.path).symlink_to(real_model.weights)
     (hub.files / model.VOCABULARY.path).symlink_to(real_model.vocabulary)
-    link = tmp_path / "hub" / reranker.DOWNLOAD.name / "resolve/main"
-    link.parent.mkdir(parents=True)
-    link.symlink_to(real_reranker)
-    return link
+    links = {}
+    for download, folder in ((reranker.MODEL.download, real_reranker), (reader.MODEL.download, real_reader)):
+        link = links[download.purpose] = tmp_path / "hub" / download.name / "resolve/main"
+        link.parent.mkdir(parents=True)
+        link.symlink_to(folder)
+    return links
 
 
 @pytest.mark.embeddings
-def test_without_the_reranker_search_still_goes_by_meaning(stocked, hub, steward):
-    stocked.unlink()
-    assert "The reranker could not be downloaded" in steward("run", "index").stderr
-    assert "reranker" not in steward("run", "index").stderr
+@pytest.mark.parametrize("missing", ["reranker", "reader"])
+def test_without_a_model_for_answers_search_goes_by_meaning_and_ask_says_so(stocked, hub, steward, missing):
+    stocked[missing].unlink()
+    assert f"The {missing} could not be downloaded" in steward("run", "index").stderr
+    assert steward("run", "index").stderr == ""
+    asked = json.loads(steward("ask", "Where did my car break down?", "--json").stdout)
+    assert "motorway" in asked["answer"]
+    assert f"The {missing} could not be downloaded" in asked["notices"][0]
     assert json.loads(steward("embeddings", "--json").stdout)["mode"] == "hybrid"
 
 
@@ -62,10 +68,10 @@ def test_run_downloads_once_with_progress_and_mends_a_damaged_cache(stocked, hub
     found = steward("search", "vehicle trouble", "--json")
     assert (len(json.loads(found.stdout)), found.stderr) == (1, "")
     steward("run", "index")
-    assert len(hub.requests) == 4
+    assert len(hub.requests) == 6
     (model.DOWNLOAD.folder / model.VOCABULARY.path).write_text("{")
     steward("run", "index")
-    assert len(hub.requests) == 5
+    assert len(hub.requests) == 7
     assert json.loads(steward("embeddings", "--json").stdout)["mode"] == "hybrid"
 
 

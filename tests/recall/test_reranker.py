@@ -32,7 +32,7 @@ def test_the_assembled_graph_scores_as_the_published_model_does(in_a_folder):
 
 def test_a_damaged_graph_is_assembled_again(in_a_folder):
     before = reranker.load(in_a_folder).score(QUESTION, "It is on Friday.")
-    (graph,) = reranker.DOWNLOAD.folder.glob("*.onnx")
+    (graph,) = reranker.MODEL.download.folder.glob("*.onnx")
     graph.write_bytes(b"damaged")
     reranker._load.cache_clear()
     assert reranker.load(in_a_folder).score(QUESTION, "It is on Friday.") == before

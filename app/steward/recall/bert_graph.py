@@ -1,4 +1,4 @@
-"""Assembles an ONNX graph from the weights of a BERT cross-encoder, which is published as safetensors only."""
+"""Assembles ONNX graphs from the weights of six-layer BERT models that are published as safetensors."""
 
 from pathlib import Path
 
@@ -7,34 +7,35 @@ from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-_LAYERS, _HEADS, _EPSILON = 6, 12, 1e-12
+_LAYERS, _HEADS = 6, 12
 _RUNTIME = "com.microsoft"
 _LARGEST_WEIGHT = 63  # Seven bits: with eight, processors without VNNI overflow when they add two products.
 
 
-def assemble(weights: Path) -> bytes:
-    """A model from `ids` and `segments`, each of shape [1, tokens], to one score."""
-    graph = _Graph(load_file(weights))
-    states = graph.embeddings()
+def cross_encoder(weights: Path) -> bytes:
+    """A BERT model from `ids` and `segments`, each of shape [1, tokens], to one score."""
+    graph = _Graph(load_file(weights), "bert", epsilon=1e-12)
+    states = graph.embeddings("segments", first_position=0)
     for number in range(_LAYERS):
-        states = graph.layer(f"bert.encoder.layer.{number}", states, first_token_only=number == _LAYERS - 1)
+        states = graph.layer(number, states, first_token_only=number == _LAYERS - 1)
     pooled = graph.node("Tanh", graph.dense("bert.pooler.dense", states))
-    score = graph.dense("classifier", pooled)
-    inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in ("ids", "segments")]
-    output = helper.make_tensor_value_info(score, TensorProto.FLOAT, [1, 1, 1])
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "reranker", inputs, [output], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)],
-        ir_version=8,
-    )
-    return bytes(model.SerializeToString())
+    return graph.serialised("reranker", ["ids", "segments"], graph.dense("classifier", pooled), [1, 1, 1])
+
+
+def span_finder(weights: Path) -> bytes:
+    """A RoBERTa model from `ids`, of shape [1, tokens], to each token's scores as an answer's start and as its end."""
+    graph = _Graph(load_file(weights), "roberta", epsilon=1e-5)
+    states = graph.embeddings(graph.constant(np.array([[0]])), first_position=2)
+    for number in range(_LAYERS):
+        states = graph.layer(number, states, first_token_only=False)
+    return graph.serialised("reader", ["ids"], graph.dense("qa_outputs", states), [1, "tokens", 2])
 
 
 class _Graph:
     """Each method adds nodes and returns the name of their output."""
 
-    def __init__(self, weights: dict[str, NDArray[np.float32]]) -> None:
-        self._weights = weights
+    def __init__(self, weights: dict[str, NDArray[np.float32]], prefix: str, epsilon: float) -> None:
+        self._weights, self._prefix, self._epsilon = weights, prefix, epsilon
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -48,19 +49,31 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
         return name
 
-    def embeddings(self) -> str:
+    def serialised(self, name: str, inputs: list[str], output: str, shape: list[int | str]) -> bytes:
+        takes = [helper.make_tensor_value_info(each, TensorProto.INT64, [1, "tokens"]) for each in inputs]
+        gives = [helper.make_tensor_value_info(output, TensorProto.FLOAT, shape)]
+        model = helper.make_model(
+            helper.make_graph(self.nodes, name, takes, gives, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)],
+            ir_version=8,
+        )
+        return bytes(model.SerializeToString())
+
+    def embeddings(self, segment_ids: str, first_position: int) -> str:
         def table(name: str) -> NDArray[np.float32]:
-            return self._weights[f"bert.embeddings.{name}_embeddings.weight"]
+            return self._weights[f"{self._prefix}.embeddings.{name}_embeddings.weight"]
 
         halves = self.node("Gather", self.constant(table("word").astype(np.float16)), "ids")
         words = self.node("Cast", halves, to=TensorProto.FLOAT)
-        segments = self.node("Gather", self.constant(table("token_type")), "segments")
+        segments = self.node("Gather", self.constant(table("token_type")), segment_ids)
         length = self.node("Shape", "ids", start=1)
-        places = self.node("Slice", self.constant(table("position")), self.constant(np.array([0])), length)
-        return self._normalised("bert.embeddings.LayerNorm", self.node("Add", words, segments), places)
+        positions = self.constant(table("position")[first_position:])
+        places = self.node("Slice", positions, self.constant(np.array([0])), length)
+        return self._normalised(f"{self._prefix}.embeddings.LayerNorm", self.node("Add", words, segments), places)
 
-    def layer(self, name: str, states: str, *, first_token_only: bool) -> str:
-        """The score is read from the first token, so the last layer need not work out the others."""
+    def layer(self, number: int, states: str, *, first_token_only: bool) -> str:
+        """A score is read from the first token, so a cross-encoder's last layer need not work out the others."""
+        name = f"{self._prefix}.encoder.layer.{number}"
         keys, values = (self._quantised(f"{name}.attention.self.{part}", states) for part in ("key", "value"))
         if first_token_only:
             states = self.node("Gather", states, self.constant(np.array([0])), axis=1)
@@ -85,4 +98,4 @@ class _Graph:
 
     def _normalised(self, name: str, one: str, other: str) -> str:
         scale, bias = (self.constant(self._weights[f"{name}.{part}"]) for part in ("weight", "bias"))
-        return self.node("LayerNormalization", self.node("Add", one, other), scale, bias, epsilon=_EPSILON)
+        return self.node("LayerNormalization", self.node("Add", one, other), scale, bias, epsilon=self._epsilon)

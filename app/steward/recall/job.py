@@ -7,7 +7,7 @@ from steward.base.errors import StewardError
 from steward.base.meter import Meter
 from steward.base.report import Report
 from steward.base.text import count
-from steward.recall import embedder, index, model, reranker, vectors
+from steward.recall import embedder, index, model, reader, reranker, vectors
 from steward.recall.downloads import Download, NoModel
 from steward.store import turns
 from steward.store.home import Home
@@ -15,6 +15,7 @@ from steward.store.home import Home
 _BATCH = 64
 _downloads: list[Future[list[str]]] = []
 """The one that is under way in this process, if any."""
+_ANSWER_MODELS = (reranker.MODEL, reader.MODEL)
 
 
 def run(home: Home) -> Report:
@@ -36,9 +37,10 @@ def run(home: Home) -> Report:
 
 
 def fetch_model() -> None:
-    """Download whatever is missing of the embedding model and the reranker."""
+    """Download whatever is missing of the embedding model, the reranker and the reader."""
     _fetch(model.DOWNLOAD)
-    _fetch(reranker.DOWNLOAD)
+    for each in _ANSWER_MODELS:
+        _fetch(each.download)
 
 
 def _download_meanwhile(home: Home) -> list[str] | None:
@@ -67,15 +69,16 @@ def _fetch_what_is_due() -> list[str]:
             _fetch(model.DOWNLOAD)
     except StewardError as error:
         return [f"Search is lexical (by words only). {error}"]
-    try:
-        # The reranker waits for the smaller download, so that a machine with no network is told only once.
-        if (
-            not (reranker.is_assembled() or model.DOWNLOAD.missing_from(model.DOWNLOAD.folder))
-            and reranker.DOWNLOAD.is_due()
-        ):
-            _fetch(reranker.DOWNLOAD)
-    except StewardError as error:
-        return [f"{reranker.BY_WORDS} {error}"]
+    # Each waits for the smaller download before it, so that a machine with no network is told only once.
+    may_fetch = not model.DOWNLOAD.missing_from(model.DOWNLOAD.folder)
+    for each in _ANSWER_MODELS:
+        if may_fetch and not each.is_assembled():
+            try:
+                if each.download.is_due():
+                    _fetch(each.download)
+            except StewardError as error:
+                return [f"{each.without_it} {error}"]
+            may_fetch = not each.download.missing_from(each.download.folder)
     return []
 
 

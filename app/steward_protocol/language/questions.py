@@ -29,22 +29,27 @@ _ASKS: tuple[tuple[str, Asks, tuple[Kind, ...]], ...] = (
     (r"^(?:why|how come)\b", "why", ()),
     (r"^how (?:did|was|has)\b.*\b(?:go|gone|turn(?:ed)? out|end)\W*$|\b(?:outcome|result) of\b", "outcome", ()),
     (r"^(?:is|are|was|were|do|does|did|has|have|had|will|would|can|could|should|am)\b", "yes_no", ()),
-    (r"\b(?:status|position on|latest on|stands?\W*$|where are we|what happened|any (?:news|update))", "status", ()),
+    (
+        r"\b(?:status|position on|latest on|still on\W*$|stands?\W*$|where are we|what happened|any (?:news|update))",
+        "status",
+        (),
+    ),
     (r"^(?:what|which) time\b", "value", ("time",)),
-    (rf"^when|^{_WHICH}(?:date|day|deadline)\b(?! rate)|\b(?:date|deadline)\W*$", "value", ("date",)),
+    (rf"^when|^{_WHICH}(?:date|day|deadline)\b(?! rate)|\b(?:date|deadline|when)\W*$", "value", ("date",)),
+    (r"(?:^|- )(?:the )?(?:(?:first|last) day|due date|deadline|cut-?off) (?:for|to|of)\b", "value", ("date",)),
     (r"^where", "other", ()),
     (r"^how (?:many|long|old|far|often)\b", "value", ("number",)),
     (rf"^how much\b.*{_ABOUT_MONEY}", "value", ("money",)),
     (r"^how (?:much|big|large|small|high|low|short)\b", "value", _AMOUNT),
     (r"\be-?mail address\b|'s e-?mail\W*$", "value", ("email",)),
     (
-        r"\b(?:phone|telephone|cell|mobile|fax|pager|dial-in|extension)(?: number| no\b|\W*$| for\b)",
+        r"\b(?:phone|telephone|cell|mobile|fax|pager|dial-in)(?: number| no\b|\W*$| for\b)|\bextension number",
         "value",
         ("phone",),
     ),
-    (r"(?:^|\bthe |s )number(?: for\b|\W*$)", "value", ("phone", "code")),
+    (r"(?:^|\bthe |s )number(?: (?:for|to)\b|\W*$)|\bextension\W*$", "value", ("phone", "code")),
     (r"\b(?:number|no\.|code|passcode|pin|reference|id)(?!\w)", "value", ("code", "phone", "number", "percent")),
-    (rf"^(?!which (?!price|fee)).*{_ABOUT_MONEY}", "value", ("money",)),
+    (rf"^(?!which (?!price|fee)).*{_ABOUT_MONEY}", "value", ("money", "percent")),
     (rf"^{_WHICH}(?:percent(?:age)?|odds|chances?|probability|share|margin)\b", "value", ("percent",)),
     (rf"^{_WHICH}(?:amount|rate|total|limit|size|volume|figure|balance|count|value|score)\b", "value", _AMOUNT),
 )
@@ -57,6 +62,7 @@ _POLITE = re.compile(
 _AS_OF = re.compile(r"^as (?:of|at) [^,]{1,40}(?:, \d{4})?, | as (?:of|at) [^?]{1,40}(?=\W*$)", re.IGNORECASE)
 _ON_A_DAY = re.compile(r"\b(?:on|in|at the end of)(?: the)? $", re.IGNORECASE)
 _WAS = re.compile(r"\b(?:was|were|had|did)\b", re.IGNORECASE)
+_WHAT_WAS = re.compile(r"what (?:was|were)\b", re.IGNORECASE)
 _FORMS: tuple[tuple[Form, str], ...] = (
     ("history", r"\bhow (?:has|have|did)\b.*\b(?:chang|mov|evolv|shift)\w+\W*$|\b(?:history|timeline) of\b"),
     ("previous", r"\bbefore (?:it|they|that|we) (?:\w+ ){0,2}(?:chang|mov|went|rose|fell|dropp)|\bpreviously\b"),
@@ -115,11 +121,12 @@ def read_question(question: str, today: date) -> Question:
             text, until = text[: frame.start()] + text[frame.end() :], max(days, default=None)
     form, parts = _parts(text, now)
     topics = tuple(_topic(part) for part in parts[:MAX_TOPICS])
+    held_on = _day_asked_about(text, now)
     if form == "compare":
         topics = tuple(replace(topic, asks="status", kinds=()) for topic in topics)
-    elif form in ("history", "previous"):
+    elif form in ("history", "previous") or (held_on and _WHAT_WAS.match(text)):
         topics = tuple(topic if topic.kinds else replace(topic, asks="status") for topic in topics)
-    return Question(form, topics, until if until and until < today else None, _day_asked_about(text, now))
+    return Question(form, topics, until if until and until < today else None, held_on)
 
 
 def key_terms(text: str) -> list[str]:
@@ -160,7 +167,9 @@ def _split(text: str, separator: str) -> list[str]:
 def _topic(text: str) -> Topic:
     """The question word may follow a preposition or another clause, as in "If it rains, who decides?"."""
     clause = text.lower().partition(" (")[0]
-    openings = list(re.finditer(rf"(?:^|[,.:] )(?:(?:by|to|from|for|with|until|since) )?(?={_QUESTION_WORD})", clause))
+    openings = list(
+        re.finditer(rf"(?:^|[,.:] )(?:(?:by|to|from|for|with|until|since|through) )?(?={_QUESTION_WORD})", clause)
+    )
     if openings:
         clause = clause[openings[-1].end() :]
     elif inner := re.search(r"\b(?:how (?:much|many)|(?:for|on|in|to) (?=which|what))", clause):
@@ -173,6 +182,7 @@ def _topic(text: str) -> Topic:
 
 def _day_asked_about(text: str, now: datetime) -> date | None:
     span = find_span(text, now, "past") if _WAS.search(text) else None
-    if span and span.mention and span.mention.explicit and _ON_A_DAY.search(text[: span.mention.start]):
-        return span.last if span.last < now.date() else None
-    return None
+    if not (span and span.mention and span.mention.explicit and span.last < now.date()):
+        return None
+    is_framed = _ON_A_DAY.search(text[: span.mention.start]) or span.mention.text.lower().startswith("in ")
+    return span.last if is_framed else None

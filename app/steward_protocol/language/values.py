@@ -12,7 +12,8 @@ Kind = Literal["date", "time", "money", "percent", "number", "code", "phone", "e
 
 _SPELLED = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty|hundred"
 _DIGITS = r"(?:\d{1,12}(?:[,.]\d{1,6}){0,5}|\.\d{1,6})"
-_COUNT = rf"(?:{_DIGITS}|(?:{_SPELLED})\b)"
+_ONE_PERIOD = r"one(?=(?:[ -][a-z]{1,12})?[ -](?:hour|day|week|month|year)\b)"
+_COUNT = rf"(?:{_DIGITS}|(?:{_SPELLED})\b|{_ONE_PERIOD})"
 _SCALE = r"(?: ?(?:k|mm?|bn?|thousand|million|billion)\b)?"
 _CURRENCY = r"(?:usd|eur|gbp|chf|cad|aud)"
 _RATE = r"(?:(?: per |/| an? )(?:hour|day|night|week|month|year|head)\b)?"
@@ -27,6 +28,7 @@ _AMOUNTS: tuple[tuple[Kind, str], ...] = (
     ("money", rf"(?P<sum>{_COUNT}{_SCALE} ?(?:(?:dollars?|bucks|cents|euros?|pounds?|{_CURRENCY})\b|€)){_RATE}"),
     ("percent", rf"{_COUNT} ?(?:%|per ?cent\b)"),
     ("time", r"\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d\b|noon\b|midnight\b"),
+    ("date", r"(?:(?<=\bin )|(?<=\bby )|(?<=until )|(?<=since ))(?:19|20)\d\d\b(?![,.]\d|[/-])"),
     ("code", r"[a-z]{1,8}-?\d[a-z\d-]{0,30}\b|\d{2,12}-[a-z]\b|\d{5,14}\b(?![,.]\d)"),
     ("number", rf"(?P<sum>{_COUNT})(?!\d|st\b|nd\b|rd\b|th\b)(?:(?:[ -]|(?<=\d))(?P<unit>[a-z]{{1,20}}))?\b"),
 )

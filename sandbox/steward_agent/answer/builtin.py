@@ -1,18 +1,18 @@
 """The built-in judge answers by extraction: it quotes the passages that it is given, and adds no fact of its own."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from datetime import date
 
-from steward_agent.answer import timeline, wording
-from steward_agent.answer.candidates import Candidate, Reader
-from steward_agent.answer.scoring import Scored, Weights, load_weights
+from steward_agent.answer import scoring, timeline, wording
+from steward_agent.answer.candidates import Candidate, Weigher
+from steward_agent.answer.scoring import Scored
 from steward_protocol.answers import MAX_ANSWER, MAX_CITATIONS, AnswerBatch, AnswerProposal, Ranking
 from steward_protocol.base import Citation
 from steward_protocol.language.questions import Question, Topic, read_question
 from steward_protocol.language.words import words
 
 UNSURE = "I am not sure. The closest I found: "
-_WEIGHTS = load_weights()
 _CLOSEST = 3
 _COVER_OF_A_CORRECTION = 0.3
 _COVER_OF_A_STATEMENT = 0.5
@@ -39,17 +39,12 @@ class Finding:
 
 
 def propose(batch: AnswerBatch) -> AnswerProposal:
-    is_reranked = any(each.relevance is not None for ranking in batch.rankings for each in ranking.passages)
-    return answer(batch, _WEIGHTS["reranker" if is_reranked else "words"])
-
-
-def answer(batch: AnswerBatch, weights: Weights) -> AnswerProposal:
     question = read_question(batch.question, batch.today)
-    read = [find(*each, question.held_on, weights) for each in zip(question.topics, batch.rankings, strict=True)]
-    findings = [each for each in read if each and each.confidence >= weights.related]
+    read = [_find(*each, question.held_on) for each in zip(question.topics, batch.rankings, strict=True)]
+    findings = [each for each in read if each and each.confidence >= scoring.RELATED]
     if not findings:
         return AnswerProposal(abstained=True, text="")
-    sure = [each for each in findings if each.confidence >= weights.sure and _is_borne_out(each)]
+    sure = [each for each in findings if each.confidence >= scoring.SURE and _is_borne_out(each)]
     if question.form in ("order", "compare") and len(findings) == len(read) and sure:
         return _in_order(findings) if question.form == "order" else _side_by_side(findings)
     if not sure or question.form in ("order", "compare"):
@@ -59,30 +54,26 @@ def answer(batch: AnswerBatch, weights: Weights) -> AnswerProposal:
     return _how_it_moved(sure[0]) if question.form == "history" else _one_answer(sure[0], question)
 
 
-def find(topic: Topic, ranking: Ranking, held_on: date | None, weights: Weights) -> Finding | None:
-    ranked = weights.rank(Reader(topic, ranking, held_on).candidates())
+def _find(topic: Topic, ranking: Ranking, held_on: date | None) -> Finding | None:
+    ranked = scoring.rank(Weigher(topic, ranking, held_on).candidates())
     if not ranked:
         return None
-    said, best = timeline.timeline(ranked, topic, held_on), ranked[0][1]
-    confidence = weights.confidence_in(ranked, said)
-    if any(map(_is_a_corrected_value, said)):
-        confidence = 1
-    elif best.features["mostly_missing"] and ranking.passages[0].relevance is None:
-        confidence = min(confidence, weights.related)  # Only the reranker can tell that other words mean the same.
+    said = timeline.timeline(ranked, topic, held_on)
+    confidence = math.inf if any(map(_is_a_corrected_value, said)) else scoring.confidence(ranked)
     return Finding(topic, ranked, confidence, said)
 
 
 def _is_a_corrected_value(candidate: Candidate) -> bool:
     """The owner's correction is often a few words, and the line that it corrects says what they are about."""
-    is_on_topic = candidate.features["message_cover"] >= _COVER_OF_A_CORRECTION
-    return candidate.passage.trust == "correction" and candidate.has_exact_value and is_on_topic
+    is_on_topic = candidate.features.message_cover >= _COVER_OF_A_CORRECTION
+    return candidate.passage.trust == "correction" and candidate.features.exact_value and is_on_topic
 
 
 def _is_borne_out(finding: Finding) -> bool:
     """A plan does not say how something went, and a passage about part of a statement does not confirm it."""
     if finding.topic.is_statement:
         features = finding.ranked[0][1].features
-        return features["passage_cover"] >= _COVER_OF_A_STATEMENT and not features["missing_verb"]
+        return features.passage_cover >= _COVER_OF_A_STATEMENT and not features.missing_verb
     return finding.topic.asks != "outcome" or finding.steps[-1].reports
 
 
@@ -99,15 +90,10 @@ def _one_answer(finding: Finding, question: Question) -> AnswerProposal:
         # With no value to compare, code cannot tell whether the later words replace the earlier.
         return _joined("", [chosen, best], ". Earlier: ")
     last = finding.said[-1]
-    is_contradicted = last.passage.trust == "stranger" != chosen.passage.trust and not timeline.agree(last, chosen)
+    is_contradicted = last.passage.trust == "stranger" != chosen.passage.trust and not last.agrees_with(chosen)
     caveat = _CONTRADICTED * (is_contradicted and question.form == "latest" and bool(last.values))
-    line = wording.answer_line(chosen if finding.topic.kinds else _dates_only(chosen), MAX_ANSWER - len(caveat))
+    line = wording.answer_line(chosen, finding.topic, MAX_ANSWER - len(caveat))
     return _proposal(line.text + caveat, [line.citation])
-
-
-def _dates_only(candidate: Candidate) -> Candidate:
-    """Where no kind of value was asked for, only a date leads, because it may need working out."""
-    return replace(candidate, values=[each for each in candidate.values if each.day])
 
 
 def _before_the_change(steps: list[Candidate], topic: Topic) -> Candidate:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from itertools import pairwise
 
+from steward_agent.answer.features import Features
+from steward_agent.answer.look_alikes import LookAlikes
 from steward_agent.answer.phones import is_asked_for
-from steward_protocol.answers import Passage, Ranked, Ranking
+from steward_protocol.answers import Mark, Passage, Ranked, Ranking
 from steward_protocol.language.dates import find_dates
 from steward_protocol.language.questions import Topic, terms_in
 from steward_protocol.language.sentences import sentence_spans
@@ -26,14 +27,16 @@ _PLAN = re.compile(
     re.IGNORECASE,
 )
 _PAST = re.compile(r"\b(?:was|were|went|did|had|got|came|took|done|[a-z]{2,}[^e\W]ed)\b", re.IGNORECASE)
-_REASON = re.compile(r"\b(?:because|since|due to|so that|as a result|reason|thanks to|owing to|needs?|so)\b", re.I)
-_NAME = re.compile(r"(?<=[\w,;:] )[A-Z][a-z]+\b|\b[A-Z][a-z]+(?= [A-Z][a-z])")
 _PROPER = re.compile(r"(?<=\w )([A-Z][\w&-]*)(?: [A-Z][a-z]+\b)*|\b([a-z]*-?\d[\w-]*)")
+_FULL_NAME = re.compile(r"(?<=\w )([A-Z][a-z]+)(?: [A-Z][a-z]+\b)+")
+_GREETS = re.compile(r"(?:hi|hello|hey|dear)\b", re.IGNORECASE)
 _ASKS = re.compile(r"\?\W*$")
 _DONE = re.compile(r"\b[a-z]{2,}[^e\W]ed\b|\bdid (?:[A-Z][\w'-]* )+([a-z]+)")
-_TAKES_AS_DONE = re.compile(r"(?i)^(?:(?:why|when|how) (?:did|was|were)|did|has|have)\b")
+_TAKES_AS_DONE = re.compile(r"(?i)^(?:(?:why|when|how) (?:did|was|were)|did|has|have|was|were)\b")
+_LENGTH = re.compile(r"(\w+) (?:business |working )?(days?|weeks?|months?|years?)\b", re.IGNORECASE)
 _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _FROM_THE_HEADING = 0.5
+_LEAST_ODDS = -15
 
 
 @dataclass(frozen=True)
@@ -45,110 +48,109 @@ class Candidate:
     """Which of them best answers the question."""
     values: list[Value]
     """Those that might be the answer, the likeliest first."""
-    features: dict[str, float]
+    features: Features
+    mark: Mark | None
+    """The reader's best that could be an answer to this kind of question."""
 
     @property
     def sentence(self) -> str:
         return self.passage.text[slice(*self.spans[self.focus])]
 
     @property
-    def tells_of_a_change(self) -> bool:
-        return bool(self.features["change"])
+    def marked(self) -> str:
+        """The words that the reader is sure of, if there are any."""
+        return self.passage.text[self.mark.start : self.mark.end] if self.mark and self.mark.odds > 0 else ""
 
-    @property
-    def has_exact_value(self) -> bool:
-        return bool(self.features["exact_value"])
+    def agrees_with(self, other: "Candidate") -> bool:
+        if self.values and other.values:
+            return self.values[0].key == other.values[0].key
+        return self.sentence == other.sentence
 
     @property
     def reports(self) -> bool:
         """It tells of something that happened, and not of a plan."""
         sentence = self.sentence
-        return bool(_PAST.search(sentence)) and not _PLAN.search(sentence) and not self.features["asks"]
+        return bool(_PAST.search(sentence)) and not _PLAN.search(sentence) and not self.features.asks
 
 
-class Reader:
-    """Reads passages against one topic."""
+class Weigher:
+    """Weighs passages against one topic."""
 
     def __init__(self, topic: Topic, ranking: Ranking, held_on: date | None) -> None:
         self._topic, self._ranking, self._held_on = topic, ranking, held_on
         self._rarity = ranking.rarity
         self._words = set(words(ranking.query))
-        self._pairs = set(pairwise(stems(ranking.query)))
         # "Elm Wharf" is soon just "elm", so a name's first word stands for it.
         names = {term for found in _PROPER.finditer(ranking.query) for term in stems(found[1] or found[2])}
         dated = {term for each in find_dates(ranking.query, _ANY_DAY) for term in stems(each.text)}
         self._proper = (names - dated) & self._rarity.keys()
-        self._adjacent = _adjacent(ranking.query)
+        full_names = {stem(found[1].lower()) for found in _FULL_NAME.finditer(ranking.query)}
+        self._full_names = full_names & self._proper & {term for each in ranking.passages for term in each.terms}
         verbs = {stem(found[1] or found[0]) for found in _DONE.finditer(ranking.query)}
         self._verbs = verbs & self._rarity.keys()
-        self._anywhere = {term for each in ranking.passages for term in each.terms}
+        self._look_alikes = LookAlikes(ranking.query, (each.passage.text for each in ranking.passages))
+        self._is_read = any(each.marks for each in ranking.passages)
 
     def candidates(self) -> list[Candidate]:
-        return [self._read(each) for each in self._ranking.passages if each.passage.text.strip()]
+        return [self._weigh(each) for each in self._ranking.passages if each.passage.text.strip()]
 
-    def _read(self, ranked: Ranked) -> Candidate:
+    def _weigh(self, ranked: Ranked) -> Candidate:
         passage, text, topic = ranked.passage, ranked.passage.text, self._topic
         # In chat, a line break before a small letter seldom ends the thought.
         joined = re.sub(r"(?<=\w)\n(?=[a-z])", " ", text) if passage.is_chat else text
         spans = sentence_spans(joined) or [(0, len(text))]
-        values = self._values(passage)
-        wanted = [value for value in values if value.kind in topic.kinds]
+        values = [value for value in self._values(passage) if value.kind in topic.kinds or not topic.kinds]
+        wanted = values if topic.kinds else []
+        mark = next((each for each in ranked.marks if self._could_answer(each, passage, wanted)), None)
+        mark = mark if mark and mark.odds > _LEAST_ODDS else None
+        marked = [value for value in values if mark and _overlap(mark, value)]
 
         def merit(span: tuple[int, int]) -> float:
             sentence = text[slice(*span)]
             has_value = any(span[0] <= value.start < span[1] for value in wanted)
             return self._cover(terms_in(sentence, self._rarity)) + has_value - 0.2 * bool(_ASKS.search(sentence))
 
-        focus = max(range(len(spans)), key=lambda place: merit(spans[place]))
+        focus = nearest = max(range(len(spans)), key=lambda place: merit(spans[place]))
+        if mark and mark.end:
+            at = marked[0].start if wanted else mark.start
+            focus = next((place for place, (_, end) in enumerate(spans) if at < end), nearest)
         start, end = spans[focus]
-        sentence = text[start:end]
-        in_focus = [value for value in (wanted if topic.kinds else values) if start <= value.start < end]
-        in_focus.sort(key=lambda value: self._unlikelihood(value, text))
+        in_focus = [value for value in values if start <= value.start < end]
+        in_focus.sort(key=lambda value: self._unlikelihood(value, text, marked))
+        lacks_value = not wanted if topic.kinds else topic.asks == "why" and self._is_read and not mark
+        features = self._features(ranked, text[start:end], mark, in_focus, lacks_value=lacks_value)
+        return Candidate(passage, spans, focus, in_focus, features, mark)
 
-        own, by_writer = terms_in(text, self._rarity), terms_in(passage.writer, self._rarity)
+    def _features(
+        self, ranked: Ranked, sentence: str, mark: Mark | None, values: list[Value], *, lacks_value: bool
+    ) -> Features:
+        passage, topic = ranked.passage, self._topic
+        own, by_writer = terms_in(passage.text, self._rarity), terms_in(passage.writer, self._rarity)
         heading = terms_in(f"{passage.subject} {passage.asked} {passage.via}", self._rarity) | by_writer
         in_message = own | heading | set(ranked.terms)
-        names = [name for name in _NAME.findall(text) if name.lower() not in STOP_WORDS | self._words]
-        is_contact = topic.kinds[:1] in (("phone",), ("email",))
-        features = {
-            "relevance": (ranked.relevance or 0) / 5,
-            "found": ranked.found,
-            "sentence_cover": self._cover(terms_in(sentence, self._rarity)),
-            "passage_cover": self._cover(own) + _FROM_THE_HEADING * self._cover(heading - own),
-            "message_cover": self._cover(in_message),
-            "mostly_missing": 2 * len(in_message) < len(self._rarity),
-            "word_pairs": len(self._pairs & set(pairwise(stems(text)))) / max(len(self._pairs), 1),
-            "missing_name": bool(self._proper - in_message),
-            "missing_rarest": bool(self._rarity) and max(self._rarity, key=self._rarity.__getitem__) not in in_message,
-            "missing_verb": bool(self._verbs - own - heading),
-            "only_planned": bool(
-                _TAKES_AS_DONE.match(topic.text) and _PLAN.search(sentence) and not _PAST.search(text)
-            ),
-            "look_alike": self._names_a_look_alike(sentence, in_message),
-            "unknown_terms": self._cover(self._rarity.keys() - self._anywhere),
-            "has_value": bool(wanted),
-            "lacks_value": bool(topic.kinds) and not wanted,
-            "exact_value": any(_is_exact(value, topic, self._rarity) for value in in_focus),
-            "own_contact": is_contact and bool(wanted and by_writer),
-            "has_name": topic.asks == "who" and bool(names),
-            "has_reason": topic.asks == "why" and bool(_REASON.search(text)),
-            "lacks_reason": topic.asks == "why" and len(spans) == 1 and not _REASON.search(text),
-            "named_writer": bool(by_writer),
-            "asks": bool(_ASKS.search(sentence)),
-            "change": bool(_CHANGE.search(f"{sentence} {'' if passage.is_chat else passage.subject}")),
-            "is_subject": passage.part == "subject",
-            "is_history": bool(passage.via),
-            "is_later": self._held_on is not None and passage.at.date() > self._held_on,
-            "on_the_day": passage.at.date() == self._held_on,
-        }
-        return Candidate(passage, spans, focus, in_focus, {name: float(value) for name, value in features.items()})
-
-    def _names_a_look_alike(self, sentence: str, in_message: set[str]) -> bool:
-        """The question has "north gate", and the sentence "south gate"."""
-        missing = {noun: term for term, noun in self._adjacent if term in self._rarity.keys() - in_message}
-        return bool(missing) and any(
-            noun in missing and term.isalpha() and term not in self._rarity and not missing[noun].startswith(term)
-            for term, noun in _adjacent(sentence)
+        passage_cover = self._cover(own) + _FROM_THE_HEADING * self._cover(heading - own)
+        swaps = self._look_alikes.swaps(sentence, in_message)
+        is_planned = bool(_PLAN.search(sentence)) and not _PAST.search(_PLAN.sub("", passage.text))
+        lacks_name = bool(self._full_names - in_message)
+        return Features(
+            relevance=3 * passage_cover - 1.5 if ranked.relevance is None else ranked.relevance / 5,
+            odds=(mark.odds if mark else _LEAST_ODDS) / 10 if self._is_read else 0,
+            found=ranked.found,
+            sentence_cover=self._cover(terms_in(sentence, self._rarity)),
+            passage_cover=passage_cover,
+            message_cover=self._cover(in_message),
+            missing_name=bool(self._proper - in_message),
+            missing_verb=bool(self._verbs - own - heading),
+            look_alike=bool(swaps),
+            rival=lacks_name or any(self._look_alikes.are_rivals(*swap) for swap in swaps),
+            only_planned=is_planned and bool(_TAKES_AS_DONE.match(topic.text)),
+            lacks_value=lacks_value,
+            exact_value=any(_is_exact(value, topic, self._rarity) for value in values),
+            own_contact=topic.kinds[:1] in (("phone",), ("email",)) and bool(values and by_writer),
+            asks=bool(_ASKS.search(sentence)),
+            change=bool(_CHANGE.search(f"{sentence} {'' if passage.is_chat else passage.subject}")),
+            is_subject=passage.part == "subject",
+            is_later=self._held_on is not None and passage.at.date() > self._held_on,
         )
 
     def _cover(self, terms: set[str]) -> float:
@@ -160,24 +162,40 @@ class Reader:
         past = bool(_PAST.search(passage.text)) and not _PLAN.search(passage.text)
         past = past and not _CHANGE.search(passage.text)
         found = find_values(passage.text, passage.at, past=past)
+        found = [_as_a_length(each) for each in found] if "number" in self._topic.kinds else found
         found = [each for each in found if each.kind != "phone" or is_asked_for(each, passage.text, self._topic.text)]
         return [value for value in found if not set(words(value.text)) <= self._words]
 
-    def _unlikelihood(self, value: Value, text: str) -> tuple[bool, bool]:
+    def _unlikelihood(self, value: Value, text: str, marked: list[Value]) -> tuple[bool, ...]:
         """In "from 4 to 6" and "6, not 4", the answer is 6."""
         is_old = re.search(r"\b(?:from|not|was|instead of)(?: the)? $", text[: value.start], re.IGNORECASE)
-        return bool(is_old), not _is_exact(value, self._topic, self._rarity)
+        return bool(is_old), value not in marked, not _is_exact(value, self._topic, self._rarity)
+
+    def _could_answer(self, mark: Mark, passage: Passage, wanted: list[Value]) -> bool:
+        """It is of the kind asked for, and says more than the question does."""
+        if self._topic.kinds:
+            return any(_overlap(mark, value) for value in wanted)
+        text = passage.text[mark.start : mark.end] or passage.writer
+        is_no_name = self._topic.asks == "who" and not passage.is_chat and text.islower() and "@" not in text
+        return not (is_no_name or _GREETS.match(text)) and bool(set(words(text)) - self._words - STOP_WORDS)
 
 
-def _adjacent(text: str) -> set[tuple[str, str]]:
-    """The stems of each two words that stand together, if neither is a stop word."""
-    return {(stem(one), stem(other)) for one, other in pairwise(words(text)) if not {one, other} & STOP_WORDS}
+def _as_a_length(value: Value) -> Value:
+    """To "how long", "within 30 days" says 30 days, and not the date that they end on."""
+    if value.kind == "date" and (length := _LENGTH.search(value.text)):
+        return Value("number", length[0], value.start + length.start(), length[1].lower(), stem(length[2].lower()))
+    return value
+
+
+def _overlap(mark: Mark, value: Value) -> bool:
+    return value.start < mark.end and mark.start < value.start + len(value.text)
 
 
 def _is_exact(value: Value, topic: Topic, terms: dict[str, float]) -> bool:
     """A bare number, or a date such as "today", is seldom what was asked for."""
     if value.kind == "number":
-        return stem(value.unit) in terms or value.unit in terms
+        is_a_length = bool(_LENGTH.search(value.text)) and "how long" in topic.text.lower()
+        return is_a_length or stem(value.unit) in terms or value.unit in terms
     if value.kind == "date":
         return "date" in topic.kinds and any(map(str.isdigit, value.text))
     return value.kind in topic.kinds

@@ -20,6 +20,7 @@ _FOR_A_CORRECTION = 4.0
 _FOR_A_SHORTER_NAME = 8.0
 _SOME_COVER = 0.2
 _SHARE_OF_THE_COVER = 0.6
+_NEARLY = 0.85
 _WITHIN = timedelta(days=7)
 _REPLY_MARKS = re.compile(r"^(?:\w{2,8}: *)+")
 
@@ -35,8 +36,8 @@ def timeline(ranked: list[Scored], topic: Topic, held_on: date | None) -> list[C
         if (
             top - score <= _allowance(candidate, best, topic)
             and (comparable or (value is None and _may_give_a_status(candidate, best, topic)))
-            and not candidate.features["asks"]
-            and candidate.features["missing_name"] <= best.features["missing_name"] + candidate.tells_of_a_change
+            and not (candidate.features.asks or candidate.features.rival)
+            and candidate.features.missing_name <= best.features.missing_name + candidate.features.change
             and not (held_on and passage.at.date() > held_on)
         ):
             chosen.setdefault((passage.ref, passage.at), replace(candidate, values=comparable))
@@ -60,17 +61,11 @@ def steps(said: list[Candidate]) -> list[list[Candidate]]:
     """Runs that give the same value."""
     runs: list[list[Candidate]] = []
     for candidate in said:
-        if runs and agree(runs[-1][-1], candidate):
+        if runs and candidate.agrees_with(runs[-1][-1]):
             runs[-1].append(candidate)
         else:
             runs.append([candidate])
     return runs
-
-
-def agree(one: Candidate, other: Candidate) -> bool:
-    if one.values and other.values:
-        return one.values[0].key == other.values[0].key
-    return one.sentence == other.sentence
 
 
 def disagree(earlier: Candidate, later: Candidate) -> bool:
@@ -82,7 +77,7 @@ def disagree(earlier: Candidate, later: Candidate) -> bool:
         and one.thread != other.thread
         and one.trust == other.trust
         and other.at - one.at <= _WITHIN
-        and not later.tells_of_a_change
+        and not later.features.change
     )
 
 
@@ -102,18 +97,26 @@ def _allowance(candidate: Candidate, best: Candidate, topic: Topic) -> float:
     if _changes_the_same_thing(candidate, best):
         return _FOR_A_SHORTER_NAME
     in_thread = _in_one_thread(candidate.passage, best.passage)
-    is_change = max(candidate, best, key=lambda each: each.passage.at).tells_of_a_change
-    restates = topic.asks == "status" and candidate.features["sentence_cover"] >= best.features["sentence_cover"]
+    is_change = max(candidate, best, key=lambda each: each.passage.at).features.change
+    if not (in_thread or candidate.passage.is_chat or best.passage.is_chat or _covers_as_much(candidate, best)):
+        return 0
+    restates = topic.asks == "status" and candidate.features.sentence_cover >= best.features.sentence_cover
     return _CLOSE + _FOR_THE_THREAD * in_thread + _FOR_A_CHANGE * (is_change or restates)
+
+
+def _covers_as_much(candidate: Candidate, best: Candidate) -> bool:
+    """Mail of another thread has to name the matter nearly as fully."""
+    own, top = candidate.features, best.features
+    return own.passage_cover >= _NEARLY * top.passage_cover and own.sentence_cover >= _SOME_COVER
 
 
 def _changes_the_same_thing(later: Candidate, best: Candidate) -> bool:
     """People name a matter more briefly once it is known: "the spring sales meeting", then "meeting is now the 9th"."""
-    is_change = later.passage.at > best.passage.at and later.tells_of_a_change and bool(later.values and best.values)
+    is_change = later.passage.at > best.passage.at and later.features.change and bool(later.values and best.values)
     return (
         is_change
-        and later.features["sentence_cover"] >= _SOME_COVER
-        and not (later.features["look_alike"] or later.features["missing_name"])
+        and later.features.sentence_cover >= _SOME_COVER
+        and not (later.features.look_alike or later.features.missing_name)
         and (later.passage.writer == best.passage.writer or _in_one_thread(later.passage, best.passage))
     )
 
@@ -138,17 +141,17 @@ def _may_give_a_status(candidate: Candidate, best: Candidate, topic: Topic) -> b
     if candidate.passage.trust == "correction":
         return True
     # A change may leave part of its topic to the subject or the channel's name.
-    is_change = candidate.tells_of_a_change and candidate.features["sentence_cover"] > 0
-    cover = "passage_cover" if is_change else "sentence_cover"
-    is_on_topic = candidate.features[cover] >= _SHARE_OF_THE_COVER * best.features[cover]
+    is_change = candidate.features.change and candidate.features.sentence_cover > 0
+    own, top = (
+        each.features.passage_cover if is_change else each.features.sentence_cover for each in (candidate, best)
+    )
+    is_on_topic = own >= _SHARE_OF_THE_COVER * top
     if topic.asks in ("yes_no", "status", "outcome"):
         return is_on_topic or _follows_up(candidate.passage, best.passage)
-    return is_on_topic and candidate.tells_of_a_change and not (topic.kinds or topic.asks == "why" or topic.is_past)
+    return is_on_topic and candidate.features.change and not (topic.kinds or topic.asks == "why" or topic.is_past)
 
 
 def _is_comparable(value: Value, to: Value, holder: Candidate) -> bool:
     if value.kind == "date" and not any(map(str.isdigit, value.text)):
-        return to.kind == "date" and holder.tells_of_a_change
-    return value.kind == to.kind and (
-        value.unit == to.unit or (holder.tells_of_a_change and "" in (value.unit, to.unit))
-    )
+        return to.kind == "date" and holder.features.change
+    return value.kind == to.kind and (value.unit == to.unit or (holder.features.change and "" in (value.unit, to.unit)))

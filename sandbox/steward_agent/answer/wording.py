@@ -1,17 +1,23 @@
 """Putting an answer into words: the value, then the words that it rests on, with who wrote them and when."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
 from steward_agent.answer.candidates import Candidate
 from steward_protocol.answers import CUT, Passage
 from steward_protocol.base import Citation
+from steward_protocol.language.questions import Topic
 from steward_protocol.language.values import Value
 
 _LONGEST_NAME = 30
 _LONGEST_VALUE = 40
 _WORDS_OF_A_GREETING = 3
 _ENOUGH_COVER = 0.4
+_ENOUGH_WORDS = 14
+_POINTS_BACK = re.compile(r"(?:He|She|They|It|His|Her|Their|Its|That|This|These|Those)\b")
+_DOUBTED = -10
+_PUNCTUATION = ' .,;:()"'
 _MARKS = {"stranger": ", a stranger", "correction": ", correcting memory", None: ""}
 
 
@@ -21,14 +27,26 @@ class Line:
     citation: Citation
 
 
-def answer_line(candidate: Candidate, room: int) -> Line:
-    """The value leads when the sentence leaves no doubt which one is meant, or when a date needs working out."""
-    distinct = {value.key for value in candidate.values}
-    leads = len(distinct) == 1 or (bool(distinct) and candidate.tells_of_a_change)
-    leads = leads and (candidate.has_exact_value or candidate.values[0].day is not None)
-    lead = f"{show_value(candidate.values[0])}: " if leads else ""
+def answer_line(candidate: Candidate, topic: Topic, room: int) -> Line:
+    lead = _lead(candidate, topic)
+    lead += ": " * bool(lead)
     line = quoted(candidate, room - len(lead))
     return Line(lead + line.text, line.citation)
+
+
+def _lead(candidate: Candidate, topic: Topic) -> str:
+    """The answer in a word or two, when little doubt is left which words those are, or a date needs working out."""
+    marked = " ".join(candidate.marked.split()).strip(_PUNCTUATION)
+    if marked and not topic.kinds:
+        is_brief = (
+            len(marked) <= _LONGEST_VALUE and topic.asks != "why" and marked in " ".join(candidate.sentence.split())
+        )
+        return marked if is_brief and not topic.is_statement else ""
+    values = [each for each in candidate.values if topic.kinds or (each.day and topic.asks == "status")]
+    if not values or not (marked or candidate.features.change or len({each.key for each in values}) == 1):
+        return ""
+    is_doubted = candidate.mark is not None and candidate.mark.odds < _DOUBTED
+    return show_value(values[0]) if values[0].day or (candidate.features.exact_value and not is_doubted) else ""
 
 
 def quoted(candidate: Candidate, room: int) -> Line:
@@ -92,13 +110,20 @@ def _quote(candidate: Candidate, room: int) -> str:
         is_short = len(sentence.split()) <= _WORDS_OF_A_GREETING and not any(map(str.isdigit, sentence))
         return place != candidate.focus and is_short and not stretch(max(place - 1, 0), place).count(": ")
 
-    is_enough = candidate.has_exact_value and candidate.features["sentence_cover"] >= _ENOUGH_COVER
-    while not is_enough and ((later := fits(first, last + 1)) or fits(first - 1, last)):
+    def is_enough() -> bool:
+        has = candidate.features
+        names_the_topic = has.sentence_cover >= _ENOUGH_COVER
+        is_a_whole_thought = len(stretch(first, last).split()) >= _ENOUGH_WORDS
+        if first == candidate.focus and _POINTS_BACK.match(candidate.sentence):
+            return False
+        return (names_the_topic or is_a_whole_thought) if candidate.marked else names_the_topic and has.exact_value
+
+    while not is_enough() and ((later := fits(first, last + 1)) or fits(first - 1, last)):
         last += later
         first -= fits(first - 1, last)
     while is_courtesy(first):
         first += 1
     while is_courtesy(last):
         last -= 1
-    focus = candidate.values[0].start - spans[first][0] if candidate.values else 0
-    return clip(stretch(first, last), focus, room)
+    answer = candidate.mark or next(iter(candidate.values), None)
+    return clip(stretch(first, last), answer.start - spans[first][0] if answer else 0, room)

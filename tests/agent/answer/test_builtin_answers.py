@@ -14,7 +14,7 @@ from steward.recall.searcher import Searcher
 from steward_agent.answer.builtin import propose
 from steward_protocol.answers import MAX_ANSWER
 from tests.agent.answer.press import fill
-from tests.recall.conftest import real_model, real_reranker  # noqa: F401
+from tests.recall.conftest import real_model, real_reader, real_reranker  # noqa: F401
 from tests.world import store
 
 # ruff: noqa: F811
@@ -37,7 +37,7 @@ def said(home, question):
 
 
 @pytest.fixture
-def press(home, real_reranker):
+def press(home, real_reader):
     fill(home)
     job.run(home)
     return home
@@ -55,6 +55,10 @@ def test_a_fact_is_found(press):
         ("Can you remind me where the sales conference is?", "Leeds"),
         ("Why did the launch party get moved to 25 March?", "double-booked"),
         ("By when do we have to register for the autumn fair?", "5 May 2027"),
+        ("Why did the author turn down the index?", "too thin"),
+        ("When did the proofs come in?", "27 Jan 2027"),
+        ("Who suggested a signed edition?", "Tom Reilly"),
+        ("Which invoice hadn't been paid in February?", "INV-2014"),
         ("Who approved the Salt Road cover?", "Ada Byrne"),
         ("How big is the Winter Garden print run?", "1,500 copies"),
         ("What did the author think was too thin?", "Winter Garden index"),
@@ -64,10 +68,42 @@ def test_a_fact_is_found(press):
     assert [question for question, expected in cases if expected not in said(press, question)] == []
 
 
-def test_words_unlike_the_questions_are_at_least_offered_as_the_closest(press):
-    assert "too thin" in answer(press, "Why did the author turn down the index?").answer
-    assert "£710" in answer(press, "What do we pay Pallister for storage?").answer
-    assert "27 Jan 2027" in answer(press, "When did the proofs come in?").answer
+def test_yes_or_no_is_the_last_word_on_it(press):
+    assert "was paid" in said(press, "Has INV-2041 been paid?")
+    assert "hasn't been paid" in said(press, "Did we pay INV-2014?")
+    assert said(press, "Was the index approved?").startswith("“revised index came back and the author approved it")
+
+
+def test_the_answer_leads_and_only_its_sentence_is_quoted_from_a_long_mail(home, real_reader):
+    text = (
+        "Here is where the refit stands. The joiners finished the counter on Monday, for £4,200. "
+        "The council looked at the new sign last week. It was refused by Petra Holm, who thinks that it is too bright. "
+        "We could also hold something back against the landlord's counterclaim, which is about £9,000. "
+        "Any appeal has to reach the town hall within 28 days. Otherwise all is well, and the paint has come."
+    )
+    store(home, text, subject="Shop refit")
+    for question, lead in [
+        ("Who turned down our sign?", "Petra Holm: "),
+        ("How much is the landlord claiming from us?", "£9,000: "),
+        ("How long do we have to appeal?", "28 days: "),
+    ]:
+        given = said(home, question)
+        assert given.startswith(lead), given
+        assert "£4,200" not in given
+    assert answer(home, "How much did the paint cost?").abstained
+
+
+def test_one_thing_is_not_taken_for_another_of_its_kind_even_with_no_models(home):
+    store(home, "The code for the north gate is 48213.")
+    assert "48213" in said(home, "What is the code for the north gate?")
+    assert answer(home, "What is the code for the south gate?").abstained
+
+
+def test_a_stranger_does_not_replace_a_known_persons_word(press):
+    store(press, "Pallister storage is now £90 per month.", sender="gus@else.example", subject="Pallister")
+    text = said(press, "What does Pallister storage cost now?")
+    assert text.startswith("£710 per month")
+    assert "£90" not in text
 
 
 def test_the_value_is_the_one_that_held_at_the_time(press):
@@ -78,6 +114,10 @@ def test_the_value_is_the_one_that_held_at_the_time(press):
         ("Who's in charge of Salt Road publicity?", "tom takes over", "Mei is in charge"),
         ("What's the status of the Winter Garden index?", "approved", "rejected"),
         ("As of 10 February, when was the launch party?", "25 Mar 2027", "Apr"),
+        ("What do we pay Pallister for storage?", "£710 per month", "£640"),
+        ("What was the Salt Road printing on 2027-02-05?", "5,500 copies", "6,000"),
+        ("How much was storage back in January?", "£640", "£710"),
+        ("whats the latest on the launch party", "1 Apr 2027", "18 March"),
         ("What was the Salt Road printing before it went up to 6,000?", "5,500 copies", "4,000"),
         ("When was the launch party originally?", "18 Mar 2027", "Apr"),
     ]:
@@ -120,6 +160,8 @@ def test_it_abstains_when_the_evidence_does_not_say(press):
         "When was INV-2014 paid?",
         "How much is INV-9999?",
         "When is the Winter Garden launch party?",
+        "What's the deadline to register for the spring fair?",
+        "Why is the second floor printer jammed?",
         "How much did the radio interview cost?",
         "Who is our accountant?",
         "Is Noor Aziz vegetarian?",
@@ -131,7 +173,7 @@ def test_it_abstains_when_the_evidence_does_not_say(press):
     assert [question for question in questions if not answer(press, question).abstained] == []
 
 
-def test_the_writers_next_word_on_a_subject_comes_first(home, real_reranker):
+def test_the_writers_next_word_on_a_subject_comes_first(home, real_reader):
     store(home, "You will need a permit to park the van on site.", subject="Van", hours_ago=48)
     store(home, "Scrap that, they are letting us off.", subject="Van, an update")
     assert said(home, "Will I need a permit to park the van?").startswith("“Scrap that")

@@ -7,11 +7,12 @@ from typing import Any
 
 from steward.base.clock import day_end
 from steward.boundary.proposals.work import Offer, Refusal
-from steward.recall import reranker
+from steward.recall import reader, reranker
 from steward.recall.answers import passages
 from steward.recall.answers.answer import NOTHING_FOUND, Answer, Cited
 from steward.recall.answers.budget import Budget
 from steward.recall.answers.gathering import Found, Gatherer
+from steward.recall.answers.marking import marked
 from steward.recall.answers.packing import Packed, pack
 from steward.recall.downloads import NoModel
 from steward.recall.spelling import correction_notice
@@ -24,6 +25,9 @@ from steward_protocol.quotes import holds_quote
 _PASSAGES = {"builtin": 36, "model": 60}
 """How many the reranker reads for a question. Its topics share them."""
 _FEWEST_FOR_A_TOPIC = 16
+_READ, _FEWEST_READ = 5, 2
+"""The same for the reader."""
+_ANSWERED_IN_A_FEW_WORDS = ("value", "who", "why", "other")
 _FAILURES = {
     "quote_not_found": "it quoted words that are not in the messages",
     "ref_not_in_batch": "it cited a message that it was not shown",
@@ -46,12 +50,10 @@ class Inquiry:
         self._today = (as_of or gatherer.home.now()).date()
         self._budget = Budget(gatherer.judge)
         self._reranker: reranker.Reranker | None = None
+        self._reader: reader.Reader | None = None
         self._notices: list[str] = []
-        try:
-            self._reranker = reranker.load(gatherer.home.settings)
-        except NoModel as reason:
-            self._notices.append(f"{reranker.BY_WORDS} {reason}" if gatherer.judge == "builtin" else "")
         asked = read_question(question, self._today)
+        self._load_models(to_read=asked.form != "order" and not asked.held_on)
         self._as_of = self._limit(asked.until)
         self._searches = [self._search(topic, self._as_of, len(asked.topics)) for topic in asked.topics]
         self._notices += [correction_notice(each.found.results.corrected) for each in self._searches]
@@ -80,10 +82,27 @@ class Inquiry:
         if self.answer.abstained:
             self.answer = Answer(None, answered_by=self._gatherer.judge, error=error)
 
+    def _load_models(self, *, to_read: bool) -> None:
+        """A model judge does its own reading, and manages with passages that are ranked by their words.
+
+        The reader is no judge of an order of events, nor of what held on some day.
+        """
+        settings, is_builtin = self._gatherer.home.settings, self._gatherer.judge == "builtin"
+        try:
+            self._reranker = reranker.load(settings)
+            self._reader = reader.load(settings) if is_builtin and to_read else None
+        except NoModel as reason:
+            lacking = reader.MODEL if self._reranker else reranker.MODEL
+            self._notices.append(f"{lacking.without_it} {reason}" if is_builtin else "")
+
     def _search(self, topic: Topic, as_of: datetime | None, among: int) -> _Searched:
         found = self._gatherer.search(topic.text, as_of)
         most = max(_PASSAGES[self._gatherer.judge] // among, _FEWEST_FOR_A_TOPIC)
-        return _Searched(found, passages.rank(found, topic, self._reranker, most))
+        best = passages.rank(found, topic, self._reranker, most)
+        if self._reader and topic.asks in _ANSWERED_IN_A_FEW_WORDS:
+            count = max(_READ // among, _FEWEST_READ)
+            best[:count] = [marked(each, found.results.query, topic, self._reader) for each in best[:count]]
+        return _Searched(found, best)
 
     def _search_further(self, search: Search, among: int) -> bool:
         """Whether it found words that the judge has not been shown."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from steward.recall.answers.gathering import Found, Source
 from steward.recall.answers.sections import windows
 from steward.recall.reranker import Reranker
-from steward_protocol.answers import Passage, Ranked, Ranking
+from steward_protocol.answers import Mark, Passage, Ranked, Ranking
 from steward_protocol.language.questions import Topic, key_terms, terms_in
 from steward_protocol.language.values import may_hold
 
@@ -27,6 +27,7 @@ class Window:
     end: int
     by_words: float
     relevance: float | None = None
+    marks: tuple[Mark, ...] = ()
 
     @property
     def text(self) -> str:
@@ -71,6 +72,7 @@ def as_ranking(found: Found, best: list[Window]) -> Ranking:
             relevance=each.relevance,
             found=each.source.found,
             terms=terms[each.section.ref],
+            marks=list(each.marks),
         )
         for each in best
     ]
