@@ -34,6 +34,7 @@ _ASKS = re.compile(r"\?\W*$")
 _DONE = re.compile(r"\b[a-z]{2,}[^e\W]ed\b|\bdid (?:[A-Z][\w'-]* )+([a-z]+)")
 _TAKES_AS_DONE = re.compile(r"(?i)^(?:(?:why|when|how) (?:did|was|were)|did|has|have|was|were)\b")
 _LENGTH = re.compile(r"(\w+) (?:business |working )?(days?|weeks?|months?|years?)\b", re.IGNORECASE)
+_KINDS_OF_VALUE = set(stems("cost price pay paid fee charge total rate deadline due phone mobile extension address"))
 _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _FROM_THE_HEADING = 0.5
 _LEAST_ODDS = -15
@@ -139,6 +140,7 @@ class Weigher:
             sentence_cover=self._cover(terms_in(sentence, self._rarity)),
             passage_cover=passage_cover,
             message_cover=self._cover(in_message),
+            off_topic=bool(self._rarity.keys() - _KINDS_OF_VALUE) and in_message <= _KINDS_OF_VALUE,
             missing_name=bool(self._proper - in_message),
             missing_verb=bool(self._verbs - own - heading),
             look_alike=bool(swaps),

@@ -16,6 +16,8 @@ class Features:
     passage_cover: float
     """The same for the passage. A term that only its heading has counts half."""
     message_cover: float
+    off_topic: bool
+    """Its message has no term of the question but those, such as "cost", that name the kind of value wanted."""
     missing_name: bool
     """The question has a name or a code that its message lacks."""
     missing_verb: bool

@@ -46,6 +46,7 @@ def _match(candidate: Candidate) -> float:
         - 3.0 * has.is_subject
         - 2.0 * has.is_later
         - 2.0 * has.rival
+        - 3.0 * has.off_topic
     )
 
 
@@ -66,6 +67,7 @@ def confidence(ranked: list[Scored]) -> float:
         - 1.5 * has.is_subject
         - 1.5 * has.lacks_value
         - 3.0 * has.rival
+        - 3.0 * has.off_topic
         - 2.3
     )
 
