@@ -133,3 +133,8 @@ def test_the_review_lists_working_keys_and_what_they_reach(home, model, steward)
     assert "scripts: reads all your mail" in shown and "visitor: reads only the notes and board of guest" in shown
     assert "retired" not in shown and "copy of everything" not in shown
     assert [key["id"] for key in json.loads(steward("policy", "review", "--json").stdout)["keys"]] == [1, 2]
+
+
+def test_the_broker_puts_no_warning_on_the_owners_terminal(home):
+    review = subprocess.run([sys.executable, "-m", "steward", "policy", "review"], capture_output=True, text=True)
+    assert (review.returncode, review.stderr) == (0, "")

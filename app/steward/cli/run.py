@@ -28,6 +28,7 @@ def run(job: str | None, retry: bool, as_json: bool) -> None:
         progress.retry_set_aside(home)
         queue.retry_set_aside(home)
     turns: dict[str, list[Report]] = defaultdict(list)
+    said: set[str] = set()  # One cause, such as an old image, can stop several jobs.
     with StatusLine() as line:
         shown = _Progress(home, line)
         for name, report in run_jobs(home, [job] if job else list(JOBS), shown.update):
@@ -35,7 +36,8 @@ def run(job: str | None, retry: bool, as_json: bool) -> None:
             if report.summary and not as_json:
                 say(report.summary)
             for problem in report.problems:
-                if not any(problem in earlier.problems for earlier in turns[name]):
+                if problem not in said:
+                    said.add(problem)
                     warn(problem)
             turns[name].append(report)
     reports = {name: combined(each) for name, each in turns.items()}

@@ -12,6 +12,7 @@ from steward.boundary.runtime.building import DEFAULT_BASE, BasePython, build_im
 from steward.boundary.runtime.image import Image, contents_digest, image_contents, record_image, record_path
 from steward.boundary.runtime.listeners import listening, private_folder, runtime_folder
 from steward.boundary.runtime.selection import choose_runtime
+from tests.world import store
 
 CURRENT = Image("sha256:" + "0" * 64, "", "base", "/usr/bin/python3")
 
@@ -140,3 +141,9 @@ def test_a_runtime_folder_too_long_for_a_socket_is_passed_over(tmp_path, monkeyp
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(long))
     with listening("unix") as listener:
         assert listener.endpoint.path.is_socket()
+
+
+def test_an_old_image_that_stops_several_jobs_is_named_once(home, steward):
+    store(home, "Can you send me the plan?")
+    record(home, contents="of an older release")
+    assert steward("run", code=4).stderr.count("steward sandbox build") == 1

@@ -76,7 +76,7 @@ def status(home: Home) -> Status:
         },
         jobs=runs,
         tokens=tokens,
-        problems=[*mismatch, *(each.problem for each in sources if each.problem), *_troubled(runs)],
+        problems=[*mismatch, *dict.fromkeys(each.problem for each in sources if each.problem), *_troubled(runs)],
     )
 
 
