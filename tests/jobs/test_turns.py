@@ -60,6 +60,13 @@ def test_a_long_job_pauses_for_a_command_and_for_another_job_and_keeps_its_progr
     assert (progress(home)[0].done, progress(home)[0].total) == (30, 1000)
 
 
+def test_the_total_stays_the_same_between_the_counts_that_a_job_stores(home, monkeypatch):
+    store(home, "One is left.")
+    monkeypatch.setattr(turns, "stored_progress", lambda _: {"triage": turns.Progress(done=6, remaining=4)})
+    monkeypatch.setattr(turns, "is_running", lambda *_: True)
+    assert (progress(home)[0].done, progress(home)[0].total) == (9, 10)
+
+
 def test_mail_imported_during_a_run_is_judged_before_the_run_goes_on(home, endless, pool, tmp_path):
     running = pool.submit(lambda: [name for name, _ in run_jobs(home, ["triage", "review", "index"])])
     wait_until(lambda: endless.turns)

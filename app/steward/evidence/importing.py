@@ -176,7 +176,8 @@ class _Run:
             if self._has_own.get(service) is False and not self._held_own(service):
                 hints.append(
                     f"None of these {what} is yours, so Steward cannot see what you promised or answered. If some "
-                    f"should be, run `steward init --me {identity}` and import again."
+                    f"should be, say who you are on the Set up page or by `steward init --me {identity}`, "
+                    "and import again."
                 )
         if self._disowned:
             hints.append(

@@ -61,7 +61,11 @@ def backlog(home: Home) -> dict[str, int]:
 
 def _stage(home: Home, job: str, stored: turns.Progress, remaining: int) -> Stage:
     seconds = math.ceil(remaining / stored.per_second) if stored.per_second else None
-    return Stage(job, _LABELS[job], stored.done, stored.done + remaining, turns.is_running(home, job), seconds)
+    running = turns.is_running(home, job)
+    done = stored.done + (
+        max(0, stored.remaining - remaining) if running else 0
+    )  # A job stores its count now and then.
+    return Stage(job, _LABELS[job], done, done + remaining, running, seconds)
 
 
 def _roughly(seconds: int) -> str:

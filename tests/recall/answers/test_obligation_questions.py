@@ -30,6 +30,7 @@ def test_the_ledger_says_who_owes_what(steward, home):
         "What does Cleo owe me?": {"lease"},
         "What am I waiting on from Cleo?": {"lease"},
         "What’s Ben waiting on me for?": {"budget"},
+        "What is still open with Cleo?": {"slides", "lease"},
         "Who is waiting on me?": {"budget", "slides"},
         "What do I need to do about the slides?": {"slides"},
         "What's overdue?": {"budget"},

@@ -37,6 +37,7 @@ _FORMS: tuple[tuple[tuple[Kind, ...], str], ...] = (
     (("waiting",), rf"(?:what |whom? )?am i{_STILL} waiting\b|who{_STILL} owes me\b"),
     (("waiting",), rf"(?:what )?does {_WHO}{_STILL} owe me\b"),
     (_ALL, rf"(?:what(?: else)?(?: is|'s| was| do i have)|(?:is |is there |do i have )?anything){_STILL} (?={_DUE})"),
+    (_ALL, rf"(?:what(?: else)?(?: is|'s| do i have)|(?:is |is there )?anything){_STILL} (?:open|outstanding) with\b"),
     (_ALL, r"(?:(?:what|which)(?: are my)?|do i have any|any) (?=deadlines\b)"),
     (_ALL, r"what are my (?:open )?(?:obligations|tasks|to-?dos|commitments|action items)\b"),
 )
