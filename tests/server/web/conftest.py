@@ -10,6 +10,7 @@ from tests.server.web.service import Service
 from tests.server.web.visitor import Visitor
 from tests.world import need
 
+PATIENCE = 60_000
 FLAGS = (
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -31,7 +32,7 @@ def visitor(home, client):
 def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     need(path, "Chromium is not on PATH.")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
@@ -51,6 +52,7 @@ def browse(chromium):
 
     def opened(link, *, still_clock=False, **options):
         contexts.append(chromium.new_context(**options))
+        contexts[-1].set_default_timeout(PATIENCE)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))

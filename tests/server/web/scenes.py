@@ -1,5 +1,6 @@
 """Mornings to triage. Each is judged by the real built-in agent."""
 
+from steward.evidence.importing import import_paths
 from steward.jobs.running import run_jobs
 from steward.ledger.linking import add_priority
 from steward.ledger.listing import list_items
@@ -25,6 +26,15 @@ def wharf(home):
     store(home, "Approved.", sender=ME, to=[CARA], subject="Re: Leave", conversation=asked.conversation)
     add_priority(home, "Elm Wharf")
     read_the_mail(home)
+
+
+def site_walk(home, folder):
+    """A meeting with Ben this afternoon."""
+    event = f"UID:1\nSUMMARY:Site walk\nDTSTART:20270310T150000Z\nDTEND:20270310T160000Z\nORGANIZER:mailto:{ME}"
+    (folder / "day.ics").write_text(
+        f"BEGIN:VCALENDAR\nVERSION:2.0\nBEGIN:VEVENT\n{event}\nATTENDEE:mailto:{BEN}\nEND:VEVENT\nEND:VCALENDAR\n"
+    )
+    import_paths(home, [folder / "day.ics"])
 
 
 def read_the_mail(home):

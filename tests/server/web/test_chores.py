@@ -13,7 +13,7 @@ from steward.operations.uploads import Uploads
 from steward.recall.answers.answer import Answer, Cited
 from tests.judging import raise_item
 from tests.memory.office import BEN, CARA, open_office
-from tests.server.web.scenes import requests, statuses
+from tests.server.web.scenes import requests, site_walk, statuses
 from tests.waiting import wait_until
 from tests.world import ME, store
 
@@ -157,14 +157,10 @@ def test_a_question_is_added_to_a_note(visitor, steward):
     assert "Since when?" in visitor.press("Add the question", text="Since when?").text(".question")
 
 
-def test_a_meeting_is_on_today_and_leads_to_its_preparation(home, visitor, steward, tmp_path):
+def test_a_meeting_is_on_today_and_leads_to_its_preparation(home, visitor, tmp_path):
     open_office(home)
     raise_item(home, "Send the figures.", sender=BEN)
-    event = f"UID:1\nSUMMARY:Site walk\nDTSTART:20270310T150000Z\nDTEND:20270310T160000Z\nORGANIZER:mailto:{ME}"
-    (tmp_path / "day.ics").write_text(
-        f"BEGIN:VCALENDAR\nVERSION:2.0\nBEGIN:VEVENT\n{event}\nATTENDEE:mailto:{BEN}\nEND:VEVENT\nEND:VCALENDAR\n"
-    )
-    steward("import", tmp_path / "day.ics")
+    site_walk(home, tmp_path)
     meeting = visitor.open().text(".meeting")
     assert "15:00–16:00" in meeting and "Send the figures." in meeting
     assert "Open with Ben" in visitor.follow("Site walk").text()

@@ -12,7 +12,7 @@ from steward.memory import catalogue, corrections, page_files
 from tests.callers import agent
 from tests.judging import raise_item
 from tests.memory.office import CARA, WHARF
-from tests.server.web.scenes import PAGES, read_the_mail, requests, statuses, wharf
+from tests.server.web.scenes import PAGES, read_the_mail, requests, site_walk, statuses, wharf
 from tests.world import ME, need, store
 
 pytestmark = pytest.mark.browser
@@ -114,6 +114,19 @@ def test_a_morning_with_the_keyboard_loses_no_key_however_fast(home, open_page):
     expect(page.get_by_role("heading", level=1)).to_have_text("All items")
 
 
+def test_the_maybe_pile_is_cleared_by_key_and_a_key_with_no_item_says_so(home, open_page):
+    for number, text in enumerate(("One.", "Two.", "Three.")):
+        raise_item(home, text, sender=f"p{number}@firm.example", item={"maybe": True, "due": f"2027-04-0{number + 1}"})
+    page = open_page(still_clock=True)
+    page.goto(page.url + "maybe")
+    first, second, third = page.locator("[data-item] h3").all_inner_texts()
+    page.keyboard.type("y")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing is selected")
+    page.keyboard.type("jynd")
+    expect(page.locator("main")).to_contain_text("Nothing is in doubt")
+    assert statuses(home) == {first: "open", second: "ignored", third: "done"}
+
+
 def test_the_keys_are_explained_and_can_be_turned_off(home, open_page):
     requests(home, "One.")
     page = open_page()
@@ -153,7 +166,7 @@ def test_triage_works_without_javascript_in_a_narrow_window(home, open_page):
 
 def test_hostile_subjects_and_names_stay_text_and_load_nothing(home, open_page, neighbour):
     attack = f"\"'></title><script>alert(1)</script><img src={neighbour.url}/a onerror=alert(2)>{{{{7*7}}}}"
-    sender, name = "eve@firm.example", f"\u202e<img src={neighbour.url}/n>" + "W" * 150
+    sender, name = "eve@firm.example", f"\u202e&lt;b&gt;{'W' * 100}<img src={neighbour.url}/n>"
     text = f"Please open {attack} ![x]({neighbour.url}/m) <link rel=prefetch href={neighbour.url}/p> " + "W" * 300
     store(home, "Hello.", sender=ME, addressees=(Addressee(sender, name),), subject=attack, hours_ago=9)
     raise_item(home, text, sender=sender, sender_name=name, subject=attack, rest=attack, ref=f"mail:{attack}")
@@ -178,7 +191,8 @@ def test_hostile_subjects_and_names_stay_text_and_load_nothing(home, open_page, 
     for address in (*(base + path for path in (*showing, "people", "memory", *of_notes)), source):
         page.goto(address)
         shown = page.locator("main").inner_text()
-        assert "<img" in shown and "\u202e" not in shown, address
+        literal = "&lt;b&gt;" if address.endswith(("people", "memory")) else "<img"  # A name is cut at a bracket.
+        assert literal in shown and "\u202e" not in shown, address
         expect(page.locator("main :is(script, img, link), main [onerror], a[href^=http]")).to_have_count(0)
         assert page.evaluate(OVERFLOW) == 0, address
     expect(page.get_by_role("heading", level=1)).to_have_text(attack)
@@ -271,6 +285,24 @@ def test_a_slow_double_click_finishes_one_item_and_a_tap_on_the_notice_none(home
     assert list(statuses(home).values()).count("done") == 1
 
 
+def test_a_slow_double_click_does_one_thing_on_buttons_outside_a_list_of_items(home, service, open_page):
+    requests(home, "One.")
+    for text in ("Elm Wharf", "Oak Yard"):
+        add_priority(home, text)
+    page = open_page(still_clock=True)
+    base = page.url
+    for posts, (path, label, said) in enumerate(
+        (("items/1", "Done", "Done"), ("priorities", "Drop", "No longer"), ("list", "Take back", "Undone")), 1
+    ):
+        page.goto(base + path)
+        page.mouse.click(*(spot := centre(page.get_by_role("button", name=label).first)))
+        page.clock.run_for(600)
+        expect(page.get_by_role("status")).to_contain_text(said)
+        page.mouse.click(*spot)
+        expect(page.get_by_role("alert")).to_contain_text("changed nothing")
+        assert service.posts == posts
+
+
 def test_a_slow_double_click_without_javascript_finishes_one_item(home, service, open_page):
     requests(home, "One.", "Two.")
     page = open_page(java_script_enabled=False)
@@ -284,6 +316,10 @@ def test_a_slow_double_click_without_javascript_finishes_one_item(home, service,
     page.get_by_role("link", name="All items").click()
     expect(row(page, "Two.")).to_be_visible()
     assert service.posts == 1
+
+    page.mouse.click(*centre(page.get_by_role("button", name="Take back")))
+    expect(page.get_by_role("status")).to_contain_text("Undone")
+    expect(page.get_by_role("button", name="Sign out")).to_have_css("pointer-events", "none")
 
 
 # Keeping up, and keeping the place
@@ -310,6 +346,18 @@ def test_an_open_tab_shows_new_items_without_moving_what_is_under_the_hand(home,
     page.mouse.up()
     page.clock.run_for(1)
     expect(page.get_by_role("status")).to_contain_text("Done Two.")
+
+
+def test_a_warning_that_appears_does_not_move_the_form_under_the_hand(home, open_page):
+    requests(home, "One.")
+    page = open_page(still_clock=True)
+    page.goto(page.url + "add")
+    button = page.get_by_role("button", name="Add", exact=True)
+    page.mouse.move(*(spot := centre(button)))
+    store(home, "Not read yet.")
+    page.clock.run_for(3000)
+    expect(page.locator("#state")).to_contain_text("Not judged yet")
+    assert centre(button) == pytest.approx(spot, abs=1)
 
 
 def test_the_place_is_kept_through_a_source_a_pin_and_an_added_item(home, open_page):
@@ -352,12 +400,13 @@ def test_each_paragraph_has_its_own_direction(home, open_page):
     assert page.locator(".text").evaluate(starts) == pytest.approx([0, 0], abs=1)
 
 
-def test_no_page_has_a_serious_finding_in_either_theme_or_is_hard_to_use_on_a_phone(home, open_page, steward):
+def test_no_page_has_a_serious_finding_in_either_theme_or_is_hard_to_use_on_a_phone(home, open_page, steward, tmp_path):
     need(AXE.exists(), "axe-core is not installed. Run scripts/fetch-axe.")
     wharf(home)
     raise_item(home, "Perhaps see to the gate.", item={"maybe": True})
     steward("remember", "The gate sticks.", "--name", "gate")
-    message = store(home, "Not read yet.")
+    message = store(home, "Not read yet.", attachments=("terms.txt",))
+    site_walk(home, tmp_path)
     page = open_page(viewport={"width": 340, "height": 700})
     page.context.add_init_script(path=AXE)
     base = page.url
@@ -375,6 +424,7 @@ def test_no_page_has_a_serious_finding_in_either_theme_or_is_hard_to_use_on_a_ph
 
     within = ("items/1", "items/1/draft", f"memory/{WHARF}", "search?q=handover", f"person?party={CARA}", "nowhere")
     sources = (f"source?ref={message.ref}&item=1", "source?ref=note:gate", "source?ref=claim:1")
+    sources += (f"attachment?ref={message.ref}&file=terms.txt",)
     for path in (*PAGES, *within, *sources, "about?subject=Elm+Wharf", f"operator/arrival?ref={message.ref}", "ask"):
         page.goto(base + path)
         check(path)

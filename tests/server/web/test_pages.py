@@ -36,6 +36,7 @@ def test_every_link_leads_to_a_page_with_a_heading_and_labelled_fields(home, vis
     waiting, seen = {visitor.base + path for path in ("", "search?q=handover")}, set()
     while waiting:
         seen.add(address := waiting.pop())
+        assert len(seen) < 300, address
         if address.endswith("/operator"):
             continue
         answer = visitor.client.get(address)
@@ -43,7 +44,9 @@ def test_every_link_leads_to_a_page_with_a_heading_and_labelled_fields(home, vis
         assert len(page.texts("h1")) == 1, address
         assert not page.tree.css("[style], style, script:not([src])"), address
         assert all(each.parent.tag == "label" for each in page.tree.css("input:not([type=hidden]), select")), address
-        links = page.tree.css("a[href^='/']" if len(seen) == 1 else "main a[href^='/']")
+        if "agenda?day=" in address:  # The weeks have no end.
+            continue
+        links = page.tree.css("a[href^='/']" if address == visitor.base else "main a[href^='/']")
         waiting |= {link.attributes["href"].partition("#")[0] for link in links} - seen
     assert len(seen) > 40
 
@@ -85,7 +88,7 @@ def test_a_long_list_is_paged(home, visitor, monkeypatch):
     requests(home, "One.", "Two.", "Three.")
     assert visitor.open("list").texts(".item h3") == ["One.", "Two."]
     assert visitor.follow("Next").texts(".item h3") == ["Three."]
-    assert visitor.press("Done").texts(".item h3") == ["One.", "Two."]
+    assert visitor.press("Done", beside="Three.").texts(".item h3") == ["One.", "Two."]
 
 
 def test_closing_a_pinned_item_is_only_suggested(home, visitor, steward):

@@ -21,7 +21,13 @@ def show_page(visit: SignedIn, name: str, everything: bool = False) -> Response:
     page, problems = memory.show_page(visit.home, name, everything=everything)
     path = page_files.path_of(visit.home, page.name)
     return visit.show(
-        "memory", page=page, path=path, problems=problems, everything=everything, correctable=memory.CORRECTABLE
+        "memory",
+        page=page,
+        path=path,
+        problems=problems,
+        everything=everything,
+        correctable=memory.CORRECTABLE,
+        has_summary=page.kind in ("person", "project") and page.name != catalogue.OTHER_MATTERS,
     )
 
 

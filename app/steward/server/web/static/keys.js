@@ -17,14 +17,19 @@ function move(step) {
 function press(key) {
   const isDestination = going;
   going = key === "g" && !isDestination;
-  const control = `[data-key~="${key}"]`;
   if (isDestination) one(`[data-go="${key}"]`)?.click();
   else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
   else if (key === "u") undo();
   else if (key === "a") one("[data-add]").click();
   else if (key === "b") history.back();
   else if (key === "/") one("[data-search]") ? one("[data-search]").select() : one("[data-go=s]").click();
-  else ((one("[form=ticked]:checked") && one(`#ticked ${control}`)) ?? selected()?.querySelector(control))?.click();
+  else act(`[data-key~="${key}"]`);
+}
+
+function act(control) {
+  const found = (one("[form=ticked]:checked") && one(`#ticked ${control}`)) ?? selected()?.querySelector(control);
+  if (found) found.click();
+  else if (one(control)) tell(selected() ? "That key does nothing to this item." : "Nothing is selected. Press j to select an item.");
 }
 
 function undo() {

@@ -2,10 +2,13 @@
 const NOTICE_STAYS = 12_000;
 const DOUBLE_CLICK = 1000;
 const SAME_SPOT = 8;
+const ROW = "[data-item]:not([data-only])";
+const FORM = "#content form";
+const MARKS = "[type=hidden]:not([name=once], [name=back])";
 
 export const one = (selector, within = document) => within.querySelector(selector);
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-export const rows = () => all("[data-item]:not([data-only])");
+export const rows = () => all(ROW);
 export const selected = () => one("[data-only]") ?? document.activeElement?.closest("[data-item]");
 const rowOf = (id) => rows().find((row) => row.dataset.item === id);
 const topOf = (row) => row.getBoundingClientRect().top;
@@ -13,10 +16,15 @@ const isInView = (row) => row.getBoundingClientRect().bottom > 0 && topOf(row) <
 
 let pointer = null;
 let released = Promise.resolve();
-let shift = null; // When and where another row last came to lie under the pointer.
+let shift = null; // When and where another button last came to lie under the pointer.
 let shown = location.pathname + location.search;
 
-const underPointer = () => pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest("[data-item]");
+const underPointer = (selector) => pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(selector);
+
+// The names by which a form, a field or a row is known again in a newer copy of the page.
+const formName = (form) => [form.getAttribute("action"), ...all(MARKS, form).map((each) => each.value)].join(" ");
+const fieldName = (field) => [formName(field.form), field.name, /checkbox|submit/.test(field.type) && field.value].join(" ");
+const anchorName = (anchor) => anchor.dataset.item ?? formName(anchor);
 
 export function watchHand() {
   let release;
@@ -34,7 +42,7 @@ export function watchHand() {
 // A button that is replaced between press and release gets no click.
 export const handIsOff = () => released;
 
-export function wasAimedAtAnotherRow(click) {
+export function wasAimedAtAnotherButton(click) {
   const isSameSpot = shift && Math.hypot(click.clientX - shift.x, click.clientY - shift.y) < SAME_SPOT;
   return click.detail > 0 && isSameSpot && (click.detail > 1 || Date.now() - shift.at < DOUBLE_CLICK);
 }
@@ -64,24 +72,31 @@ export async function load(address, options) {
   return { ok: response.ok, status: response.status, url: new URL(response.url), page };
 }
 
-// Makes a change, and then puts the row under the hand back where it was on the screen.
-export function holdingStill(change, anchors = [underPointer(), selected(), scrollY > 0 && rows().find(isInView)]) {
+function notingShift(change) {
+  const aim = () => underPointer("form button") && fieldName(underPointer("form button"));
+  const before = aim();
+  change();
+  if (aim() !== before) shift = { ...pointer, at: Date.now() };
+}
+
+function scrollAfter(change, anchors) {
   const main = one("main");
-  const places = anchors.filter((row) => row && isInView(row)).map((row) => [row.dataset.item, topOf(row)]);
-  const [hovered, scrolled] = [underPointer()?.dataset.item, scrollY];
+  const places = anchors.filter((each) => each && isInView(each)).map((each) => [anchorName(each), topOf(each)]);
+  const scrolled = scrollY;
   change();
   main.style.marginTop = "";
-  const [id, top] = places.find(([id]) => rowOf(id)) ?? [];
-  const wanted = id ? scrollY + topOf(rowOf(id)) - top : scrolled;
+  const found = new Map(all(`${ROW}, ${FORM}`).map((each) => [anchorName(each), each]));
+  const [name, top] = places.find(([name]) => found.has(name)) ?? [];
+  const wanted = name ? scrollY + topOf(found.get(name)) - top : scrolled;
   if (wanted < 0) main.style.marginTop = `${-wanted}px`;
   document.body.style.minHeight = `${wanted + innerHeight}px`;
   scrollTo(0, wanted);
-  if (hovered && underPointer()?.dataset.item !== hovered) shift = { ...pointer, at: Date.now() };
 }
 
-function fieldName(field) {
-  const marks = all("[type=hidden]:not([name=once], [name=back])", field.form).map((each) => each.value);
-  return [field.form.getAttribute("action"), field.name, field.type === "checkbox" && field.value, ...marks].join(" ");
+// Makes a change, and then puts the row or form under the hand back where it was on the screen.
+export function holdingStill(change) {
+  const anchors = [underPointer(ROW), underPointer(FORM), selected(), scrollY > 0 && rows().find(isInView)];
+  notingShift(() => scrollAfter(change, anchors));
 }
 
 function isChanged(field) {
@@ -112,8 +127,10 @@ export function showUpdate(page) {
   (controls.find((each) => each.outerHTML === focused) ?? rowOf(id))?.focus({ preventScroll: true });
 }
 
+export const showResult = (answer, sent) => notingShift(() => replacePage(answer, sent));
+
 // The selection stays with its item. If that has left the list or the screen, it goes to the one that followed.
-export function showResult({ page, url }, sent) {
+function replacePage({ page, url }, sent) {
   const order = rows().map((row) => row.dataset.item);
   const id = selected()?.dataset.item;
   if (url.pathname + url.search !== shown) {
@@ -122,11 +139,9 @@ export function showResult({ page, url }, sent) {
     shown = url.pathname + url.search;
     document.title = page.title;
     one(".side nav").replaceWith(one(".side nav", page));
-    replaceContent(page, sent);
     scrollTo(0, 0);
-  } else {
-    holdingStill(() => replaceContent(page, sent), []);
   }
+  scrollAfter(() => replaceContent(page, sent), []);
   one("#notice").replaceChildren(...one("#notice", page).childNodes);
   expire(one("#notice .notice"));
   const named = one("[data-result]") ?? rowOf(one("[data-select]")?.dataset.select);

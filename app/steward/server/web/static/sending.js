@@ -1,5 +1,5 @@
 // Sending forms without a reload, one at a time. What a form says is fixed when its button is pressed.
-import { all, handIsOff, load, one, showResult, tell, wasAimedAtAnotherRow } from "./page.js";
+import { all, handIsOff, load, one, showResult, tell, wasAimedAtAnotherButton } from "./page.js";
 
 const SLOW_AFTER = 2000;
 const NO_ANSWER =
@@ -76,9 +76,9 @@ function onSubmit(event) {
 }
 
 function onClick(event) {
-  if (!event.target.closest("[data-item] button") || !wasAimedAtAnotherRow(event)) return;
+  if (!event.target.closest("form[method=post] button") || !wasAimedAtAnotherButton(event)) return;
   event.preventDefault();
-  tell("The list had just moved under the pointer, so that click changed nothing.");
+  tell("The page had just changed under the pointer, so that click changed nothing.");
 }
 
 export function sendForms() {
