@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 
 from steward.boundary.withheld import parse_mark, withhold
 from steward.ledger import corrections
+from steward.ledger.invitations import follow_invitations
+from steward.ledger.listing import list_items
 from steward.operations.drafts.drafting import draft
 from steward.operations.drafts.mailto import mailto_link
+from tests.calendars import event, receive
 from tests.judging import raise_item
 from tests.standins.model import Raw, model  # noqa: F401
 from tests.world import ME, store
@@ -36,6 +39,13 @@ def test_a_reply_quotes_the_request_and_goes_to_who_asked(home, steward):
         "in-reply-to": [f"<{asked.ref.removeprefix('mail:')}>"],
     }
     assert "Nothing was sent" in steward("draft", item).output
+
+
+def test_the_reply_to_an_invitation_names_its_day(home):
+    receive(home, event())
+    follow_invitations(home)
+    (item,) = list_items(home, maybes=True)
+    assert "Thank you for the invitation for Thursday 11 March. I will" in draft(home, item.id).body
 
 
 @pytest.mark.parametrize(

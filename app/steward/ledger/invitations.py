@@ -39,6 +39,11 @@ def follow_invitations(home: Home) -> int:
     return raised
 
 
+def is_invitation(home: Home, item_id: str) -> bool:
+    query = "SELECT 1 FROM obligations WHERE id = ? AND invitation IS NOT NULL"
+    return home.db.execute(query, (item_id,)).fetchone() is not None
+
+
 def _follow(home: Home, item: sqlite3.Row, found: Invitation) -> None:
     if found.awaited:
         home.db.execute(

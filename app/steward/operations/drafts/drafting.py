@@ -9,10 +9,11 @@ from steward.boundary.proposals.routing import load_routing
 from steward.evidence import messages
 from steward.evidence.message import StoredMessage
 from steward.evidence.owner.identity import load_owner
+from steward.ledger.invitations import is_invitation
 from steward.ledger.listing import Item, get_item
 from steward.operations.drafts.mailto import mailto_link
 from steward.operations.drafts.model import model_text
-from steward.operations.drafts.templates import template_text
+from steward.operations.drafts.templates import invitation_text, template_text
 from steward.operations.originals import original_link
 from steward.store.caller import Caller
 from steward.store.home import Home
@@ -51,6 +52,8 @@ def draft(home: Home, item_id: str, *, template: bool = False) -> Draft:
         except StewardError as error:
             warnings.append(f"{error} This draft is from a template.")
     written_by: Literal["template", "model"] = "model" if text else "template"
+    if not text and is_invitation(home, item.id):
+        text = invitation_text(item, home.now().date())
     text = text or template_text(item, seen_source, home.now().date())
 
     to = item.counterparty or ""

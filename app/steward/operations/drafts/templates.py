@@ -20,6 +20,12 @@ def template_text(item: Item, source: StoredMessage | None, today: date) -> str:
     return f"{opening}\n\n{_standing(item, today)}"
 
 
+def invitation_text(item: Item, today: date) -> str:
+    """It neither accepts nor declines: that is for the owner to say."""
+    day = f" for {_day(item.occasion, today)}" if item.occasion else ""
+    return f"Thank you for the invitation{day}. I will let you know shortly whether I can come."
+
+
 def _standing(item: Item, today: date) -> str:
     is_late = item.due is not None and item.due < today
     if item.kind == "waiting":
