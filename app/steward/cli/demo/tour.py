@@ -69,7 +69,7 @@ class Tour:
         self._stage.heading("She ignores Sam's three requests. Then Sam writes twice more, and she answers Raj")
         ignored = [item.id for item in self._asks_from("social")]
         self._run("ignore", *ignored)
-        self._run("import", str(week.write_mbox(self._files / "mail.mbox", self._started, later=True)))
+        self._run("watch", "add", str(week.write_mbox(self._files / "mail.mbox", self._started, later=True)))
         self._run("run")
         (travel,) = self._asks_from("raj")
         self._run("show", travel.id)
@@ -77,7 +77,7 @@ class Tour:
         newest, *earlier = self._asks_from("social")
         self._claim(
             [item.status for item in earlier] == ["ignored"] * len(ignored),
-            "Her corrections survived the import and the run. Sam's chaser joined the item that she ignored.",
+            "Her corrections survived the new mail and the run. Sam's chaser joined the item that she ignored.",
         )
         self._claim(newest.tier == "low" and "preference" in newest.why, f"His new request is low. {newest.why}.")
 
