@@ -6,7 +6,7 @@ from steward.base.errors import Refused
 from steward.memory import catalogue, claims, job, page_files, projects
 from steward.operations import memory as operations
 from steward.operations.undo import undo
-from tests.memory.office import BEN, CARA, WHARF, delete_line, edit, line_with, say, standing, text_of
+from tests.memory.office import BEN, CARA, WHARF, delete_line, edit, later, line_with, say, standing, text_of
 from tests.world import store
 
 HOME_ADDRESS = "b.ito@firm.example"
@@ -147,6 +147,13 @@ def test_a_report_that_could_mean_either_of_two_plans_settles_neither(survey):
     say(survey, "The drain survey is scheduled for 20 April.", days_ago=2)
     say(survey, "The survey was cancelled.")
     assert {"2027-04-16", "2027-04-20"} <= set(standing(survey))
+
+
+def test_a_correction_made_while_the_clock_was_behind_stands_alone(office, monkeypatch):
+    say(office, "The fit-out budget is $48,000.")
+    operations.correct_claim(later(office, monkeypatch, "2026-01-05"), marker(office, "budget"), "$50,000")
+    say(office, "The roof survey is scheduled for 2 April.")
+    assert [each.text for each in claims.current(office, WHARF) if "budget" in each.topic] == ["$50,000"]
 
 
 def test_a_message_dated_in_the_future_does_not_outrank_todays(office):

@@ -4,14 +4,16 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from datetime import datetime
 
+from steward.base.clock import instant
 from steward.evidence import identity_links
 from steward.memory import claims, owner_text
 from steward.memory.ageing import aged
 from steward.memory.catalogue import OTHER_MATTERS
 from steward.memory.claim_text import names
 from steward.memory.claims import COPIED_KINDS, Claim
-from steward.memory.succession import in_order_said, misdated_first, succession, with_plans_settled
+from steward.memory.succession import in_order_said, is_misdated, misdated_first, succession, with_plans_settled
 from steward.memory.topics import assign_keys, reference_numbers
 from steward.memory.trust import trusted_parties
 from steward.store.home import Home
@@ -129,8 +131,16 @@ def _file_by_reference_number(home: Home) -> None:
                 db.execute("UPDATE pages SET unsettled = 1 WHERE name IN (?, ?)", (*pages, OTHER_MATTERS))
 
 
+def time_reached(home: Home, said: Sequence[Claim]) -> datetime:
+    """Now, unless the clock has gone back since their messages were stored. Then those are not from the future."""
+    now = home.now()
+    ahead = [each.message for each in said if is_misdated(each, now)]
+    query = "SELECT stored_at FROM messages WHERE id IN (SELECT value FROM json_each(?))"
+    return max([now, *(instant(at) for (at,) in home.db.execute(query, (json.dumps(ahead),)))])
+
+
 def _settled(home: Home, page: str, stored: list[Claim]) -> list[Claim]:
-    stored = misdated_first(stored, home.now())
+    stored = misdated_first(stored, time_reached(home, stored))
     # Matters of no one project have nothing else in common, so one shared word is not enough there.
     keys = assign_keys(in_order_said(stored), least_shared=2 if page == OTHER_MATTERS else 1)
     people = identity_links.linked(home)

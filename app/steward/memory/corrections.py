@@ -176,6 +176,7 @@ def _own_links_only(home: Home, message: int | None, text: str) -> str:
 def _store_over(home: Home, claim: Claim, text: str) -> None:
     anchor = claim.message or claim.anchor
     said = claims.select(home, "page = ? AND key = ?", (claim.page, claim.key))
+    reached = claim_store.time_reached(home, said)
     own = folded_words(text)
     runs = [" ".join(own[at : at + _BORROWED_WORDS]) for at in range(len(own) - _BORROWED_WORDS + 1)]
     source = folded(" ".join(each.quote for each in said if anchor and each.message == anchor))
@@ -188,7 +189,7 @@ def _store_over(home: Home, claim: Claim, text: str) -> None:
         author=OWNER,
         trust="owner",
         # Later than all that it corrects, even if a sender's clock was a little fast.
-        said_at=max([home.now(), *(each.said_at for each in said if not is_misdated(each, home.now()))]).timestamp(),
+        said_at=max([home.now(), *(each.said_at for each in said if not is_misdated(each, reached))]).timestamp(),
         anchor=anchor,
         borrows=any(names(source, run) for run in runs),
         **(_dated(home, text, near=claim.value) if claim.kind == "date" else {}),
