@@ -16,6 +16,10 @@ def job_process_of(service):
     return next((pid for pid in descendants(service.pid) if "job_process" in _read(f"/proc/{pid}/cmdline")), None)
 
 
+def extractor_of(core):
+    return next((pid for pid in descendants(core) if "\0extractor\0" in _read(f"/proc/{pid}/cmdline")), None)
+
+
 def is_alive(pid):
     return _read(f"/proc/{pid}/stat").rpartition(")")[2].split()[:1] not in ([], ["Z"])
 

@@ -16,8 +16,9 @@ from tests.faults import damage, faults, service, works
 from tests.faults.child import import_steward
 from tests.faults.site import Site
 
-KILLS = {"judging": 25, "sync": 20, "export": 20, "page writing": 50, "import": 45, "migration": 40}
-_FULL_DISKS = {"judging": 2, "sync": 2, "export": 2}
+KILLS = {"judging": 25, "sync": 20, "extraction": 15, "export": 20}
+KILLS |= {"page writing": 50, "import": 45, "watching": 30, "migration": 40}
+_FULL_DISKS = {"extraction": 2, "judging": 2, "sync": 2, "export": 2}
 _SERVICE_KILLS = 10
 _DAMAGE = "damage"
 
@@ -27,8 +28,10 @@ def _trials(site, work, random, options):
     yield "kills", partial(faults.kills, site, work, random, max(1, round(KILLS[name] * options.scale)))
     yield "full disk", partial(faults.full_disk, site, work, random, _FULL_DISKS.get(name, 5), may_mount=may_mount)
     yield "read-only", partial(faults.read_only, site, work, may_mount=may_mount)
-    if name in ("import", "judging", "page writing", "sync"):
+    if name in ("import", "watching", "judging", "page writing", "sync"):
         yield "clock jump", lambda: sum(faults.clock_jump(site, work, days) for days in (400, -400))
+    if name == "extraction":
+        yield "extractor kills", partial(faults.extractor_kills, site, work, random, 5)
     if name == "judging":
         yield "service kills", partial(service.kills, site, work, random, max(1, round(_SERVICE_KILLS * options.scale)))
         yield "service, full disk", partial(service.full_disk, site, work, random, 2)
@@ -60,7 +63,7 @@ def _break(name, folder, settled, options):
 def main():
     parser = argparse.ArgumentParser("scripts/break-faults", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scale", type=float, default=1, help="times the 210 kills")
+    parser.add_argument("--scale", type=float, default=1, help="times the usual number of kills")
     parser.add_argument("--jobs", type=int, default=2, help="kinds of work to break at once")
     parser.add_argument("--only", action="append", choices=[*KILLS, _DAMAGE])
     parser.add_argument("--may-mount", action="store_true", help=argparse.SUPPRESS)

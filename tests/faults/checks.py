@@ -16,6 +16,10 @@ from tests.faults.site import PAGE
 _REF = "(SELECT ref FROM messages WHERE id = message)"
 _RESULT = {
     "messages": "SELECT ref, conversation, sender, own, subject, text, state FROM messages",
+    "files": f"SELECT {_REF}, name, state, text FROM attachments",
+    "files' bytes": "SELECT length(content) FROM attachment_bytes",
+    "events": f"SELECT {_REF}, title, timing FROM events",
+    "watched files": "SELECT key, stamp, last_mail, failed FROM watched_files",
     "parties": "SELECT * FROM parties",
     "progress": f"SELECT {_REF}, job, state, tries FROM progress",
     "items": f"SELECT {_REF}, kind, title, due, status, pin FROM obligations",

@@ -74,8 +74,7 @@ DAMAGE = {
 def refused_untouched(site, settled, name, random):
     inflict, advice = DAMAGE[name]
     site.put_back(settled)
-    with closing(sqlite3.connect(site.database)) as db:
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    site.empty_log()
     inflict(site, random)
     before = checks.contents(site)
     for command in (

@@ -4,12 +4,17 @@ import ctypes
 import os
 import re
 import resource
+import signal
 import subprocess
 from contextlib import contextmanager
+from functools import partial
+from itertools import count
 
+from steward.jobs.extract.work import ExtractWork
 from tests.faults import checks
+from tests.processes import extractor_of
 
-_KILLS_IN_A_ROW = {"import": 2, "judging": 5, "page writing": 2, "sync": 5, "export": 7, "migration": 1}
+_KILLS_IN_A_ROW = {"extraction": 3, "judging": 5, "sync": 5, "export": 7, "migration": 1}
 _BEGINS_AGAIN = ("export", "migration")
 _LONGEST_DELAY_SECONDS = 0.0005
 
@@ -21,11 +26,11 @@ def finish(site, work):
 
 def kills(site, work, random, wanted):
     """Several in a row, each during the recovery from the last. One that comes after the work's end is not counted."""
-    landed = 0
+    landed, in_a_row = 0, _KILLS_IN_A_ROW.get(work.name, 2)
     for _ in range(10 * wanted):
         site.put_back(work.start)
         reached = 0
-        for step in sorted(random.sample(range(1, work.steps), min(_KILLS_IN_A_ROW[work.name], wanted - landed))):
+        for step in sorted(random.sample(range(1, work.steps), min(in_a_row, wanted - landed))):
             child = site.start(*work.commands, kill_at=step - reached)
             ended = child.wait(random.choice((0, random.uniform(0, _LONGEST_DELAY_SECONDS))))
             if not ended.killed:
@@ -42,16 +47,40 @@ def kills(site, work, random, wanted):
     raise AssertionError(f"only {landed} of {wanted} kills landed")
 
 
+def extractor_kills(site, work, random, wanted):
+    """The extractor alone, as it is offered a file. The same command must go on to read them all."""
+    site.put_back(work.start)
+    chosen = random.sample(range(len(work.expected["files"]) // 3), wanted)
+    ended = site.run(partial(_kill_extractor_at, {3 * each for each in chosen}), *work.commands)
+    assert ended.output.count("Killed the extractor") == wanted, ended.output
+    checks.check_same(checks.result(site), work.expected)
+    return wanted
+
+
+def _kill_extractor_at(chosen):
+    offer, numbers = ExtractWork._offer, count()
+
+    def offer_and_kill(work, row):
+        if (pid := extractor_of(os.getpid())) and next(numbers) in chosen:
+            os.kill(pid, signal.SIGKILL)
+            print("Killed the extractor")
+        return offer(work, row)
+
+    ExtractWork._offer = offer_and_kill
+
+
 def full_disk(site, work, random, wanted, *, may_mount):
     """The room left is random, and is halved until the work does not fit."""
     for _ in range(wanted):
         room = random.randrange(40, 400) * 1024
         while True:
             site.put_back(work.start)
+            site.empty_log()  # Or the work might fit in the room that the log already has.
             with _room(site, room, may_mount) as limit:
                 ended = site.start(limit, *work.commands).wait()
             if ended.code:
                 break
+            assert room, "the work needs no room"
             room //= 2
         checks.check_explained(ended, "Free disk space", "free space")
         checks.check_sound(site)

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from email.utils import format_datetime
 
@@ -94,6 +96,10 @@ class Site:
         text, found = re.subn(pattern, replacement, (self.home / PAGE).read_text(), count=1)
         assert found, pattern
         (self.home / PAGE).write_text(text)
+
+    def empty_log(self):
+        with closing(sqlite3.connect(self.database)) as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def keep(self, name):
         return shutil.copytree(self.home, self.folder / name)

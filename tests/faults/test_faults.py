@@ -24,7 +24,7 @@ def site(tmp_path):
     return Site(tmp_path)
 
 
-@pytest.mark.parametrize("name", ["import", "page writing", "migration"])
+@pytest.mark.parametrize("name", ["import", "watching", "page writing", "migration"])
 def test_work_survives_kills_a_full_disk_a_read_only_home_and_a_rival(site, settled, name):
     random = Random(name)
     with works.prepared(site, settled, name) as work:

@@ -1,4 +1,4 @@
-"""The six kinds of work that faults interrupt. Each function readies a settled site, and yields its commands."""
+"""The kinds of work that faults interrupt. Each function readies a settled site, and yields its commands."""
 
 import shutil
 import sqlite3
@@ -13,6 +13,11 @@ from steward.cli.main import steward
 from steward.evidence import importing
 from steward.store import migrations
 from steward.store.home import Home
+from tests import attached
+from tests.calendars import calendar, event
+from tests.evidence.files import write
+from tests.evidence.outlook_files import msg
+from tests.evidence.test_outlook_files import note
 from tests.faults import checks
 from tests.faults.site import text_of, write_mbox
 from tests.standins.services import Services
@@ -32,16 +37,46 @@ class Work:
     """What an unbroken run comes to."""
 
 
-def _import(site):
-    def in_small_batches():
-        importing._BATCH_MESSAGES = 10
+def _in_small_batches():
+    importing._BATCH_MESSAGES = 10
 
+
+def _mail_with_files(numbers):
+    """Each has a file of every kind, and a damaged one. Its body is in its winmail.dat."""
+    for number in numbers:
+        text = text_of(number)
+        files = {"a.pdf": attached.pdf(text), "a.docx": attached.word(attached.paragraph(text)), "b.pdf": b"%PDF-"}
+        files["winmail.dat"] = attached.winmail(text, notes_txt=text.encode())
+        yield attached.mail("", files, subject=f"Papers {number}").as_bytes()
+
+
+def _import(site):
     files = [write_mbox(site.folder / "more.mbox", range(20, 90)), write_slack_export(site.folder / "slack.zip", NOW)]
-    yield [in_small_batches, ["import", *files]]
+    yield [_in_small_batches, ["import", *files]]
+
+
+def _watching(site):
+    """A Maildir, an mbox that has grown since the last pass, a calendar and a file for the converter."""
+    files = {f"Inbox/new/{number}.host": raw for number, raw in enumerate(_mail_with_files(range(15)))}
+    files["work.ics"] = calendar(*(event(uid=number, title=f"Visit {number}") for number in range(5))).encode()
+    folder = write(site.folder / "watched", {"saved.msg": msg(note())})
+    write_mbox(folder / "Archive", range(20, 40))
+    site.run(["watch", "add", folder], ["run", "watch"])
+    write_mbox(write(folder, files) / "Archive", range(20, 90))
+    yield [_in_small_batches, ["run", "watch"]]
+
+
+def _extraction(site):
+    files = {f"{number}.eml": raw for number, raw in enumerate(_mail_with_files(range(4)))}
+    site.run(["import", write(site.folder / "papers", files)])
+    yield [["run", "unpack"], ["run", "extract"]]
 
 
 def _judging(site):
+    """The service does the same work, so some of it is in a watched folder and in attached files."""
+    files = {f"new/{number}.host": raw for number, raw in enumerate(_mail_with_files(range(2)))}
     site.run(["import", write_mbox(site.folder / "new.mbox", range(24, 90))])
+    site.run(["watch", "add", write(site.folder / "Maildir", files)])
     yield [["run"]]
 
 
@@ -104,6 +139,8 @@ def _migration(site):
 
 WORKS = {
     "import": _import,
+    "watching": _watching,
+    "extraction": _extraction,
     "judging": _judging,
     "page writing": _pages,
     "sync": _sync,
