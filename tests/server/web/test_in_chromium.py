@@ -400,7 +400,9 @@ def test_each_paragraph_has_its_own_direction(home, open_page):
     assert page.locator(".text").evaluate(starts) == pytest.approx([0, 0], abs=1)
 
 
-def test_no_page_has_a_serious_finding_in_either_theme_or_is_hard_to_use_on_a_phone(home, open_page, steward, tmp_path):
+def test_no_page_has_a_serious_finding_in_either_theme_or_is_hard_to_use_on_a_phone(
+    home, service, open_page, steward, tmp_path
+):
     need(AXE.exists(), "axe-core is not installed. Run scripts/fetch-axe.")
     wharf(home)
     raise_item(home, "Perhaps see to the gate.", item={"maybe": True})
@@ -433,8 +435,13 @@ def test_no_page_has_a_serious_finding_in_either_theme_or_is_hard_to_use_on_a_ph
     expect(page.get_by_role("region", name="Answer")).to_be_visible()
     check("an answer")
     page.goto(base + "list")
-    page.keyboard.type("jpx?")
+    service.hang()
+    page.keyboard.type("jp")
+    expect(page.locator("[data-item][aria-busy]")).to_be_visible()
+    check("an item being saved")
+    service.resume()
     expect(page.get_by_role("status")).to_contain_text("Pinned")
+    page.keyboard.type("x?")
     check("the guide to the keys")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Sign out").click()
