@@ -113,3 +113,21 @@ def test_an_unsure_closure_is_shown_with_its_words_and_accepted_or_rejected_for_
     home.db.execute("DELETE FROM progress WHERE message = ?", (later.id,))
     judge(home, unsure)
     assert (get_item(home, item_id).status, get_item(home, item_id).closure_suggested) == (status, False)
+
+
+def suggest_closing(home, **item):
+    message, item_id = raise_item(home, item=item)
+    later = store(home, "See what you make of these.", sender=ME, conversation=message.conversation, hours_ago=0.5)
+    judge(home, lambda batch: proposal(batch, follow_ups=[follow_up("close", message, later, sure=False)]))
+    return item_id
+
+
+def test_what_looks_finished_takes_no_place_in_the_brief_and_is_only_counted_after_its_first_day(home):
+    finished, still_due = suggest_closing(home), suggest_closing(home, due="2027-12-01")
+    _, strangers = raise_item(home, sender="eve@elsewhere.example")
+    assert [item.id for item in list_items(home)] == [still_due, strangers, finished]
+    brief = today(home)
+    assert [item.id for item in brief.needs_you] == [still_due, strangers]
+    assert ([item.id for item in brief.looks_finished], brief.more_looks_finished, brief.more) == ([finished], 0, 0)
+    home.db.execute("UPDATE follow_ups SET noticed_at = noticed_at - 5 * 86400")
+    assert (today(home).looks_finished, today(home).more_looks_finished) == ([], 1)

@@ -78,7 +78,7 @@ def _print_status(found: "Status") -> None:
         _row("backlog", "none")
     _row("tokens", f"{found.tokens.today:,} today")
     for reason, number in found.unjudged.items():
-        _row("unjudged", f"{count(number, 'message')}, for their {reason}; `steward today` names the latest")
+        _row("unjudged", f"{count(number, 'message')}, for their {reason}; `steward today` names recent ones")
     if found.attachments:
         _row("files", ", ".join(f"{size:,} {state.replace('_', ' ')}" for state, size in found.attachments.items()))
     for unread in found.unread_attachments[-_SET_ASIDE_SHOWN:]:

@@ -40,8 +40,12 @@ def print_brief(brief: Brief) -> None:
             age = f"NEW {item.raised_at:%a %-d %b}" if is_new else f"since {item.raised_at:%-d %b}"
             print_item(item, [age, *item.highlights], with_quote=item.tier == "high")
     if not any(sections.values()):
-        calm = "Nothing surely needs you." if brief.maybe else "Nothing needs you."
+        calm = "Nothing surely needs you." if brief.is_in_doubt else "Nothing needs you."
         say("\nNothing is open in what Steward has judged." if doubts else f"\n{calm}")
+    if brief.looks_finished:
+        say("\nProbably finished", bold=True)
+    for item in brief.looks_finished:
+        print_item(item, [f"since {item.raised_at:%-d %b}"])
     _print_left_out(brief)
     _print_changes(brief)
     _print_closures(brief)
@@ -57,6 +61,7 @@ def print_brief(brief: Brief) -> None:
 def _print_left_out(brief: Brief) -> None:
     counts = (
         (brief.more, "more of low rank: `steward list`"),
+        (brief.more_looks_finished, "more probably finished: `steward maybe`"),
         (brief.maybe, "in the maybe pile: `steward maybe`"),
         (brief.lapsed, "lapsed as past, long overdue or quiet: `steward list --all`"),
     )

@@ -41,6 +41,15 @@ def closures_since(home: Home, since: datetime, *, noticed_late: bool) -> list[C
     ]
 
 
+def suggested_since(home: Home, since: datetime) -> frozenset[str]:
+    """The ids of open items whose closure was suggested since then."""
+    suggested = (
+        "SELECT id FROM obligations JOIN follow_ups ON obligation = id AND follow_ups.message = closed_by "
+        "WHERE status = 'open' AND noticed_at >= ?"
+    )
+    return frozenset(str(item) for (item,) in home.db.execute(suggested, (since.timestamp(),)))
+
+
 def count_lapsed_since(home: Home, since: datetime) -> int:
     """Maybes are left out: they were never on the list."""
     lapsed = f"SELECT count(*) FROM obligations WHERE status = 'lapsed' AND lapsed_at >= ? AND NOT ({DOUBTED})"

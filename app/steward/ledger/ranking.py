@@ -17,11 +17,13 @@ LOW_PLACES_PER_TURN = 20
 NEARLY_DUE_DAYS = 2
 LONG_OVERDUE_DAYS = 21
 DOUBTED = "the judge is not sure that this needs you"
+LOOKS_FINISHED = "a later message seems to finish it"
 _KIND_ORDER = {"ask": 0, "promise": 1, "waiting": 2}
 _FULL = "{tier} is full"
 _FULL_FOR_PERSON = f"{{tier}} already holds {PLACES_PER_PERSON} from this person"
 ROUTINE_REASONS = {
     DOUBTED,
+    LOOKS_FINISHED,
     OFF_PRIORITY,
     NEW_COLLEAGUE,
     *(each.format(tier=tier) for each in (_FULL, _FULL_FOR_PERSON) for tier in TIERS),
@@ -40,9 +42,10 @@ class Placing:
 
 
 def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -> list[Placing]:
-    """Open items, first to last. Maybes take no place from any other, and follow them all, the likeliest first."""
+    """Open items, first to last. What looks finished takes no place from the rest. Maybes follow, likeliest first."""
     claims = sorted((_claim(item, today, rules) for item in items), key=lambda each: _order(each, today))
-    waiting = [each for each in claims if not each.item.maybe]
+    finished = [each for each in claims if LOOKS_FINISHED in each.reasons]
+    waiting = [each for each in claims if not each.item.maybe and LOOKS_FINISHED not in each.reasons]
     maybes = sorted((each for each in claims if each.item.maybe), key=lambda each: -(each.item.confidence or 0))
     placed = []
     for tier, below in pairwise(TIERS):
@@ -58,7 +61,7 @@ def rank(items: Iterable[Obligation], today: date, rules: Sequence[Rule] = ()) -
                 taken[claim.item.person] += 1
         waiting = rest
     low = taking_turns(waiting, lambda each: each.item.person or each.item.id, places=LOW_PLACES_PER_TURN)
-    return placed + low + maybes
+    return placed + low + finished + maybes
 
 
 def due_phrase(due: date, today: date) -> str:
@@ -84,6 +87,9 @@ def _claim(item: Obligation, today: date, rules: Sequence[Rule]) -> Placing:
         return Placing(item, item.state.pin, (f"you pinned it {item.state.pin}", *reasons[1:]), pressing)
     if item.maybe:
         return Placing(item, "low", (DOUBTED, *reasons[1:]))
+    # A guess that it is finished does not hide what passed the gate or has a date still to meet.
+    if item.state.closed_by and shut and not (item.due and item.due >= today):
+        return Placing(item, "low", (LOOKS_FINISHED, *reasons[1:]))
 
     tier: Tier = "high" if not shut else "medium" if pressing or not (item.is_stranger or item.broadcast) else "low"
     rule = rule_for(rules, [item.counterparty, *item.aliases], item.channel)

@@ -27,6 +27,7 @@ def run(home: Home) -> Report:
         return Report()
     turns.expect(pending)
     aside_before = len(set_aside(home))
+    unjudged_before = set(unjudged.unjudged(home))
     routing = load_routing(home)
     counts: Counter[str] = Counter()
     problems = []
@@ -46,7 +47,8 @@ def run(home: Home) -> Report:
         )
     # Among the new messages may be the owner's reply to someone whom a preference lowers.
     preferences = update_rules(home)
-    lines = [*_summary(counts), *unjudged.warnings(unjudged.unjudged(home)), preferences.summary]
+    newly_unjudged = [each for each in unjudged.unjudged(home) if each not in unjudged_before]
+    lines = [*_summary(counts), *unjudged.warnings(newly_unjudged), preferences.summary]
     return Report("\n".join(filter(None, lines)) if counts["judged"] else "", dict(counts), problems, exit_code)
 
 

@@ -32,7 +32,7 @@ def gaps(home: Home, *, served: bool = False) -> list[str]:
             f"Set aside after three tries: {count(len(refs), 'message')} (latest: {named}). "
             "Read them with `steward get`, or `steward run --retry`."
         )
-    return found + unjudged.warnings(unjudged.unjudged(home))
+    return found + unjudged.warnings(unjudged.worth_a_warning(home))
 
 
 def _is_all_too_old(home: Home) -> bool:

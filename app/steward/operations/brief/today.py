@@ -7,7 +7,7 @@ from steward.base.clock import day_start, parse_when
 from steward.evidence.owner import priorities
 from steward.evidence.owner.suggestions import suggest_priorities
 from steward.jobs.lifecycle import retention
-from steward.ledger.closures import Closure, closures_since, count_lapsed_since, rescored_since
+from steward.ledger.closures import Closure, closures_since, count_lapsed_since, rescored_since, suggested_since
 from steward.ledger.lapsing import DAYS_AFTER_UPGRADE
 from steward.ledger.listing import Item, list_items
 from steward.ledger.preferences.file import read_preferences
@@ -50,6 +50,14 @@ class Brief:
     """Listed items that have lapsed since `since`."""
     meetings: list[AgendaEntry] = field(default_factory=list)
     """The day's, without the declined and the unsolicited."""
+    looks_finished: list[Item] = field(default_factory=list)
+    """Low items whose closure was suggested since `since`. They are in no other section."""
+    more_looks_finished: int = 0
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether something outside the three sections may still need the owner."""
+        return bool(self.maybe or self.looks_finished or self.more_looks_finished)
 
 
 def today(home: Home, since: str | None = None) -> Brief:
@@ -59,10 +67,14 @@ def today(home: Home, since: str | None = None) -> Brief:
     room = _CHANGES_IN_A_CATCH_UP if since else _CHANGES_ON_A_DAY
     open_items = list_items(home, maybes=True)
     items = [item for item in open_items if not item.maybe]
+    finished = [item for item in items if _looks_finished(item)]
+    live = [item for item in items if not _looks_finished(item)]
+    suggested = suggested_since(home, start)
+    newly_finished = [item for item in finished if item.id in suggested][:_CLOSURES]
     rescored = rescored_since(home, now - timedelta(days=DAYS_AFTER_UPGRADE))
     moved = [item for item in open_items if item.maybe and item.id in rescored]
     shown = [
-        item for place, item in enumerate(items) if item.tier != "low" or place < _LEAST_ITEMS or item.closure_suggested
+        item for place, item in enumerate(live) if item.tier != "low" or place < _LEAST_ITEMS or item.closure_suggested
     ]
     closed = closures_since(home, start, noticed_late=not since)
     changed = changes_since(home, start)
@@ -75,7 +87,7 @@ def today(home: Home, since: str | None = None) -> Brief:
         needs_you=[item for item in shown if item.kind == "ask"],
         promised=[item for item in shown if item.kind == "promise"],
         chase=[item for item in shown if item.kind == "waiting"],
-        more=len(items) - len(shown),
+        more=len(live) - len(shown),
         closed=closed[:_CLOSURES],
         more_closed=len(closed[_CLOSURES:]),
         changed=changed[:room],
@@ -87,7 +99,13 @@ def today(home: Home, since: str | None = None) -> Brief:
         more_moved_to_maybe=len(moved[_MOVED_NAMED:]),
         lapsed=count_lapsed_since(home, start),
         meetings=entries(home, now.date(), 1, items),
+        looks_finished=newly_finished,
+        more_looks_finished=len(finished) - len(newly_finished),
     )
+
+
+def _looks_finished(item: Item) -> bool:
+    return item.closure_suggested and item.tier == "low" and not item.pinned
 
 
 def last_working_day(now: datetime) -> datetime:

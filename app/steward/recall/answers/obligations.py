@@ -134,7 +134,7 @@ def _reason_to_doubt(home: Home, maybes: list[Item], parties: frozenset[str]) ->
     if not home.db.execute("SELECT 1 FROM messages").fetchone():
         return "there are no messages."
     if unread := sum(bool(each["reason"]) or each["state"] == "set_aside" for each in concerned):
-        return f"{count(unread, 'message')} could not be judged in full. `steward today` names the latest."
+        return f"{count(unread, 'message')} could not be judged in full. `steward today` names recent ones."
     if concerned and concerned[0]["state"] is None:
         return f"the latest message is over {count(home.settings.triage_days, 'day')} old, and was never judged."
     return ""
