@@ -24,7 +24,7 @@ FOR = {
     *("a deadline in the message", "opens with a verb", "about work", "wants to talk"),
     *("asks for something back", "wants your view or consent", "says please", "asks you to attend", "states a need"),
     *("turns on your consent", "presses for speed", "would be grateful", "followed by thanks"),
-    "owes someone something",
+    *("owes someone something", "says that something is due"),
 }
 AGAINST = {
     *("from a stranger", "bulk mail", "sent by a program", "many recipients", "you are only copied", "a condition"),
@@ -34,6 +34,7 @@ AGAINST = {
     *("points to something to read", "tells you how to help yourself", "only if something is wrong"),
     *("only if you wish", "retells what happened", "says what the writer will do", "gives thanks or praise"),
     *("only a hope or a guess", "reads like an announcement", "written impersonally", "from a shared address"),
+    *("reports that it is over", "says where the writer will be", "only agrees to what was said"),
 }
 """These may weigh only one way, so that what the owner is shown makes sense."""
 STEPS = 200

@@ -8,7 +8,7 @@ from steward_agent.triage.conversation import Turn
 from steward_agent.triage.gists import cut_to, plain
 from steward_agent.triage.inflection import base_of_past
 from steward_agent.triage.replies import documents
-from steward_agent.triage.topics import things
+from steward_agent.triage.topics import things, topic
 from steward_agent.triage.vocabulary.asking import SMALL_TALK
 from steward_agent.triage.vocabulary.verbs import EMPTY_WORDS, FINITE_VERBS, PLAIN_VERBS
 from steward_agent.triage.vocabulary.wording import EMPTY_SUBJECT_WORDS, PREPOSITIONS, REPLY_PREFIX
@@ -34,7 +34,9 @@ def subject_of(turn: Turn) -> str:
     files = (name.rpartition(".")[0].replace("_", " ") for name in documents(turn))
     subject = plain(REPLY_PREFIX.sub("", turn.message.subject[:300]).strip() or next(files, "")[:300]).strip(" .!?:-")
     subject = subject.capitalize() if subject.isupper() and len(subject.split()) > 2 else subject
-    return cut_to(subject, MOST_SUBJECT_WORDS) if things(subject) - _EMPTY_STEMS else ""
+    # In "Staff parking plan" every word might be a verb.
+    names_something = things(subject) - _EMPTY_STEMS or len(topic(subject) - _EMPTY_STEMS) >= 2
+    return cut_to(subject, MOST_SUBJECT_WORDS) if names_something else ""
 
 
 def remark_near(act: Act, turn: Turn) -> str:
@@ -44,7 +46,8 @@ def remark_near(act: Act, turn: Turn) -> str:
     texts = (text for text in (*own, *earlier) if act.words[:12].rstrip(".?") not in text)
     remarks = [cut_to(re.split(r"[,;:?!(]|\.(?: |$)| - ", plain(text))[0], MOST_SUBJECT_WORDS) for text in texts]
     telling = (text for text in remarks if len(things(text) - turn.roll.known) >= 2 and not SMALL_TALK.search(text))
-    return next(telling, "")
+    asked = [each.words for source in turn.exchange[-1:] if source.sender != turn.sender for each in source.askings]
+    return next(telling, "") or max((each for text in asked for each in noun_phrases(text)), key=len, default="")
 
 
 def noun_phrases(text: str, *, after_prepositions: bool = True) -> list[str]:

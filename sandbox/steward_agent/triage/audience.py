@@ -52,9 +52,13 @@ def audience_of(act: Act, turn: Turn, conversation: Conversation) -> str:
 
 def puts_work_in_the_owners_name(text: str, owner: Party) -> bool:
     """As in "Sam requested your review", or "Ticket 12 assigned to @Robin" when Robin is the owner."""
-    name = "|".join(map(re.escape, sorted(names_of(owner))))
-    as_you = re.sub(rf"(?i)@?\b(?:{name})\b(?:[ .](?:{name})\b)*", "you", text) if name else text
-    return bool(NAMES_THE_READER_FOR_WORK.search(as_you))
+    return bool(NAMES_THE_READER_FOR_WORK.search(as_said_to(owner, text)))
+
+
+def as_said_to(party: Party, text: str) -> str:
+    """`text` with "you" in place of their name."""
+    name = "|".join(map(re.escape, sorted(names_of(party))))
+    return re.sub(rf"(?i)@?\b(?:{name})\b(?:[ .](?:{name})\b)*", "you", text) if name else text
 
 
 def speaks_of(party: Party, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Telling when a message presses for, or repeats, something that is already open."""
 
+import re
 from collections.abc import Sequence
 
 from steward_agent.triage.acts import Act, first_word
@@ -13,6 +14,9 @@ from steward_agent.triage.vocabulary.asking import CHASING
 
 Heard = Sequence[tuple[Act, Listener]]
 """A message's acts of one kind that concern the owner, each with the other party."""
+_ASKS_ABOUT_THE_SAME = re.compile(
+    r"(?i)(?:any|what|where)\b.{0,40} (?:on|about|with) (?:this|that|it)(?: one| yet)?\W*$"
+)
 
 
 def chases(turn: Turn, heard: Heard, matters: Sequence[Matter]) -> dict[Matter, Sentence]:
@@ -45,6 +49,8 @@ def _repeated_by(act: Act, other: Listener, turn: Turn, matters: Sequence[Matter
         if shared and (presses or (same_verb and 2 * len(shared) > len(named | matter.things))):
             return matter
         if not named and (presses or (is_close and (same_verb or sets_a_deadline(act.words)))):
+            return matter
+        if is_close and len(named - matter.things) <= 1 and _ASKS_ABOUT_THE_SAME.match(act.words):
             return matter
         if presses and turn.message.venue == "mail" and act.sentence in turn.nudges:
             return matter

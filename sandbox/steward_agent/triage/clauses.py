@@ -20,6 +20,8 @@ QUESTION_MARK = re.compile(r"(?<![?=])\?+(?![\w?=&])|[？؟]")
 _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "*": None, "`": None})
 _SHORTHAND = re.compile(rf"(?<![\w'./@-])(?:{'|'.join(SHORTHAND)})(?![\w'/@-]|\.\w)")
 _QUOTED_SPEECH = re.compile(r'(?<!\w)"(?=[^"]{0,80}\b(?:you|i|we|please)\b)[^"]{12,}"', re.IGNORECASE)
+_STRUCK_OUT = re.compile(r"\[struck out: [^\]]*\]")
+"""As the core writes what a mail's HTML crosses out."""
 _BOUNDARY = re.compile(r"(?P<soft>, )|[;:] | ?— ?| [–-]{1,2} | \(|\.\.\. | (?=(?:and|but|so|then) )", re.IGNORECASE)
 _NOISE = re.compile(r"(?::[a-z_]{2,30}:|[^\w@\"$£€#])*")
 
@@ -74,7 +76,7 @@ def read_sentences(text: str, roll: Roll) -> list[Sentence]:
 
 
 def _quotes(paragraph: str) -> Iterator[str]:
-    for start, end in sentence_spans(paragraph):
+    for start, end in sentence_spans(_STRUCK_OUT.sub(lambda found: " " * len(found[0]), paragraph)):
         rest = paragraph[start:end]
         while rest:
             piece = rest if len(rest) <= LONGEST_SENTENCE else rest[:LONGEST_SENTENCE].rsplit(None, 1)[0]
@@ -84,7 +86,7 @@ def _quotes(paragraph: str) -> Iterator[str]:
 
 
 def _plain(quote: str) -> str:
-    text = " ".join(quote.translate(_TYPOGRAPHY).split())
+    text = " ".join(_STRUCK_OUT.sub("", quote).translate(_TYPOGRAPHY).split())
     text = re.sub(r" ?\(\w*\?\)", "", text)  # A doubt in brackets, as in "the final(?) copy", asks nothing.
     text = re.sub(r"\b([Pp])l[sz]\b\.?", r"\1lease", text)
     text = re.sub(r"(?<=\w)(?: ?-{2,3} ?|\.{2,4})(?=[^\W\d])", " — ", text)

@@ -1,10 +1,10 @@
 """Which open matters a message settles."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from steward_agent.triage import replies
+from steward_agent.triage import notices, replies
 from steward_agent.triage.audience import speaks_to_another
 from steward_agent.triage.chasing import nudge
 from steward_agent.triage.clauses import Sentence
@@ -18,6 +18,7 @@ from steward_protocol.language.words import words
 SAME_DAY = timedelta(hours=24)
 LATE_REPLY = timedelta(days=4)
 """The next thing that someone says in a direct message is still a reply after a night or a weekend."""
+_LONGEST_SIGN_OFF = 4
 
 
 class Ending(NamedTuple):
@@ -30,7 +31,7 @@ def closures(turn: Turn, matters: Sequence[Matter], previous: Turn | None) -> di
     """The matters that the message closes, or may close. `previous` is the message just before."""
     candidates = [matter for matter in matters if matter.admits("close", turn)]
     if not candidates or replies.is_mechanical(turn):
-        return {}
+        return ended_by_a_tool(turn, candidates)
     said = topic(" ".join([*(sentence.text for sentence in turn.sentences), *replies.documents(turn)]))
     named = [matter for matter in candidates if _is_named(matter, said, turn)]
     endings = {}
@@ -43,6 +44,19 @@ def closures(turn: Turn, matters: Sequence[Matter], previous: Turn | None) -> di
         elif not is_reply and (sentence := _later_report(matter, turn, said)):
             endings[matter] = Ending(sentence, sure=False)
     return _with_promises_kept(endings)
+
+
+def ended_by_a_tool(turn: Turn, matters: Iterable[Matter]) -> dict[Matter, Ending]:
+    """The tool that asked says that it is over: surely in the same thread, or if it names all that it named before."""
+    asked = [each for each in matters if each.anchor.kind == "ask" and each.is_owed_to(turn.sender)]
+    if not asked or not (sentence := notices.word_of_the_end(turn)):
+        return {}
+    shares = {each: notices.share_named(turn, each.raiser, each.quote) for each in asked}
+    if turn.message.parent:
+        shares |= {each: 1 for each in asked if turn.message.parent in {each.anchor.ref, each.raiser.message.parent}}
+    best = max(*shares.values(), 0.5)
+    named = [each for each in asked if shares[each] == best]
+    return dict.fromkeys(named, Ending(sentence, sure=best == 1 and len(named) == 1))
 
 
 def _with_promises_kept(endings: dict[Matter, Ending]) -> dict[Matter, Ending]:
@@ -73,7 +87,8 @@ def ending_of(matter: Matter, turn: Turn, *, is_meant: bool, is_reply: bool) -> 
     is_prose_enough = turn.message.venue == "mail" or matter.things & topic(turn.message.text)
     is_put_off = turn.promises and not matter.wants_only_words and not is_meant
     if has_words and is_prose_enough and not is_put_off and (sentence := replies.statement_in(turn)):
-        return Ending(sentence, sure=False)
+        is_a_sign_off = sentence is turn.sentences[-1] and len(words(sentence.text)) <= _LONGEST_SIGN_OFF
+        return Ending((first_citable(turn) if is_a_sign_off else None) or sentence, sure=False)
     return None
 
 

@@ -33,6 +33,7 @@ class Turn:
     exchange: tuple["Turn", ...]
     """The turns just before it in the same thread or run of chat, oldest first."""
     roll: Roll
+    owner: Party
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -67,6 +68,11 @@ class Turn:
     def sender(self) -> Party:
         return self.message.sender
 
+    @property
+    def is_a_circular(self) -> bool:
+        """A mail to a list or a crowd."""
+        return self.message.venue == "mail" and self.message.addressing == "broadcast" and not self.sender.is_owner
+
     def follows(self, earlier: BatchMessage) -> bool:
         """Whether it is in the same mail thread, Slack thread or run of chat as `earlier`."""
         message = self.message
@@ -89,7 +95,7 @@ class Conversation:
             recent = self.turns[-LOOK_BACK:]
             people = [batch.owner, *message.addressees, *(turn.sender for turn in recent)]
             roll = Roll.of(people, chat=message.venue != "mail")
-            self.turns.append(Turn(message, self._exchange(message, recent), roll))
+            self.turns.append(Turn(message, self._exchange(message, recent), roll, batch.owner))
 
     def named(self, name: str, among: list[Party]) -> Party | None:
         """Whoever is called `name`: for choice one of `among`, and one whose very name it is."""

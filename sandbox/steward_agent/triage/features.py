@@ -15,6 +15,7 @@ from steward_agent.triage.clauses import QUESTION_MARK
 from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
 from steward_agent.triage.names import names_of
+from steward_agent.triage.notices import word_of_the_end
 from steward_agent.triage.short_names import is_a_role
 from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary import cues
@@ -71,6 +72,7 @@ def of_sentence(act: Act, turn: Turn, kind: Kind, conversation: Conversation, vo
     classes = cues.OF_PROMISING if kind == "promise" else cues.OF_ASKING
     facts = [*_manner(act, turn), *(name for name, pattern in classes.items() if pattern.search(act.sentence.point))]
     if kind == "promise":
+        facts += ["only agrees to what was said"] if _only_agrees(act, turn) else []
         facts = [f"{fact}:promise" for fact in facts]
     elif kind == "ask":
         facts += _meant_for(act, turn, conversation)
@@ -115,6 +117,12 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
         "a request in another language": ASKS_IN_ANOTHER_LANGUAGE.search(text),
     }
     yield from (name for name, is_so in holds.items() if is_so)
+
+
+def _only_agrees(act: Act, turn: Turn) -> bool:
+    """A promise that names nothing beyond the other person's last message."""
+    heard = [each.message.text for each in turn.exchange[-1:] if not each.sender.is_owner]
+    return bool(heard and act.force) and things(act.words.partition(" ")[2]) <= things(heard[0][:1000])
 
 
 def _is_thanked_for(act: Act, turn: Turn) -> bool:
@@ -169,6 +177,7 @@ def _sender(turn: Turn, conversation: Conversation) -> Iterator[str]:
         "a stranger writing again": not (known.colleague or known.written_to) and _repeats_themselves(turn),
         "bulk mail": message.bulk and not message.automatic and not known.colleague,
         "sent by a program": message.automatic,
+        "reports that it is over": word_of_the_end(turn),
         "from a shared address": is_a_role(message.sender),
         "you wrote in this thread": any(earlier.sender.is_owner for earlier in turn.exchange),
         "puts work in your name:subject": puts_work_in_the_owners_name(message.subject[:300], conversation.owner),

@@ -14,6 +14,7 @@ _BREAK = re.compile(
     r"[;—]|(?<!\bcc): | [–-]{1,2} |--| ?\((?!s\))|\[|(?<!\(s)\)|[?!]|\.\.+|\.$|(?<!\bif)(?<!that) I (?:don't|think)\b"
 )
 _ADDRESSED_TOGETHER = re.compile(r"(?i)^(?:(?:two|three|both|all|guys|folks|lot|each|please),? )+(?=\w)")
+_BEFORE_THE_VERB = re.compile(r"(?i)^(?:remember to|be sure to|plan on(?= \w+ing\b)) ")
 _IN_BRACKETS = re.compile(r" \([^()]{1,80}\)(?= [a-z])")
 _OBJECT_LEFT_OUT = re.compile(
     r"(?i)^(?:(?:print|circulate|distribute|forward)(?= to | for | and (?:hand|give|bring) to )"
@@ -41,6 +42,7 @@ def gist_of(act: Act, deadline: Deadline | None) -> str:
     text = _IN_BRACKETS.sub("", _ADDRESSED_TOGETHER.sub("", plain(act.words)))
     text = re.sub(r"(?i)^revert\b(?= by| to (?:me|us|you)|\W*$)", "reply", _BREAK.split(text)[0] or text)
     if act.form != "question":
+        text = _BEFORE_THE_VERB.sub("", text)
         text = re.sub(r"(?i)^have (?!a )(?=.*\b(?:ready|over|to you)\b)", "get ", base_of_gerund(text))
         text = re.sub(r"(?i)^(provide|get|send) (me|us) with\b", r"send \2", text)
         text = re.sub(r"(?i)\bthe (?:attached|enclosed|below|following) (?=\w{4})", "the ", text)
@@ -59,7 +61,7 @@ def gist_of(act: Act, deadline: Deadline | None) -> str:
         text = _before_the_aside(text)
     if thought := NEW_THOUGHT.search(text):
         text = text[: thought.start()]
-    text = re.sub(r"(?i) (?:please|thanks), .*", "", text)
+    text = re.sub(r"(?i) (?:please|thanks), .*| (?:at|on|in|to|for):$", "", text)
     text = " ".join(COURTESY.sub("", text).split()).replace(" ,", ",").strip(" ,.:")
     text = re.sub(r"^[Rr]svp", "RSVP", re.sub(r",? (?:or|and|as|by|until)$| by,.*", "", text)) or plain(act.words)
     if text.isupper() and " " in text:

@@ -21,13 +21,16 @@ _WORK_VERBS = (PLAIN_VERBS | SENDING_VERBS | {"check", "draft", "file", "review"
 
 
 def last_useful_day(kind: Kind, act: Act, turn: Turn, due: date | None) -> date | None:
-    """Printing, ringing back and fixing a time leave no trace in mail. Comments are no use once a draft is out."""
+    """Printing, ringing back and fixing a time leave no trace in mail, nor does doing what a circular says.
+
+    Comments are no use once a draft is out.
+    """
     if day := occasion_of(act, turn):
         return day
     today = _today(turn.message.at)
-    if not today or not (
-        _is_an_errand(act) or _invites_comments(act, due) or attending.FINDING_A_TIME.search(act.words)
-    ):
+    if due and kind == "ask" and turn.is_a_circular:
+        return due + GRACE
+    if not today or not (_is_an_errand(act) or _invites_comments(act, due) or _seeks_a_talk(act)):
         return None
     if kind == "waiting" and first_word(act.words) in attending.DONE_AT_ONCE:
         return due or _next_working_day(today)
@@ -38,6 +41,12 @@ def _is_an_errand(act: Act) -> bool:
     """Not when it is a step of more work, as in "print, sign and return it" or "ring me once you have read it"."""
     is_small = attending.CLERICAL.match(act.words) or attending.GETTING_IN_TOUCH.match(act.words)
     return bool(is_small) and not attending.MORE_WORK.search(act.sentence.text)
+
+
+def _seeks_a_talk(act: Act) -> bool:
+    if act.force:
+        return bool(attending.FINDING_A_TIME.search(act.words))
+    return any(each.search(act.sentence.text) for each in (attending.FINDING_A_TIME, attending.TALKING_IT_OVER))
 
 
 def _invites_comments(act: Act, due: date | None) -> bool:

@@ -11,10 +11,10 @@ from steward_agent.triage import replies
 from steward_agent.triage.acts import Act, first_word
 from steward_agent.triage.chasing import Heard
 from steward_agent.triage.clauses import Sentence
-from steward_agent.triage.closing import Ending, ending_of, first_citable
+from steward_agent.triage.closing import Ending, ended_by_a_tool, ending_of, first_citable
 from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.matters import Matter
-from steward_agent.triage.occasions import occasion_of
+from steward_agent.triage.occasions import last_useful_day, occasion_of
 from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary.asking import CHASING
 from steward_agent.triage.vocabulary.wording import EMPTY_SUBJECT_WORDS, REPLY_PREFIX
@@ -46,7 +46,7 @@ def as_matter(item: ItemElsewhere, batch: TriageBatch) -> Matter:
 def closures(turn: Turn, items: Mapping[Matter, ItemElsewhere]) -> dict[Matter, Ending]:
     """The items that the message closes, or may close. Of several that it names, only the best named is sure."""
     if not items or replies.is_mechanical(turn):
-        return {}
+        return ended_by_a_tool(turn, (each for each in items if not _names_another_of_its_kind(turn, each.raiser)))
     said = _named_by(turn)
     best = max(len(matter.things & said) for matter in items)
     endings = {}
@@ -102,6 +102,9 @@ def reminders(turn: Turn, heard: Heard, items: Mapping[Matter, ItemElsewhere]) -
 def _repeats(act: Act, turn: Turn, matter: Matter) -> bool:
     """The same request under a like subject. "Please review the attached" under another subject is new work."""
     if matter.act and occasion_of(act, turn) != occasion_of(matter.act, matter.raiser):
+        return False
+    last_day = matter.act and last_useful_day(matter.anchor.kind, matter.act, matter.raiser, None)
+    if last_day and last_day < turn.message.at.date() and not turn.nudges:
         return False
     named, subject, earlier = things(act.words) - turn.roll.known, _subject_things(turn), _subject_things(matter.raiser)
     has_a_like_subject = subject <= earlier | matter.things or (bool(earlier) and earlier <= subject)

@@ -1,6 +1,7 @@
 """Recognising a commitment by the writer."""
 
 import re
+from collections.abc import Iterator
 
 from steward_agent.triage.acts import Act, Force, first_word, from_the_verb, is_conditional, is_reported, own_part
 from steward_agent.triage.clauses import Clause, Sentence
@@ -17,6 +18,11 @@ _ASKS_WHETHER = re.compile(r"\b(?:see|check|ask|know|confirm|out) if\b", re.I)
 
 
 def find_promise(sentence: Sentence) -> Act | None:
+    """The first that has a time, or else the first: "Leave it with me, I'll ring on Monday" is a promise to ring."""
+    return max(_promises(sentence), key=lambda act: act.force, default=None)
+
+
+def _promises(sentence: Sentence) -> Iterator[Act]:
     for clause in sentence.clauses:
         if not (task := _undertaking(clause)):
             continue
@@ -26,8 +32,7 @@ def find_promise(sentence: Sentence) -> Act | None:
         if task[:1].isalpha() and not promising.NOT_A_COMMITMENT.match(task):
             force = Force.EXPLICIT if names_a_time(pledge) else Force.PLAIN
             task = re.sub(r"(?i)^be (?:back )?in touch", "get in touch", task)
-            return Act("promise", base_of_gerund(task.removeprefix("be ")), force, sentence, clause.called)
-    return None
+            yield Act("promise", base_of_gerund(task.removeprefix("be ")), force, sentence, clause.called)
 
 
 def _undertaking(clause: Clause) -> str | None:

@@ -32,6 +32,8 @@ _SAYS_IT_IS_ATTACHED = re.compile(
     r"\S+ (?:attached|enclosed|herewith)(?:\W*$|\W | (?:for|as|and|below|here|with|to)\b)", re.I
 )
 _DESCRIBES_A_NOUN = re.compile(r"out of|all over|that (?:i|we|you) \w+ed|(?:the other|this) \w+ (?:was|is|went)\b")
+_ASKS_WHETHER = re.compile(r"(?:do|does|did|has) (?:\w+ ){0,2}", re.I)
+"""Before a need or a request, it makes a question of it: "Did Sam ask you to pay?"."""
 _LET_ME_HAVE = re.compile(r"^let (me|us) have\b", re.I)
 _LET_SOMEONE_KNOW = re.compile(r"(?:let (?:\w+ ){1,3}know|touch base)\b", re.I)
 _HAVE_A = {"a look", "a read", "a think", "a word"}
@@ -57,6 +59,8 @@ def _polite_request(clause: Clause) -> Task:
     found = own_part(clause, asking.POLITE_REQUEST)
     if not found or re.search(rf"\b(?:{asking.QUESTION_WORD}|\w+n't|not|no)\b", clause.text[: found.start()], re.I):
         return None
+    if _ASKS_WHETHER.fullmatch(clause.text[: found.start()]):
+        return None
     task = base_of_gerund(from_the_verb(clause.text[found.end() :]))
     if " if " in found[0] and (base := base_of_past(first_word(task))):
         task = base + task[len(first_word(task)) :]
@@ -81,9 +85,10 @@ def _please(clause: Clause) -> Task:
 def _duty(clause: Clause) -> Task:
     found = own_part(clause, asking.DUTY)
     lead = clause.text[: found.start()] if found else ""
-    if not found or is_conditional(clause.before + lead) or NEGATION.search(lead):
+    if not found or is_conditional(clause.before + lead) or NEGATION.search(lead) or _ASKS_WHETHER.fullmatch(lead):
         return None
     task = from_the_verb(clause.text[found.end() :])
+    task = task if first_word(found[0]).startswith("you") else re.sub(r"\b(?:their|his or her)\b", "your", task)
     return (task, Force.EXPLICIT) if first_word(task) in VERBS - {"see", "try"} else None
 
 

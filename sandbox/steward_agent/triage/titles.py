@@ -2,11 +2,12 @@
 
 import re
 
+from steward_agent.triage import notices
 from steward_agent.triage.acts import Act, first_word
 from steward_agent.triage.antecedents import noun_phrases, person_meant, remark_near, subject_of, thing_meant
 from steward_agent.triage.audience import Listener
 from steward_agent.triage.conversation import Turn
-from steward_agent.triage.deadlines import Deadline
+from steward_agent.triage.deadlines import Deadline, sets_a_deadline
 from steward_agent.triage.gists import cut_to, gist_of, plain
 from steward_agent.triage.short_names import is_a_role, short_name
 from steward_agent.triage.topics import things
@@ -37,8 +38,10 @@ _ENDS_BEFORE_A_PERSON = re.compile(
 _MEANT = "\0"
 """Holds the place of what a pronoun stands for, so that its words are not reworded with the rest."""
 _VERBS_AMONG_STOP_WORDS = {"be", "do", "don't", "get", "have", "let"}
+_BEFORE_AN_OBJECT = {"assist": " with", "help": " with", "proceed": " with", "look": " at", "think": " about"}
 _ONLY_A_REPLY = re.compile(
-    r"(?i)(?:deal with|reply about) it$|(?:let \w+ know|advise|re(?:ply|spond)(?: back)?(?: (?:by|via) \S+)?)$"
+    r"(?i)(?:deal with|reply about) it$|do (?:so|the same|likewise)$"
+    r"|(?:let \w+ know|advise|re(?:ply|spond)(?: back)?(?: (?:by|via) \S+)?)$"
 )
 
 
@@ -51,7 +54,10 @@ def title(kind: Kind, act: Act, turn: Turn, other: Listener, deadline: Deadline 
         line = _question(kind, gist, turn, name)
     else:
         is_a_person = other.party and not (is_a_role(other.party) or turn.message.automatic or turn.message.bulk)
-        line = _task(kind, gist, act, turn, name, credit=name if is_a_person and kind != "waiting" else "")
+        is_for_them = is_a_person and kind != "waiting" and not turn.is_a_circular
+        line = _task(kind, gist, act, turn, name, credit=name if is_for_them else "")
+    if kind == "ask" and turn.message.automatic and (not line or act.form == "question"):
+        line = notices.task_of(turn, act.sentence.text) or line
     line = line or _by_subject(kind, gist, act, turn, name)
     doubt = f" ({deadline.words}: which date?)" if deadline and deadline.day is None else ""
     line = cut_to(line, max(MOST_WORDS - len(doubt.split()), 4)) + doubt
@@ -106,7 +112,7 @@ def _task(kind: Kind, gist: str, act: Act, turn: Turn, name: str, *, credit: str
     names_nothing = not things(gist.partition(" ")[2].replace(_MEANT, meant)) - turn.roll.known
     subject = _missing_subject(line, turn) or (_quoted(remark_near(act, turn)) if names_nothing else "")
     if subject and len(gist.split()) == 1 and first_word(gist) not in CONTACT_VERBS:
-        joint = " with" if first_word(gist) in {"assist", "help", "proceed"} else ""
+        joint = _BEFORE_AN_OBJECT.get(first_word(gist), "")
         line, subject = f"{line}{joint} {_quoted(subject)}", ""
     elif names_nothing and not subject and len(gist.split()) == 1 and name:
         line = f"{line} {name}'s message" if kind == "ask" else f"{line} your message"
@@ -155,8 +161,11 @@ def _with_context(line: str, subject: str, credit: str) -> str:
     if not subject:
         choices = [line + for_whom]
     elif said and said[-1] in NEEDS_A_TOPIC:
-        choices = [f"{line} on {subject}{for_whom}", f"{line} on {subject}"]
-    elif len(said) <= 6 and "about" not in said and {"call", "meet", "talk", "ring", "phone"}.intersection(said):
+        joined = f"{line} {'about' if said[-1] == 'know' else 'on'} {subject}"
+        choices = [joined + for_whom, joined]
+    elif (
+        len(said) <= 6 and "about" not in said and {"call", "meet", "talk", "ring", "phone", "ping"}.intersection(said)
+    ):
         choices = [f"{line} about {subject}"]
     else:
         brief = cut_to(subject, max(MOST_WORDS - len(line.split()), 3), least_words=2)
@@ -174,6 +183,8 @@ def _by_subject(kind: Kind, gist: str, act: Act, turn: Turn, name: str) -> str:
     opening = f"{verbs[kind]} {name} about" if name else "Follow up on"
     if kind == "ask" and (turn.message.automatic or turn.message.bulk):
         opening = f"See to {name}'s" if name else "See to"
+    elif kind == "ask" and name and turn.message.addressing == "broadcast" and _only_sets_a_date(act):
+        opening = f"Act on {name}'s notice about"
     subject = subject_of(turn)
     phrases = (
         noun_phrases(plain(act.sentence.text)) if (act.force or not subject) and not opening.startswith("See") else []
@@ -183,10 +194,14 @@ def _by_subject(kind: Kind, gist: str, act: Act, turn: Turn, name: str) -> str:
         is_enough = not subject or things(phrase) & things(subject) or not _fits(f"{opening} {phrase}: {subject}")
         return f"{opening} {phrase}" if is_enough else f"{opening} {phrase}: {subject}"
     own = gist if act.form == "question" else plain(act.sentence.point).rstrip(".?!") or gist
-    if about := subject or (remark_near(act, turn) if len(things(own)) < 2 else ""):
+    if about := subject or (remark_near(act, turn) if len(things(own)) < 2 or _POINTER.search(own) else ""):
         return f"{opening} {_quoted(about)}"
     own = cut_to(own, MOST_WORDS - len(opening.split()), least_words=8) + ("?" if act.form == "question" else "")
     return f"{opening.removesuffix(' about')}: {own}"
+
+
+def _only_sets_a_date(act: Act) -> bool:
+    return not act.force and act.form == "request" and sets_a_deadline(act.sentence.text)
 
 
 def _missing_subject(line: str, turn: Turn) -> str:

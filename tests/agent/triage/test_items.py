@@ -48,6 +48,8 @@ def test_being_somewhere_has_an_occasion_and_work_that_is_merely_due_has_none(te
         ("Please send me any changes to the rota.", date(2027, 3, 9)),
         ("Please send me your comments on the draft by Thursday.", date(2027, 3, 7)),
         ("Please let me know your availability.", date(2027, 3, 9)),
+        ("Can we talk about the lease?", date(2027, 3, 9)),
+        ("Let's discuss the lease.", date(2027, 3, 9)),
         ("Please print, sign and return the lease.", None),
         ("Please call me once you have read the lease.", None),
         ("Please send me your comments on the draft.", None),
@@ -61,6 +63,23 @@ def test_an_errand_or_a_call_for_comments_keeps_only_a_few_days(text, last_day):
 def test_printing_that_the_owner_hands_on_keeps_until_the_next_working_day():
     assert last_raised("me: Please print the seating plan.").occasion == date(2027, 3, 3)
     assert last_raised("me +72h: Please print the seating plan.").occasion == date(2027, 3, 8)
+
+
+def test_what_a_circular_wants_by_a_day_ends_soon_after_it():
+    line = "Ada Lin: Everyone must return the parking form by Thursday."
+    assert (last_raised(line, manner="broadcast").occasion, last_raised(line).occasion) == (date(2027, 3, 7), None)
+
+
+def test_what_is_struck_out_asks_nothing_and_sets_no_date():
+    withdrawn = script("Ada Lin: [struck out: Please book the van. Can you pay too?] All sorted.")
+    assert judge(withdrawn.messages).verdicts[0].raises == []
+    moved = last_raised("Ada Lin: Please send the rota by [struck out: Thursday] Friday.")
+    assert (moved.title, moved.due) == ("Send the rota for Ada", date(2027, 3, 5))
+
+
+def test_of_two_promises_in_a_sentence_the_one_with_a_day_counts():
+    promise = last_raised("me: Leave it with me, I'll ring the glazier on Friday.")
+    assert (promise.title, promise.due) == ("Ring the glazier for Noor", date(2027, 3, 5))
 
 
 def test_the_end_of_a_day_is_a_deadline():

@@ -31,6 +31,9 @@ def title_of(*lines, **place):
         ("Ada Lin: Please send the slides to jo.kerr@hall.example.", "Send the slides to Jo for Ada"),
         ("Ada Lin: Could one of you guys send me the door code?", "Send Ada the door code"),
         ("Ada Lin: Please list the sites that staff (not guests) use.", "List the sites that staff use"),
+        ("Ada Lin: Please remember to water the ferns.", "Water the ferns for Ada"),
+        ("Ada Lin: Did Ivo ask you to pay the levy?", "Answer Ada: did Ivo ask you to pay the levy?"),
+        ("Ada Lin: Do you need to borrow the van?", "Answer Ada: do you need to borrow the van?"),
         ("Dr Ada Lin: Please send me the biopsy report.", "Send Dr Lin the biopsy report"),
         ("me: I'll send you my marking scheme tomorrow.", "Send Noor your marking scheme"),
         ("me: I'll send a floor plan tomorrow.", "Send Noor a floor plan"),
@@ -78,6 +81,7 @@ def test_the_subject_says_what_the_sentence_does_not(line, title):
         ("the ward printer is jammed", "I'll ring them", "Get back to Ada about “the ward printer is jammed”"),
         ("no linen from the laundry", "I'll chase it", "Get back to Ada about “no linen from the laundry”"),
         ("still nothing from Ivo Marsh", "I'll email him", "Email Ivo Marsh for Ada"),
+        ("is the lift fixed?", "I'll ping you when I hear", "Ping Ada about “the lift”"),
         ("we keep a fire drill log", "can you send me a copy?", "Get a copy of the fire drill log from Ada"),
     ],
 )
@@ -121,3 +125,32 @@ def test_a_cut_keeps_the_start_and_never_runs_over(said, most):
 
 def test_a_cut_closes_its_quotation_mark():
     assert cut_to("Review “Spring fair - stalls and pitches” again", 3) == "Review “Spring fair”"
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "title"),
+    [
+        ("Signature requested: Hall lease", "Ivo has sent you a document to sign.", "Sign “Hall lease”"),
+        ("[depot/web] Faster search (#95)", "@ivo requested your review on #95.", "Review “Faster search (#95)”"),
+        ("Ivo assigned you: Order lanyards", "Ivo assigned this task to you.", "Work on “Order lanyards”"),
+        ("Ivo mentioned you in Fair poster", "@Robin is the date right?", "Answer the comment on “Fair poster”"),
+    ],
+)
+def test_a_notification_is_titled_by_its_work_and_not_by_its_tool(subject, text, title):
+    (notice,) = script(f"Toolbox: {text}", subject=subject).messages
+    (raised,) = judge([notice.model_copy(update={"automatic": True})]).verdicts[0].raises
+    assert raised.title == title
+
+
+def test_a_circular_is_not_done_for_its_sender_and_its_call_for_attention_is_left_out():
+    line = "Ada Lin: Everyone must renew their door badge by Friday."
+    assert title_of(line, manner="broadcast", subject="Important: all staff must read") == "Renew your door badge"
+
+
+def test_a_date_that_is_set_for_a_whole_room_wants_no_reply():
+    title = title_of("Ada Lin: reminder, all: rota swaps are due by Friday", venue="channel")
+    assert title.startswith("Act on Ada's notice") and "rota swaps" in title
+
+
+def test_a_subject_whose_words_might_all_be_verbs_still_names_the_matter():
+    assert title_of("Ada Lin: Please respond by email.", subject="Booking form") == "Reply to Ada about “Booking form”"

@@ -149,3 +149,36 @@ def test_the_list_is_the_same_however_the_mail_arrives(home, tmp_path, seed):
         outcome(other, *few)
     assert live_and_done(other) == live_and_done(home)
     other.close()
+
+
+TOOL = {"sender": "notify@tool.example", "automatic": True, "bulk": True}
+TO_SIGN = TOOL | {"subject": "Please sign: Elm Wharf lease", "text": "Ben sent you a document to sign.", "hours_ago": 9}
+
+
+@pytest.mark.parametrize(
+    ("later", "state"),
+    [
+        (TOOL | {"subject": "Completed: Elm Wharf lease", "text": "All parties have signed."}, "done"),
+        (TOOL | {"subject": "Update", "text": "The Elm Wharf lease was withdrawn by Ben."}, "done"),
+        (TOOL | {"subject": "Completed: Elm Wharf survey", "text": "All parties have signed."}, "suggested"),
+        (TOOL | {"subject": "Completed: Oak Yard lease", "text": "All parties have signed."}, "open"),
+        (TOOL | {"subject": "Elm Wharf lease", "text": "Cara approved the Elm Wharf lease."}, "open"),
+        (TOOL | {"subject": "Elm Wharf lease", "text": "We will write once it has been signed."}, "open"),
+        (TOOL | {"sender": "a@else.example", "subject": "Elm Wharf lease", "text": "It has been signed."}, "open"),
+    ],
+)
+def test_the_tool_that_asked_closes_its_request_by_saying_that_it_is_over(home, later, state):
+    assert outcome(home, TO_SIGN, later) == [state]
+
+
+def test_a_tool_closes_a_review_in_its_thread_when_the_owner_has_given_it(home):
+    thread = TOOL | {"conversation": "pull", "subject": "Cache (#7)"}
+    asked = thread | {"ref": "mail:7@tool.example", "text": "@ben requested your review on #7.", "hours_ago": 5}
+    reply = thread | {"parent": asked["ref"]}
+    assert outcome(home, asked, reply | {"text": "@cara approved these changes.", "hours_ago": 3}) == ["open"]
+    assert outcome(home, reply | {"text": f"@{MY_NAME} approved these changes."}) == ["done"]
+
+
+def test_the_same_errand_weeks_later_is_new_work_and_no_reminder(home):
+    errand = MINE | {"text": "Please print.", "subject": "Travel policy"}
+    assert len(outcome(home, errand | {"hours_ago": 400}, errand | {"subject": "Travel policy changes"})) == 2

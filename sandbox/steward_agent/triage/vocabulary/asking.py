@@ -21,7 +21,7 @@ POLITE_REQUEST = phrases(
     |perhaps|maybe) you (?:can|could|might)
     (?:wondering|hoping)(?: if| whether)? you(?: can| could| might| would|'d)(?: be able to)?
     (?:great|good|helpful|grateful|appreciated?(?: it)?|help|love it|obliged|ideal|brilliant
-    |useful) if {_YOU}(?: can| could| would|'d)?
+    |useful) if {_YOU}(?: can| could| would|'d)?; (?:would|\w+'d) be (?:\w+ ){{1,2}}if {_YOU} (?:can|could)
     (?:need|want|'d like|would like|ask|asking|request|requesting|urge|remind) (?:that )?{_YOU} to; i'd like you to
     we'd like you to; (?:ask|request) that you; (?:can|could|may) (?:i|we) (?:ask|get|trouble) you to
     hope (?:that )?you (?:can|could)(?= (?:send|review|sign|help|take a look|confirm|approve))

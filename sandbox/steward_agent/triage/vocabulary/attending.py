@@ -67,6 +67,8 @@ MORE_WORK = phrases(r"sign; fill; complete; return; review; (?:once|when|after) 
 FINDING_A_TIME = phrases(
     r"""
     your availability; (?:are you|you(?:'re| are| will be| would be))(?: all| both)? (?:available|free)
+    (?:when|can|could) (?:we|i) (?:can |could )?(?:get together|meet|catch up); (?:can|could) we (?:discuss|talk|chat)
+    ^talk to me; catch up with you
     (?:what time|when)(?: \w+)? (?:works?|suits?|is (?:good|best|convenient))(?= for| you|\W*$)
     """
 )

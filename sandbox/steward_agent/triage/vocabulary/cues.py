@@ -89,6 +89,7 @@ OF_ASKING = {
         (?:i|we)(?:'m|'re| am| are) (?:still )?(?:requesting|waiting); outstanding
         """
     ),
+    "says that something is due": phrases(r"(?:is|are|be) due(?! to); (?:closes?|expires?|ends) (?:on|at|this)"),
     "retells what happened": phrases(
         r"""
         (?:he|she|they|i|we) (?:\w+ )?(?:told|said|called|spoke|talked|met|explained|agreed|reported|sent|received)
@@ -112,6 +113,12 @@ OF_PROMISING = {
         """
     ),
     "only a hope or a guess": phrases("hope; suspect; guess; bet; probably; maybe; sure; think; always; never; miss"),
+    "says where the writer will be": phrases(
+        r"""
+        be (?:\w+ )?(?:in|out|off|away|back|late|home|there|here|around|at|on (?:leave|holiday|vacation))(?! touch| to)
+        (?:i'll|will|be|to) (?:arriv|leav|return|travell?|head)(?:e|ing)?(?! (?:it|them|the|a|you|your|this))
+        """
+    ),
     "speaks for a group": phrases("we'll; we will"),
 }
 

@@ -38,15 +38,15 @@ NEW_THOUGHT = re.compile(rf", {_OPENS_A_THOUGHT}\b", re.IGNORECASE)
 REASON = re.compile(r"[;—–]| - | (?:so|because|since|as (?:i|we)) ", re.IGNORECASE)
 
 _TAG = either(r"re; fw; fwd; aw; urgent; action (?:required|needed); (?:\w+ )?reminder; important; fyi")
-REPLY_PREFIX = re.compile(rf"^(?: ?(?:{_TAG} ?(?::|- )|\[[^\]]{{0,30}}\]))+", re.IGNORECASE)
+REPLY_PREFIX = re.compile(rf"^(?: ?(?:{_TAG} ?(?::|- )|(?:re|fwd?)\. |\[[^\]]{{0,30}}\]))+", re.IGNORECASE)
 
 PREPOSITIONS = word_set(
     """about across after against at before beside between by concerning during for from in including into near of on
     per regarding than through to under until using via with within without"""
 )
 EMPTY_SUBJECT_WORDS = word_set(
-    """attached bits favor favour follow following fw fwd fyi help idea important info long message misc question re
-    reminder request small subject urgent various"""
+    """action attached attention bits everyone favor favour follow following fw fwd fyi help idea important info long
+    message misc must notice question re read reminder request required small staff subject urgent various"""
 )
 """A subject or phrase with no other words than these names nothing."""
 
