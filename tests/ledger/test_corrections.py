@@ -208,7 +208,7 @@ def test_an_edit_can_take_away_a_date_or_person_and_leaves_earlier_edits(home, s
         (["--title", " "], "1 to 300"),
         (["--title", "New", "--due", "whenever"], "whenever"),
         (["--person", "Zed"], "Nobody here"),
-        (["--person", "Kim"], "kim.a@x.example or kim.b@x.example"),
+        (["--person", "Kim"], "could be Kim A or Kim B"),
     ],
 )
 def test_a_bad_edit_says_why_and_changes_nothing(home, steward, options, said):

@@ -11,7 +11,7 @@ from datetime import date
 
 from steward.base.clock import parse_due, parse_when
 from steward.base.errors import BadInput, Refused
-from steward.evidence.owner.known import party_named
+from steward.evidence.owner.choosing import party_named
 from steward.ledger import rows
 from steward.ledger.linking import link
 from steward.ledger.obligation import Edits, Kind, State

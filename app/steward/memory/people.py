@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from steward.base.errors import BadInput, NotFound
 from steward.evidence import identity_links
 from steward.evidence.names import display_name
+from steward.evidence.owner.choosing import party_named
 from steward.evidence.owner.identity import load_owner
-from steward.evidence.owner.known import known_parties, party_named
+from steward.evidence.owner.known import known_parties
 from steward.memory import catalogue, claims, link_undo, separation
 from steward.memory.catalogue import Entry
 from steward.memory.trust import trusted_parties

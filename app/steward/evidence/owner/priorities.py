@@ -7,7 +7,7 @@ from datetime import datetime
 
 from steward.base.clock import instant
 from steward.base.errors import BadInput, NotFound, Refused
-from steward.evidence.owner.known import party_named
+from steward.evidence.owner.choosing import party_named
 from steward.store import audit, undo_log
 from steward.store.home import Home
 

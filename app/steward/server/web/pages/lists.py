@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 
 from steward.evidence.identity_links import identities_of
 from steward.evidence.owner import priorities
+from steward.evidence.owner.choosing import labels
 from steward.evidence.owner.identity import has_owner
 from steward.ledger.filtering import Age, ItemFilter, Order, ordered
 from steward.ledger.listing import list_items, undecided
@@ -55,7 +56,7 @@ def show_list(
     items = ordered((item for item in matching if item.status == status), order)
     pages = max(1, math.ceil(len(items) / PAGE_SIZE))
     page = min(page, pages)
-    labels = people.labels(home)
+    labelled = labels(home)
     parties = [person, *(item.counterparty for item in listed if item.status == status)]
     return visit.show(
         "list",
@@ -67,7 +68,7 @@ def show_list(
         pages=pages,
         filters={"words": words, "person": person, "priority": priority, "kind": kind, "age": age},
         order=order,
-        people={labels.get(party, party): party for party in reversed(parties) if party},
+        people={labelled.get(party, party): party for party in reversed(parties) if party},
         priorities=[each.text for each in priorities.active(home)],
     )
 

@@ -7,12 +7,13 @@ from fastapi import APIRouter, Form, Response
 from steward.base.clock import instant
 from steward.base.errors import BadInput, Refused
 from steward.base.text import count, short_day
+from steward.evidence.owner.choosing import labels
 from steward.ledger import corrections
 from steward.ledger.corrections import Corrected
 from steward.ledger.listing import get_item, list_items
 from steward.ledger.obligation import TIERS, Kind
 from steward.ledger.transitions import Change
-from steward.operations import obligations, people
+from steward.operations import obligations
 from steward.operations import undo as undoing
 from steward.server.web import actions
 from steward.server.web.visit import Notice, SignedIn, Visit, action
@@ -38,12 +39,12 @@ def show_item(visit: SignedIn, item_id: str) -> Response:
     listed = list_items(visit.home, everything=True)
     others = [each for each in listed if each.id != item.id and each.status in ("open", "snoozed")]
     others.sort(key=lambda each: each.counterparty != item.counterparty)
-    return visit.show("item", item=item, others=others, labels=people.labels(visit.home))
+    return visit.show("item", item=item, others=others, labels=labels(visit.home))
 
 
 @router.get("/add")
 def show_add(visit: SignedIn, back: str = "list", party: str = "") -> Response:
-    return visit.show("add", back=back, party=party, labels=people.labels(visit.home))
+    return visit.show("add", back=back, party=party, labels=labels(visit.home))
 
 
 @router.post("/items")
@@ -55,8 +56,7 @@ def add(
     due: _Typed = "",
     person: _Typed = "",
 ) -> Notice:
-    party = people.picked(visit.home, person) if person.strip() else None
-    item = obligations.add_item(visit.home, title, kind=kind, due=due, person=party)
+    item = obligations.add_item(visit.home, title, kind=kind, due=due, person=person.strip() or None)
     return Notice("Added", item.title, item.id)
 
 
@@ -90,8 +90,6 @@ def edit(visit: SignedIn, item_id: str, title: _Typed = "", due: _Typed = "", pe
     changed = {name: value for name, value in typed.items() if name in sent and value != sent.get(f"was_{name}")}
     if not changed:
         return Notice("No change")
-    if changed.get("person", "").strip():
-        changed["person"] = people.picked(visit.home, person)
     return _notice(visit, "Edited", [corrections.edit(visit.home, item_id, **changed)])
 
 

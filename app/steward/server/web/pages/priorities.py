@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from steward.evidence.owner import priorities
+from steward.evidence.owner.choosing import labels
 from steward.evidence.owner.suggestions import suggest_priorities
 from steward.ledger.linking import add_priority, drop_priority
 from steward.ledger.listing import list_items
 from steward.ledger.preferences.file import read_preferences
 from steward.ledger.preferences.job import drop_rule
-from steward.operations.people import labels, picked
 from steward.server.web.visit import Notice, SignedIn, action
 
 router = APIRouter(prefix="/{base}")
@@ -31,7 +31,7 @@ def show_priorities(visit: SignedIn) -> Response:
 @router.post("/priorities")
 @action
 def add(visit: SignedIn, text: Annotated[str, Form()] = "", people: Annotated[str, Form()] = "") -> Notice:
-    added = add_priority(visit.home, text, [picked(visit.home, each) for each in _each_of(people)])
+    added = add_priority(visit.home, text, _each_of(people))
     return Notice("Now a priority", added.text)
 
 
