@@ -37,12 +37,15 @@ def test_gibberish_and_unknown_scripts_match_only_by_their_words(home, find):
     assert [find(query) for query in ("zqxjkv", "预算问题", "ขอ", "договор")] == [[]] * 4
 
 
-def test_embedding_goes_newest_first_and_carries_on_where_it_stopped(home, monkeypatch):
+@pytest.mark.parametrize("stopped_by", ["a waiting job", "its time limit"])
+def test_embedding_goes_newest_first_and_carries_on_where_it_stopped(home, monkeypatch, stopped_by):
     for hours in range(1, 71):
         store(home, f"Note {hours}", hours_ago=hours * 37 % 71)
     with monkeypatch.context() as patched:
-        patched.setattr("steward.store.turns.should_pause", lambda: vectors.counts(home)[0] >= 64)
-        assert job.run(home).counts == {"indexed": 70, "embedded": 64, "waiting": 6}
+        if stopped_by == "a waiting job":
+            patched.setattr("steward.store.turns.should_pause", lambda: vectors.counts(home)[0] >= 64)
+        limit = {"seconds": 0} if stopped_by == "its time limit" else {}
+        assert job.run(home, **limit).counts == {"indexed": 70, "embedded": 64, "waiting": 6}
     oldest = [row[0] for row in home.db.execute("SELECT id FROM search_passages ORDER BY at LIMIT 6")]
     assert vectors.lacking(home) == oldest[::-1]
     assert job.run(home).counts == {"indexed": 0, "embedded": 6, "waiting": 0}

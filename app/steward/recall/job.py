@@ -1,6 +1,8 @@
 """The `index` job: index what is new, then embed it, newest first. A kill loses one small batch at most."""
 
+import math
 import threading
+import time
 from concurrent.futures import Future, wait
 
 from steward.base.errors import StewardError
@@ -18,7 +20,8 @@ _downloads: list[Future[list[str]]] = []
 _ANSWER_MODELS = (reranker.MODEL, reader.MODEL)
 
 
-def run(home: Home) -> Report:
+def run(home: Home, *, seconds: float = math.inf) -> Report:
+    """With `seconds`, embedding stops after about that long, and the next run carries on."""
     indexed = index.catch_up(home)
     index.purge(home)
     if home.settings.embeddings == "off" or not any(vectors.counts(home)):
@@ -27,7 +30,7 @@ def run(home: Home) -> Report:
     if problems is None:
         return Report(counts={"indexed": indexed})
     try:
-        embedded, waiting = _embed(home, model.locate(home.settings))
+        embedded, waiting = _embed(home, model.locate(home.settings), time.monotonic() + seconds)
     except NoModel as reason:
         if home.settings.embeddings != "auto":  # A failed download is told once; a wrong setting until it is mended.
             problems.append(f"Search is lexical (by words only). {reason}")
@@ -88,7 +91,7 @@ def _fetch(download: Download) -> None:
         download.fetch(meter.show)
 
 
-def _embed(home: Home, found: model.Model) -> tuple[int, int]:
+def _embed(home: Home, found: model.Model, deadline: float) -> tuple[int, int]:
     """How many passages were embedded, and how many are left."""
     if vectors.made_by(home) != found.fingerprint:
         embedder.load(found)  # A model that does not work must not cost the vectors that there are.
@@ -100,5 +103,7 @@ def _embed(home: Home, found: model.Model) -> tuple[int, int]:
         done += len(batch)
         turns.count_done(len(batch))
         turns.advance()
+        if time.monotonic() >= deadline:
+            break
     vectors.note_progress(home)
     return done, len(waiting) - done

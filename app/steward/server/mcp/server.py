@@ -21,8 +21,9 @@ _START_A_PROCESS = ("ask", "about", "draft")
 _INSTRUCTIONS = resources.files(__package__).joinpath("instructions.txt").read_text("utf-8")
 
 
-def build_server(link: Link, processes: asyncio.Semaphore) -> Server[Any]:
-    """A tool that starts a process takes one of `processes` first."""
+def build_server(link: Link, processes: asyncio.Semaphore | None = None) -> Server[Any]:
+    """A tool that starts a process takes one of `processes` first. Without them, two may run at once."""
+    turns = processes or asyncio.Semaphore(2)
 
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         try:
@@ -32,7 +33,7 @@ def build_server(link: Link, processes: asyncio.Semaphore) -> Server[Any]:
 
     async def call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            async with processes if call.name in _START_A_PROCESS else nullcontext():
+            async with turns if call.name in _START_A_PROCESS else nullcontext():
                 result = await asyncio.to_thread(tools.call_tool, link, call.name, call.arguments or {})
         except StewardError as error:
             text = f"{error.code}: {error}"[: budget.DEFAULT]  # It may repeat an argument.
@@ -45,12 +46,14 @@ def build_server(link: Link, processes: asyncio.Semaphore) -> Server[Any]:
 
 
 async def serve_stdio(link: Link) -> None:
-    server = build_server(link, asyncio.Semaphore(2))
+    server = build_server(link)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-async def serve_request(link: Link, processes: asyncio.Semaphore, scope: Scope, receive: Receive, send: Send) -> None:
+async def serve_request(
+    link: Link, scope: Scope, receive: Receive, send: Send, processes: asyncio.Semaphore | None = None
+) -> None:
     """Streamable HTTP with no sessions: each request has a server of its own, so no state passes between keys."""
     transport = StreamableHTTPSessionManager(build_server(link, processes), json_response=True, stateless=True)
     async with transport.run():

@@ -12,7 +12,6 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from steward.base.errors import StewardError
-from steward.operations.uploads import Uploads
 from steward.server.api.failures import status_of
 from steward.server.web.pages import (
     conversation,
@@ -64,7 +63,7 @@ HEADERS = {
 def mount(app: FastAPI, home: Home) -> None:
     """Serve `/` and everything under `/web/`. None of it appears in the OpenAPI document."""
     web = FastAPI(openapi_url=None, telemetry={"exclude": lambda _: True})  # Its own spans would hold searches.
-    web.state.site = Site(home, app.state.searcher, Uploads(home))
+    web.state.site = Site(home, app.state.searcher)
     web.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for part in PARTS:
         web.include_router(part.router)

@@ -36,10 +36,10 @@ class Notice:
 
     text: str
     subject: str = ""
-    item: str | None = None
-    """The item to select."""
     undo: int | None = None
     """The action that its Undo button takes back."""
+    item: str | None = None
+    """The item to select."""
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,14 @@ class Asked:
 class Site:
     home: Home
     searcher: Searcher
-    uploads: Uploads
     notices: dict[str, Notice] = field(default_factory=dict)
     """The one waiting for each session."""
     answers: dict[str, Asked] = field(default_factory=dict)
     """The latest few, under the random ids in their addresses."""
+
+    @functools.cached_property
+    def uploads(self) -> Uploads:
+        return Uploads(self.home)
 
 
 @dataclass(frozen=True)
@@ -65,12 +68,12 @@ class Visit:
     site: Site
     session: str
     base: str
-    path: str
     here: str
     """The page to come back to after a form, relative to `base`."""
-    fields: list[tuple[str, str]]
+    path: str = ""
+    fields: list[tuple[str, str]] = field(default_factory=list)
     """What a form sent, but for its files."""
-    unasked: bool
+    unasked: bool = False
     """An open tab is bringing itself up to date, and must not take another tab's notice."""
 
     @property
@@ -142,7 +145,7 @@ async def _admit(request: Request) -> Visit:
         if not hmac.compare_digest(str(form.get("csrf")).encode(), sign_in.csrf_token(session).encode()):
             raise HTTPException(403, "That form is out of date, so nothing was changed. Reload the page and try again.")
     here = here if _OWN_PAGE.fullmatch(here) else ""
-    request.state.visit = visit = Visit(site, session, base, path, here, fields, "steward-unasked" in request.headers)
+    request.state.visit = visit = Visit(site, session, base, here, path, fields, "steward-unasked" in request.headers)
     return visit
 
 

@@ -92,4 +92,4 @@ class _Mcp:
         user = request.query_params.get("user")
         caller = await asyncio.to_thread(_admit, self._home, await bearer(request), user, "read")
         link = LocalLink(self._home, caller, searcher=request.app.state.searcher)
-        await serve_request(link, turns_at(request, "process"), scope, receive, send)
+        await serve_request(link, scope, receive, send, turns_at(request, "process"))

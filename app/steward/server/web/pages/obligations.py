@@ -57,7 +57,7 @@ def add(
     person: _Typed = "",
 ) -> Notice:
     item = obligations.add_item(visit.home, title, kind=kind, due=due, person=person.strip() or None)
-    return Notice("Added", item.title, item.id)
+    return Notice("Added", item.title, item=item.id)
 
 
 @router.post("/items/{item_id}")
@@ -116,7 +116,7 @@ def undo(visit: SignedIn, correction: Annotated[int, Form(ge=1, le=2**62)]) -> N
     if undone.correction is None or undone.action == "add" or not undone.id:
         return Notice("Undone" if undone.correction else "That was undone already", " ".join(undone.remarks))
     more = f" and {count(len(undone.others), 'other')}" if undone.others else ""
-    return Notice("Undone", get_item(visit.home, undone.id).title + more, undone.id)
+    return Notice("Undone", get_item(visit.home, undone.id).title + more, item=undone.id)
 
 
 def _press(visit: Visit, item_ids: list[str], do: str) -> Notice:
@@ -132,7 +132,7 @@ def _press(visit: Visit, item_ids: list[str], do: str) -> Notice:
 
 def _merge(visit: Visit, keep: str, others: list[str]) -> Notice:
     corrections.merge(visit.home, keep, others)
-    return Notice("Merged into", get_item(visit.home, keep).title, keep)
+    return Notice("Merged into", get_item(visit.home, keep).title, item=keep)
 
 
 def _notice(visit: Visit, said: str, results: list[Corrected]) -> Notice:
