@@ -67,6 +67,7 @@ def test_runs_share_one_reading_through_of_a_large_store_a_day(home, steward, mo
 
 def damage_an_unused_table(home):
     (page,) = home.db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'board_counters'").fetchone()
+    home.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # A copy of the page in the log would hide the damage.
     home.close()
     with home.database.open("r+b") as file:
         file.seek((page - 1) * 4096)

@@ -38,7 +38,7 @@ def test_a_judge_that_raises_nothing_empties_nothing_and_the_brief_says_what_mov
     assert today(upgraded).moved_to_maybe == []
 
 
-def test_a_judge_that_raises_everything_adds_nothing(upgraded):
+def test_a_judge_that_raises_everything_adds_nothing_and_renames_only_what_needed_its_subject(upgraded):
     def eager(batch):
         verdicts = []
         for message in (each for each in batch.messages if each.pending):
@@ -47,7 +47,8 @@ def test_a_judge_that_raises_everything_adds_nothing(upgraded):
             verdicts.append({"ref": message.ref, "raises": raises})
         return {"verdicts": verdicts}
 
-    before = standings(upgraded)
+    upgraded.db.execute("UPDATE obligations SET title = 'Send it (re: Quiz)' WHERE id = 11")
+    before, titles = standings(upgraded), {item.id: item.title for item in list_items(upgraded)}
     assert set(judge(upgraded, eager)) == {None}
     assert standings(upgraded) == before
-    assert "New words" in {item.title for item in list_items(upgraded)}
+    assert {item.id: item.title for item in list_items(upgraded)} == titles | {"11": "New words"}

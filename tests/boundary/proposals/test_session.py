@@ -22,7 +22,7 @@ from tests.standins.model import edit_policy, model  # noqa: F401
 
 @pytest.fixture
 def no_broker(monkeypatch):
-    monkeypatch.setattr(session, "_broker_for", lambda *_: nullcontext({}))
+    monkeypatch.setattr(session, "broker_for", lambda *_: nullcontext({}))
 
 
 def change(home, **settings):

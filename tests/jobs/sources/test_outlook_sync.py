@@ -60,7 +60,7 @@ def test_odd_mail_is_read(services, graph, home):
     nobody = graph.deliver("No sender \ud83d.", subject=None)
     del nobody["from"], nobody["sender"]
     html = graph.deliver("", body={"contentType": "html", "content": "<p>Tea &amp; cake</p>"})
-    accepted = graph.deliver("Accepted", **{"@odata.type": "#microsoft.graph.eventMessageResponse"})
+    accepted = graph.deliver_about_meeting("meetingAccepted")
     x500 = {"emailAddress": {"name": 'Whitfield, "Ben"', "address": "/O=FIRM/CN=BEN"}}
     headers = [
         {"name": "From", "value": "Ben <ben@firm.example>"},

@@ -126,7 +126,7 @@ def test_a_kill_in_mid_sync_loses_and_doubles_nothing(services, graph, slack, st
 def test_a_page_and_its_cursor_commit_together(services, graph, monkeypatch):
     graph.deliver("once")
 
-    def fail_at_the_last_write(home, receipt, signed, changes):
+    def fail_at_the_last_write(home, receipt, signed, changes, new_events):
         if changes:
             raise OSError("No space left on device")
 

@@ -144,7 +144,8 @@ def test_mail_and_what_comes_of_it_need_the_home_owners_read_scope(home, scopes,
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_each_operation_checks_its_own_scope_and_its_key(home, operation):
     lacking = {"read": ["export"], "mail": ["remember"], "write": ["read", "correct"], "adopt": ["read", "remember"]}
-    arguments = {name: {"id": 1, "kind": "goal"}.get(name, "scratch") for name in required(operation)}
+    fitting = {"id": "1" if operation == "recall/draft" else 1, "kind": "goal"}
+    arguments = {name: fitting.get(name, "scratch") for name in required(operation)}
     with pytest.raises(Forbidden, match="scope"):
         agent(home, *lacking[OPERATIONS[operation].need])(operation, **arguments)
     with pytest.raises(UnknownKey):

@@ -29,7 +29,7 @@ def over_stdio(**environment):
 @asynccontextmanager
 async def over_http(url, key, mode="auto"):
     async with (
-        httpx2.AsyncClient(headers={"Authorization": f"Bearer {key}"}, trust_env=False) as http,
+        httpx2.AsyncClient(headers={"Authorization": f"Bearer {key}"}, trust_env=False, timeout=60) as http,
         Client(streamable_http_client(f"{url}/mcp", http_client=http), mode=mode) as client,
     ):
         yield client
