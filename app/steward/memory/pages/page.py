@@ -50,6 +50,12 @@ class Line:
     remarks: tuple[str, ...] = ()
     history: tuple["Line", ...] = ()
 
+    @property
+    def is_owners_wording(self) -> bool:
+        """An item's title may be a message's words even when the line cites none."""
+        source = self.source
+        return source is not None and source.trust == "you" and not source.message and self.marker[0] != "i"
+
 
 @dataclass(frozen=True)
 class Section:
