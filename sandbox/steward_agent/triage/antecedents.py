@@ -23,6 +23,7 @@ _PLURAL_SUBJECT = re.compile(r"(?i)(?:[\w-]+ ){0,2}[\w-]+s(?= (?:are|were|have|n
 _NAME = re.compile(
     r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)?|^[A-Z][a-z]+(?: [A-Z][a-z]+)?(?= (?:is|has|was|\w+ed|\w+s)\b)"
 )
+_ITS_READERS = re.compile(r"(?i)\ball (?:staff|employees|hands|users)\b(?= must| please|\W*$)")
 _NOT_NOUNS = STOP_WORDS | FINITE_VERBS | PREPOSITIONS | PLAIN_VERBS | EMPTY_WORDS | {"due", "expires", "keeps"}
 _EMPTY_STEMS = frozenset(map(stem, EMPTY_SUBJECT_WORDS))
 
@@ -35,7 +36,8 @@ def subject_of(turn: Turn) -> str:
     subject = plain(REPLY_PREFIX.sub("", turn.message.subject[:300]).strip() or next(files, "")[:300]).strip(" .!?:-")
     subject = subject.capitalize() if subject.isupper() and len(subject.split()) > 2 else subject
     # In "Staff parking plan" every word might be a verb.
-    names_something = things(subject) - _EMPTY_STEMS or len(topic(subject) - _EMPTY_STEMS) >= 2
+    rest = _ITS_READERS.sub("", subject)
+    names_something = things(rest) - _EMPTY_STEMS or len(topic(rest) - _EMPTY_STEMS) >= 2
     return cut_to(subject, MOST_SUBJECT_WORDS) if names_something else ""
 
 

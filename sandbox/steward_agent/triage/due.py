@@ -10,6 +10,7 @@ from steward_agent.triage.vocabulary.asking import STATES_A_LIMIT, WAIVES_A_LIMI
 from steward_agent.triage.vocabulary.wording import NEW_THOUGHT, REASON
 from steward_protocol.triage import Kind
 
+_A_REMARK_IN_BRACKETS = re.compile(r"(?i)\((?:i|we|it|they)\b[^)]*\)?")
 _COUNTS_FROM_WRITING = re.compile(r"(?i)\b(?:today|tonight|tomorrow|within|next|eod|cob|(?:the|of) (?:day|business))\b")
 
 
@@ -43,7 +44,7 @@ def _forwarded_limit(words: str, turn: Turn) -> Deadline | None:
 
 
 def _before_any_reason(words: str) -> str:
-    return NEW_THOUGHT.split(REASON.split(words)[0])[0]
+    return NEW_THOUGHT.split(REASON.split(_A_REMARK_IN_BRACKETS.sub("", words))[0])[0]
 
 
 def _asks_about_a_day(sentence: Sentence, turn: Turn) -> bool:

@@ -20,7 +20,7 @@ def task_of(turn: Turn, sentence: str) -> str:
     said = f"{subject} {sentence}"
     verb = next((verb for verb, wording in notifying.WORK.items() if wording.search(said)), "")
     thing = notifying.AROUND_THE_THING.sub("", subject).strip(' :-"“”')
-    return f"{verb} “{cut_to(thing, _MOST_WORDS)}”" if verb and topic(thing) else ""
+    return f"{verb} “{cut_to(thing, _MOST_WORDS)}”" if verb and _telling(thing) else ""
 
 
 def word_of_the_end(turn: Turn) -> Sentence | None:

@@ -13,6 +13,7 @@ from steward_agent.triage.short_names import is_a_role, short_name
 from steward_agent.triage.topics import things
 from steward_agent.triage.viewpoint import as_a_task, as_awaited
 from steward_agent.triage.vocabulary.asking import ASKS_FOR_NEWS, TO_EVERYONE
+from steward_agent.triage.vocabulary.cues import FIRST_PERSON
 from steward_agent.triage.vocabulary.replying import CONTACT_VERBS
 from steward_agent.triage.vocabulary.verbs import FINITE_VERBS, VERBS
 from steward_agent.triage.vocabulary.wording import NEEDS_A_TOPIC
@@ -35,6 +36,7 @@ _OPENS_A_QUESTION = re.compile(
 _ENDS_BEFORE_A_PERSON = re.compile(
     r"\b(?:ask|call|contact|email|have|let|message|phone|ping|remind|ring|tell|text|thank|to|with) $"
 )
+_BETWEEN_CLAUSES = re.compile(r"[,;:] | [-–—] |[()]| (?:and|but|so|before|because) (?=(?:I|we|you|it|they|his|her)\b)")
 _MEANT = "\0"
 """Holds the place of what a pronoun stands for, so that its words are not reworded with the rest."""
 _VERBS_AMONG_STOP_WORDS = {"be", "do", "don't", "get", "have", "let"}
@@ -56,14 +58,23 @@ def title(kind: Kind, act: Act, turn: Turn, other: Listener, deadline: Deadline 
         is_a_person = other.party and not (is_a_role(other.party) or turn.message.automatic or turn.message.bulk)
         is_for_them = is_a_person and kind != "waiting" and not turn.is_a_circular
         line = _task(kind, gist, act, turn, name, credit=name if is_for_them else "")
-    if kind == "ask" and turn.message.automatic and (not line or act.form == "question"):
-        line = notices.task_of(turn, act.sentence.text) or line
+    if kind == "ask" and turn.message.automatic:
+        line = _notice(line, gist, act, turn)
     line = line or _by_subject(kind, gist, act, turn, name)
     doubt = f" ({deadline.words}: which date?)" if deadline and deadline.day is None else ""
     line = cut_to(line, max(MOST_WORDS - len(doubt.split()), 4)) + doubt
     while len(line) > MAX_TITLE and len(line.split()) > 4:
         line = cut_to(line, len(line.split()) - 1)
     return (line[:1].upper() + line[1:])[:MAX_TITLE]
+
+
+def _notice(line: str, gist: str, act: Act, turn: Turn) -> str:
+    """A tool's subject names the work better than a sentence that only points to it. Its questions are a person's."""
+    task = notices.task_of(turn, act.sentence.text)
+    if task and act.form == "question" and not _POINTER.search(gist):
+        return next(filter(_fits, [f"{task}: {gist}?", f"Answer the comment: {gist}?"]), task)
+    names_its_own_work = act.form != "question" and line and len(things(gist)) >= 2
+    return line if names_its_own_work else task or line
 
 
 def _news(kind: Kind, about: str, name: str) -> str:
@@ -193,6 +204,10 @@ def _by_subject(kind: Kind, gist: str, act: Act, turn: Turn, name: str) -> str:
     if len(things(phrase) - things(subject)) >= 2:
         is_enough = not subject or things(phrase) & things(subject) or not _fits(f"{opening} {phrase}: {subject}")
         return f"{opening} {phrase}" if is_enough else f"{opening} {phrase}: {subject}"
+    if subject and (clause := _telling_clause(act, turn, subject)):
+        line = f"See to “{clause}”" if opening.startswith("See") else f"{opening} {subject}: “{clause}”"
+        if _fits(line):
+            return line
     own = gist if act.form == "question" else plain(act.sentence.point).rstrip(".?!") or gist
     if about := subject or (remark_near(act, turn) if len(things(own)) < 2 or _POINTER.search(own) else ""):
         return f"{opening} {_quoted(about)}"
@@ -200,8 +215,19 @@ def _by_subject(kind: Kind, gist: str, act: Act, turn: Turn, name: str) -> str:
     return f"{opening.removesuffix(' about')}: {own}"
 
 
+def _telling_clause(act: Act, turn: Turn, subject: str) -> str:
+    """The longest clause of the act's sentence, if it stands alone and adds to the subject."""
+    known = things(subject) | turn.roll.known
+    said = plain(act.sentence.point)
+    main = max(_BETWEEN_CLAUSES.split(said), key=len).strip(" .!")
+    is_most_of_it = len(main.split()) >= 5 and 5 * len(main) >= 2 * len(said)
+    stands_alone = not _POINTER.search(main) and {"he", "she", "they"}.isdisjoint(words(main))
+    return main if is_most_of_it and stands_alone and len(things(main) - known) >= 2 else ""
+
+
 def _only_sets_a_date(act: Act) -> bool:
-    return not act.force and act.form == "request" and sets_a_deadline(act.sentence.text)
+    is_impersonal = FIRST_PERSON.isdisjoint(words(act.sentence.text))
+    return not act.force and act.form == "request" and is_impersonal and sets_a_deadline(act.sentence.text)
 
 
 def _missing_subject(line: str, turn: Turn) -> str:

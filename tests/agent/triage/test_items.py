@@ -82,6 +82,10 @@ def test_of_two_promises_in_a_sentence_the_one_with_a_day_counts():
     assert (promise.title, promise.due) == ("Ring the glazier for Noor", date(2027, 3, 5))
 
 
+def test_a_remark_in_brackets_sets_no_date():
+    assert last_raised("me: I'll send you the price list (I have not updated it in two weeks).").due is None
+
+
 def test_the_end_of_a_day_is_a_deadline():
     assert last_raised("Ada Lin: Please send the rota by the end of Thursday.").due == date(2027, 3, 4)
 

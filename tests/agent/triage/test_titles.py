@@ -62,6 +62,10 @@ def test_a_title_is_short_starts_with_a_verb_and_speaks_to_the_owner(line, title
         ("Ada Lin: Please send me the figures.", "Send Ada the figures: Lease renewal"),
         ("Ada Lin: Please sign the lease renewal.", "Sign the lease renewal for Ada"),
         ("Ada Lin: Is that what you had in mind?", "Answer Ada about “Lease renewal”"),
+        (
+            "Ada Lin: Robin, the landlord expects a written offer.",
+            "Reply to Ada about Lease renewal: “the landlord expects a written offer”",
+        ),
         ("Ada Lin: Which clause?", "Answer Ada about Lease renewal: which clause?"),
         ("Ada Lin: Please have them sign.", "Reply to Ada about “Lease renewal”"),
         ("me: Let me know what you decide.", "Hear from Noor what they decide: Lease renewal"),
@@ -133,7 +137,11 @@ def test_a_cut_closes_its_quotation_mark():
         ("Signature requested: Hall lease", "Ivo has sent you a document to sign.", "Sign “Hall lease”"),
         ("[depot/web] Faster search (#95)", "@ivo requested your review on #95.", "Review “Faster search (#95)”"),
         ("Ivo assigned you: Order lanyards", "Ivo assigned this task to you.", "Work on “Order lanyards”"),
-        ("Ivo mentioned you in Fair poster", "@Robin is the date right?", "Answer the comment on “Fair poster”"),
+        (
+            "Ivo mentioned you in Fair poster",
+            "@Robin is the date right?",
+            "Answer the comment on “Fair poster”: is the date right?",
+        ),
     ],
 )
 def test_a_notification_is_titled_by_its_work_and_not_by_its_tool(subject, text, title):

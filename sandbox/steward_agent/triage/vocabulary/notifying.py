@@ -8,7 +8,7 @@ from steward_protocol.language.words import stem, word_set
 WORK = {
     "Sign": phrases("sign(?![ -](?:off|in|up)); signature; signing"),
     "Review": phrases("your review; review (?:requested|from); reviewer"),
-    "Decide on": phrases("approv(?:e|al|er); sign-off; decision"),
+    "Approve or decline": phrases("approv(?:e|al|er); sign-off; decision"),
     "Work on": phrases("assigned; assignee"),
     "Answer the comment on": phrases("mentioned; tagged; commented"),
 }

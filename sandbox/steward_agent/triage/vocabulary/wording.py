@@ -46,7 +46,7 @@ PREPOSITIONS = word_set(
 )
 EMPTY_SUBJECT_WORDS = word_set(
     """action attached attention bits everyone favor favour follow following fw fwd fyi help idea important info long
-    message misc must notice question re read reminder request required small staff subject urgent various"""
+    message misc must notice question re read reminder request required small subject urgent various"""
 )
 """A subject or phrase with no other words than these names nothing."""
 
