@@ -1,10 +1,12 @@
 """The one test of whether a message holds a quote, shared so that a judge can check before it proposes."""
 
 import unicodedata
+from functools import lru_cache
 
 TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
 
 
+@lru_cache(maxsize=4)  # One message is searched for many quotes.
 def _folded(text: str) -> str:
     """Keeps punctuation, unlike the folding of names: "-5" and "5" are not the same quote."""
     text = unicodedata.normalize("NFKC", text)

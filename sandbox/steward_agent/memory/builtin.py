@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from steward_agent.memory import signatures, terms
 from steward_agent.memory.amounts import read_amount
@@ -10,6 +11,7 @@ from steward_agent.memory.clause import Clause, Reading
 from steward_agent.memory.dates import moves_a_date, read_absence, read_date
 from steward_agent.memory.states import read_role, read_state
 from steward_agent.memory.topics import IDENTIFIER, heading_of, is_generic
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.sentences import sentences
 from steward_protocol.language.words import words
 from steward_protocol.memory import (
@@ -43,12 +45,11 @@ _CLAUSE_BREAK = re.compile(
     r" [-–—] |—|; | since |, (?:but|so|and|because|though|which) |, (?=[\w-]+(?: [\w-]+){0,3}(?:['’]s| is| are) )"
 )
 # Questions, requests, conditions, guesses, hopes and one side's arguments state nothing.
-_UNCERTAIN = re.compile(
+_UNCERTAIN = Phrases(
     r"\b(?:if|unless|whether|maybe|might|could|would|should|perhaps|probably|possibly|hop(?:e|ing|efully)|assuming"
     r"|in case|i think|i thought|i believe|not sure|suppose|propos(?:e|ing)|suggest|rumou?r|let me know|please"
     r"|make sure|can you|what about|as soon as|once|apparently|looks like|seems?|say we|assume[ds]?|for example"
-    r"|pls|plz|must|argu(?:es|ed)|contends?|alleg(?:es|ed|edly)|claim(?:s|ed) that|reportedly)\b|\?",
-    re.IGNORECASE,
+    r"|pls|plz|must|argu(?:es|ed)|contends?|alleg(?:es|ed|edly)|claim(?:s|ed) that|reportedly)\b|\?"
 )
 _REVISES = re.compile(
     r"\b(?:now|moved?|moves|moving|push(?:ed)?|slip(?:ped|s)|rescheduled?|postponed?|delay(?:ed)?|brought forward"
@@ -71,17 +72,18 @@ def propose(batch: MemoryBatch) -> MemoryProposal:
     )
 
 
+@lru_cache(maxsize=1000)
+def _spelling(name: tuple[str, ...]) -> Phrases:
+    return Phrases(r"(?<!\w)(?:project )?" + r"[\s_-]".join(map(re.escape, name)) + r"(?!\w)")
+
+
 class _Projects:
     """Finds the batch's projects in text."""
 
     def __init__(self, projects: Sequence[Subject]) -> None:
         spellings = [(words(name), project.id) for project in projects for name in project.names if words(name)]
         self._patterns = [
-            (
-                re.compile(r"(?<!\w)(?:project )?" + r"[\s_-]".join(map(re.escape, name)) + r"(?!\w)", re.IGNORECASE),
-                project,
-            )
-            for name, project in sorted(spellings, key=lambda each: -len(each[0]))
+            (_spelling(tuple(name)), project) for name, project in sorted(spellings, key=lambda each: -len(each[0]))
         ]
 
     def named_in(self, text: str) -> set[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from steward_agent.memory.topics import identifiers, subject_of
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.memory import ClaimKind
 
 THE_PROJECT = re.compile(r"(?:the (?:[a-z]+ )?)?_(?: project)?(?:['’]s| is| was| has)?(?: now| still| been)* ?", re.I)
@@ -33,8 +34,8 @@ class Reading:
     planned: bool = False
 
 
-def phrases(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])".replace("'", "['’]"), re.IGNORECASE)
+def phrases(pattern: str) -> Phrases:
+    return Phrases(rf"(?<![\w-])(?:{pattern})(?![\w-])".replace("'", "['’]"))
 
 
 def about(clause: Clause, before: str) -> str:

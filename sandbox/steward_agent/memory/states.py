@@ -5,6 +5,7 @@ import re
 from steward_agent.memory.amounts import MONEY
 from steward_agent.memory.clause import COPULA, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, phrases
 from steward_agent.memory.topics import identifiers, object_of, subject_of
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import STOP_WORDS, word_set
 from steward_protocol.memory import MAX_TOPIC, ClaimKind
 
@@ -64,14 +65,14 @@ _TAKES_CHARGE = (
     r"|(?: now| will)? (?:owns?|leads?|manages?|heads?|takes? over)| (?:has taken|took) over| will handle"
     r"| (?:has been|was) (?:named|appointed|promoted to)| has joined (?:us|the team) as"
 )
-_ROLE = re.compile(rf"(?<![\w-])(?P<who>(?-i:[A-Z][a-z]+ (?=[A-Z][a-z]))?[^\W\d_]+)(?:{_TAKES_CHARGE}) ", re.IGNORECASE)
+_ROLE = Phrases(rf"(?<![\w-])(?P<who>(?-i:[A-Z][a-z]+ (?=[A-Z][a-z]))?[^\W\d_]+)(?:{_TAKES_CHARGE}) ")
 _A_POST = phrases(r"contact|lead|manager|coordinator|chair|named|appointed|promoted|joined")
 _END_OF_DUTY = re.compile(r"[,.;]| (?:from|as of|starting|until|now|while|for|on)\b")
 
 
 def read_state(clause: Clause) -> Reading | None:
     text = clause.text
-    by_object: dict[ClaimKind, re.Pattern[str]] = {"decision": _DECIDES, "blocker": _BLOCKS}
+    by_object: dict[ClaimKind, Phrases] = {"decision": _DECIDES, "blocker": _BLOCKS}
     for kind, cue in by_object.items():
         if found := cue.search(text):
             after = text[found.end() :]
@@ -83,7 +84,7 @@ def read_state(clause: Clause) -> Reading | None:
     done = _WE_COMPLETED.search(text)
     if done and not _NOT_YET.search(text[: done.start()]) and (topic := _object(clause, text[done.end() :])):
         return Reading("status", topic, done["verb"])
-    by_subject: dict[ClaimKind, re.Pattern[str]] = {"blocker": _BLOCKED, "decision": _DECIDED, "status": _PROGRESSED}
+    by_subject: dict[ClaimKind, Phrases] = {"blocker": _BLOCKED, "decision": _DECIDED, "status": _PROGRESSED}
     for kind, cue in by_subject.items():
         found = cue.search(text)
         if found and not _NOT_YET.search(text[: found.start()]) and (topic := _what_changed(clause, kind, found)):

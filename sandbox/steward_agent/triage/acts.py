@@ -9,6 +9,7 @@ from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.vocabulary.asking import CONDITION, OBLIGING_CONDITION, REPORTED_SPEECH
 from steward_agent.triage.vocabulary.openings import ANYONE_AT_ALL, EVERYONE
 from steward_agent.triage.vocabulary.promising import ADVERBS
+from steward_protocol.language.patterns import Phrases
 
 
 class Force(IntEnum):
@@ -61,7 +62,7 @@ def is_reported(clause: Clause, position: int) -> bool:
     return bool(REPORTED_SPEECH.search((clause.before + clause.text[:position])[-20:]))
 
 
-def own_part(clause: Clause, pattern: re.Pattern[str]) -> re.Match[str] | None:
+def own_part(clause: Clause, pattern: Phrases) -> re.Match[str] | None:
     """A match before any later clause starts, so that it is credited to whoever that clause calls."""
     found = pattern.search(clause.text)
     if not found or re.search(r"[,;:—–] | - |—", clause.text[: found.start()]) or is_reported(clause, found.start()):

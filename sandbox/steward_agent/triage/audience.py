@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from steward_agent.triage.acts import Act
 from steward_agent.triage.conversation import Conversation, Turn
@@ -61,6 +62,7 @@ def as_said_to(party: Party, text: str) -> str:
     return re.sub(rf"(?i)@?\b(?:{name})\b(?:[ .](?:{name})\b)*", "you", text) if name else text
 
 
+@lru_cache(maxsize=1)  # It is asked again for each sentence of a message.
 def speaks_of(party: Party, text: str) -> bool:
     """As in "I checked with Robin" or "Robin is away"."""
     name = "|".join(map(re.escape, sorted(names_of(party))))

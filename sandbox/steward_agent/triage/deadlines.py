@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import lru_cache
 
 from steward_protocol.language.dates import DateMention, find_dates
 from steward_protocol.language.words import STOP_WORDS
@@ -54,11 +55,17 @@ def firm_deadline_in(texts: Iterable[str], at: datetime) -> Deadline | None:
 
 
 def sets_a_deadline(text: str) -> bool:
-    return firm_deadline_in([text], _ANY_DAY) is not None
+    found = _undated_deadline(text)
+    return found is not None and found.firm
 
 
 def names_a_time(text: str) -> bool:
-    return deadline_in(text, _ANY_DAY) is not None
+    return _undated_deadline(text) is not None
+
+
+@lru_cache(maxsize=32)  # Several rules ask about each sentence of a message.
+def _undated_deadline(text: str) -> Deadline | None:
+    return deadline_in(text, _ANY_DAY)
 
 
 def _as_deadline(text: str, mention: DateMention, today: date) -> Deadline | None:

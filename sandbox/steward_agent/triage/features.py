@@ -101,11 +101,12 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
         yield "its place in the message:subject"
     if _is_below_the_name(act, turn):
         yield "below the sender's name"
-    yield f"the sentence's length:{bisect_left((2, 5, 12, 30), len(words(text)))}"
+    said = words(text)
+    yield f"the sentence's length:{bisect_left((2, 5, 12, 30), len(said))}"
     holds = {
         "wants to talk": WANTS_TO_TALK.search(text),
-        "about work": not WORK_WORDS.isdisjoint(words(text)),
-        "friendly talk:in the sentence": not FRIENDLY_WORDS.isdisjoint(words(text)),
+        "about work": not WORK_WORDS.isdisjoint(said),
+        "friendly talk:in the sentence": not FRIENDLY_WORDS.isdisjoint(said),
         "reads like a footer or banner": _is_in_a_notice(act, turn),
         "a question mark": QUESTION_MARK.search(text),
         "followed by thanks": _is_thanked_for(act, turn),
@@ -247,4 +248,4 @@ def _token(word: str, vocabulary: Collection[str]) -> str:
 def _bag(name: str, terms: Iterable[str]) -> Features:
     """Scaled so that a long text weighs no more than a short one."""
     distinct = dict.fromkeys(terms)
-    return {f"{name}:{term}": (len(distinct) + 4) ** -0.5 for term in distinct}
+    return dict.fromkeys([f"{name}:{term}" for term in distinct], (len(distinct) + 4) ** -0.5)

@@ -9,6 +9,7 @@ from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.needs import lowered
 from steward_agent.triage.vocabulary import hinting
 from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_protocol.language.patterns import Phrases
 
 
 def _wish(clause: Clause) -> Task:
@@ -97,7 +98,7 @@ def _readers_move(clause: Clause) -> Task:
     return ("deal with it", Force.HINTED) if _unconditional(clause, hinting.YOUR_MOVE) else None
 
 
-def _unconditional(clause: Clause, pattern: re.Pattern[str]) -> re.Match[str] | None:
+def _unconditional(clause: Clause, pattern: Phrases) -> re.Match[str] | None:
     found = own_part(clause, pattern)
     return found if found and not is_conditional(clause.before + clause.text[: found.start()]) else None
 

@@ -107,7 +107,8 @@ def greeted(text: str) -> list[str]:
 
 def closing_call(text: str, roll: Roll) -> tuple[str, tuple[str, ...]]:
     """A sentence without the name that it ends by calling ("Is it ready, Sam?"), and that name."""
-    found = _LAST_NAME.search(text, max(0, len(text) - 60))
+    before_the_last_three_words = len(text) - len(" ".join(text.rsplit(" ", 3)[-3:]))
+    found = _LAST_NAME.search(text, max(before_the_last_three_words, len(text) - 60))
     if not found:
         return text, ()
     name = found["name"].lower()

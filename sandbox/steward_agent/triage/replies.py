@@ -9,6 +9,7 @@ from steward_agent.triage.inflection import base_of_past
 from steward_agent.triage.topics import things
 from steward_agent.triage.vocabulary import replying
 from steward_agent.triage.vocabulary.verbs import SENDING_VERBS
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import stem, words
 
 _NOT_DELIVERY = replying.ONLY_A_STEP | replying.SETBACKS
@@ -163,6 +164,6 @@ def _reports_a_deed(said: list[str], task: str, *, strictly: bool) -> bool:
     return False
 
 
-def _affirms(pattern: re.Pattern[str], text: str) -> bool:
+def _affirms(pattern: Phrases, text: str) -> bool:
     found = pattern.search(text)
     return found is not None and not replying.UNDONE.search(text[: found.start()])

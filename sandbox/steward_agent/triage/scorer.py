@@ -35,6 +35,9 @@ class Model:
     weights: dict[str, float]
     vocabulary: frozenset[str]
 
+    def weighed(self, seen: features.Features) -> dict[str, float]:
+        return {name: value * self.weights[name] for name, value in seen.items() if name in self.weights}
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -64,10 +67,9 @@ def score(turn: Turn, kind: Kind, conversation: Conversation) -> list[Scored]:
     model, scored = shipped_model(), []
     if not (acts := candidates(turn, kind, conversation)):
         return []
-    shared = features.of_message(turn, kind, conversation, model.vocabulary)
+    shared = model.weighed(features.of_message(turn, kind, conversation, model.vocabulary))
     for act in acts:
-        seen = shared | features.of_sentence(act, turn, kind, conversation, model.vocabulary)
-        parts = {name: value * model.weights[name] for name, value in seen.items() if name in model.weights}
+        parts = shared | model.weighed(features.of_sentence(act, turn, kind, conversation, model.vocabulary))
         scored.append(Scored(act, model.bias + sum(parts.values()), parts))
     return scored
 

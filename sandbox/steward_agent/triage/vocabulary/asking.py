@@ -1,8 +1,7 @@
 """How people ask for things, and how they only seem to."""
 
-import re
-
 from steward_agent.triage.vocabulary.phrases import either, phrases
+from steward_protocol.language.patterns import Phrases
 
 _YOU = either("you(?: all| both| two| guys)?; y'all; one of you; someone; somebody; anyone; anybody; everyone")
 _ALL = either(
@@ -251,7 +250,7 @@ SALES_TALK = phrases(
     """
 )
 AWAY = phrases("out of (?:the )?office; on (?:annual |parental )?leave; (?:limited|no) access to; on my return")
-ASKS_IN_ANOTHER_LANGUAGE = re.compile(
+ASKS_IN_ANOTHER_LANGUAGE = Phrases(
     phrases(
         """
         bitte; k[aö]nn(?:st|test) du; könn(?:t?en sie|t ihr); (?:peux|pourrais)-tu; (?:pouvez|pourriez)-vous; merci de
@@ -259,6 +258,5 @@ ASKS_IN_ANOTHER_LANGUAGE = re.compile(
         k[ua]n j(?:e|ij); kunt u; zou je; graag; kan du; vänligen; venligst; proszę; czy możesz; lütfen; пожалуйста
         """
     ).pattern
-    + "|ください|お願い|いただけ|请|請|麻烦|주세요|부탁",
-    re.IGNORECASE,
+    + "|ください|お願い|いただけ|请|請|麻烦|주세요|부탁"
 )

@@ -2,6 +2,8 @@
 
 import re
 
+from steward_protocol.language.patterns import Phrases
+
 
 def either(listing: str) -> str:
     """A pattern for any phrase of a listing.
@@ -12,6 +14,6 @@ def either(listing: str) -> str:
     return "(?:" + "|".join(sorted(filter(None, entries), key=len, reverse=True)) + ")"
 
 
-def phrases(listing: str) -> re.Pattern[str]:
+def phrases(listing: str) -> Phrases:
     """Matches any phrase of a listing, as whole words in any case."""
-    return re.compile(rf"(?<![\w'-]){either(listing)}(?![\w'-])", re.IGNORECASE)
+    return Phrases(rf"(?<![\w'-]){either(listing)}(?![\w'-])")
