@@ -67,6 +67,15 @@ def test_a_persons_sentences_name_their_threads_and_leave_out_plans_that_have_pa
     assert "depots" not in stands
 
 
+def test_an_example_or_the_end_of_a_period_is_not_what_comes_next(home):
+    text = (
+        "For example, a tenant could give notice on 20 March. The old rate holds through 31 March for every tenant. "
+        "Nobody reads the year end accounts in any detail. The agent visits the annex on 18 March."
+    )
+    store(home, text, subject="Annex lease")
+    assert told(about(home, "annex lease"))["Next"] == "“The agent visits the annex on 18 March.”"
+
+
 def test_a_person_has_their_details_and_what_is_open_both_ways(office):  # noqa: F811
     say(office, "The crane arrives at the yard early next month.", rest="Ben Ito\nSite Engineer\nTel: 555-010-2000")
     corrections.add(office, "Send the plans", person=BEN)

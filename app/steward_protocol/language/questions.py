@@ -18,16 +18,19 @@ from steward_protocol.language.words import STOP_WORDS, stem, word_set, words
 MAX_TOPICS = 6
 
 Form = Literal["latest", "first", "previous", "history", "order", "compare", "several"]
-Asks = Literal["value", "who", "why", "outcome", "yes_no", "status", "other"]
+Asks = Literal["value", "who", "where", "why", "outcome", "yes_no", "status", "other"]
 
 _AMOUNT: tuple[Kind, ...] = ("money", "percent", "number")
-_ABOUT_MONEY = r"\b(?:costs?|prices?|pay|paid|fees?|charged?|salary|budget|spen[dt]|bill(?:ed)?|owe|money|worth|rent)\b"
+_ABOUT_MONEY = (
+    r"\b(?:costs?|prices?|pay(?:ing)?|paid|fees?|charg(?:ed?|ing)|salary|budget|spen[dt]|owe|money|worth|rent"
+    r"|billed|(?:the|our|my|their|we|they|to|i) bill|bill (?:us|me|for))\b"
+)
 _WHICH = r"(?:what|which)(?: is| was| are| were|'?s)? (?:[\w'/-]+ ){0,4}?"
 # Tried in turn against the clause that holds the question word.
 _ASKS: tuple[tuple[str, Asks, tuple[Kind, ...]], ...] = (
     (r"^(?:who|whom|whose|whos|which person)\b", "who", ()),
     (r"^(?:why|how come)\b", "why", ()),
-    (r"^how (?:did|was|has)\b.*\b(?:go|gone|turn(?:ed)? out|end)\W*$|\b(?:outcome|result) of\b", "outcome", ()),
+    (r"^how(?:'d| did| was| has)\b.*\b(?:go|gone|turn(?:ed)? out|end)\W*$|\b(?:outcome|result) of\b", "outcome", ()),
     (r"^(?:is|are|was|were|do|does|did|has|have|had|will|would|can|could|should|am)\b", "yes_no", ()),
     (
         r"\b(?:status|position on|latest on|still on\W*$|stands?\W*$|where are we|what happened|any (?:news|update))",
@@ -37,7 +40,7 @@ _ASKS: tuple[tuple[str, Asks, tuple[Kind, ...]], ...] = (
     (r"^(?:what|which) time\b", "value", ("time",)),
     (rf"^when|^{_WHICH}(?:date|day|deadline)\b(?! rate)|\b(?:date|deadline|when)\W*$", "value", ("date",)),
     (r"(?:^|- )(?:the )?(?:(?:first|last) day|due date|deadline|cut-?off) (?:for|to|of)\b", "value", ("date",)),
-    (r"^where", "other", ()),
+    (r"^where", "where", ()),
     (r"^how (?:many|long|old|far|often)\b", "value", ("number",)),
     (rf"^how much\b.*{_ABOUT_MONEY}", "value", ("money",)),
     (r"^how (?:much|big|large|small|high|low|short)\b", "value", _AMOUNT),
@@ -96,7 +99,16 @@ class Topic:
     @property
     def is_statement(self) -> bool:
         """It names a matter, or says something of it, and has no question word."""
-        return self.asks == "other" and not re.search(rf"\b{_QUESTION_WORD}", self.text.lower())
+        return self.asks == "other" and not self._has_question_word
+
+    @property
+    def names_a_value(self) -> bool:
+        """It is no sentence, as in "number for the courier"."""
+        return self.asks == "value" and not self._has_question_word
+
+    @property
+    def _has_question_word(self) -> bool:
+        return bool(re.search(rf"\b{_QUESTION_WORD}", self.text.lower()))
 
 
 @dataclass(frozen=True)

@@ -31,13 +31,15 @@ _PROPER = re.compile(r"(?<=\w )([A-Z][\w&-]*)(?: [A-Z][a-z]+\b)*|\b([a-z]*-?\d[\
 _FULL_NAME = re.compile(r"(?<=\w )([A-Z][a-z]+)(?: [A-Z][a-z]+\b)+")
 _GREETS = re.compile(r"(?:hi|hello|hey|dear)\b", re.IGNORECASE)
 _ASKS = re.compile(r"\?\W*$")
-_DONE = re.compile(r"\b[a-z]{2,}[^e\W]ed\b|\bdid (?:[A-Z][\w'-]* )+([a-z]+)")
+_DONE = re.compile(r"\b[a-z]{2,}[^e\W]ed\b|\b[Dd]id (?:[A-Z][\w'-]* |we |they |he |she )+([a-z]+)")
 _TAKES_AS_DONE = re.compile(r"(?i)^(?:(?:why|when|how) (?:did|was|were)|did|has|have|was|were)\b")
+_LOOKS_AHEAD = re.compile(r"(?i)\bwhen(?:'?s| (?:is|are|am|do|does|will|can|should))\b")
 _LENGTH = re.compile(r"(\w+) (?:business |working )?(days?|weeks?|months?|years?)\b", re.IGNORECASE)
 _KINDS_OF_VALUE = set(stems("cost price pay paid fee charge total rate deadline due phone mobile extension address"))
 _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _FROM_THE_HEADING = 0.5
-_LEAST_ODDS = -15
+_LEAST_ODDS, _DOUBTFUL_ODDS, _SURE_ODDS = -15, -4, 3
+_LEAST_COVER = 0.15
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class Candidate:
         return self.sentence == other.sentence
 
     @property
+    def states_a_change(self) -> bool:
+        """In its own words, and not only in its subject line."""
+        return bool(_CHANGE.search(self.sentence))
+
+    @property
     def reports(self) -> bool:
         """It tells of something that happened, and not of a plan."""
         sentence = self.sentence
@@ -80,6 +87,7 @@ class Weigher:
     def __init__(self, topic: Topic, ranking: Ranking, held_on: date | None) -> None:
         self._topic, self._ranking, self._held_on = topic, ranking, held_on
         self._rarity = ranking.rarity
+        self._matter = self._rarity.keys() - (_KINDS_OF_VALUE if topic.kinds else set())
         self._words = set(words(ranking.query))
         # "Elm Wharf" is soon just "elm", so a name's first word stands for it.
         names = {term for found in _PROPER.finditer(ranking.query) for term in stems(found[1] or found[2])}
@@ -102,7 +110,7 @@ class Weigher:
         spans = sentence_spans(joined) or [(0, len(text))]
         values = [value for value in self._values(passage) if value.kind in topic.kinds or not topic.kinds]
         wanted = values if topic.kinds else []
-        mark = next((each for each in ranked.marks if self._could_answer(each, passage, wanted)), None)
+        mark = next((each for each in ranked.marks if self._could_answer(each, passage, values)), None)
         mark = mark if mark and mark.odds > _LEAST_ODDS else None
         marked = [value for value in values if mark and _overlap(mark, value)]
 
@@ -113,12 +121,12 @@ class Weigher:
 
         focus = nearest = max(range(len(spans)), key=lambda place: merit(spans[place]))
         if mark and mark.end:
-            at = marked[0].start if wanted else mark.start
+            at = marked[0].start if wanted and marked else mark.start
             focus = next((place for place, (_, end) in enumerate(spans) if at < end), nearest)
         start, end = spans[focus]
         in_focus = [value for value in values if start <= value.start < end]
         in_focus.sort(key=lambda value: self._unlikelihood(value, text, marked))
-        lacks_value = not wanted if topic.kinds else topic.asks == "why" and self._is_read and not mark
+        lacks_value = not (wanted or mark) if topic.kinds else topic.asks == "why" and self._is_read and not mark
         features = self._features(ranked, text[start:end], mark, in_focus, lacks_value=lacks_value)
         return Candidate(passage, spans, focus, in_focus, features, mark)
 
@@ -131,7 +139,11 @@ class Weigher:
         in_message = own | heading | set(ranked.terms)
         passage_cover = self._cover(own) + _FROM_THE_HEADING * self._cover(heading - own)
         swaps = self._look_alikes.swaps(sentence, in_message)
-        is_planned = bool(_PLAN.search(sentence)) and not _PAST.search(_PLAN.sub("", passage.text))
+        missing_verb = bool(self._verbs - own - heading)
+        tells_of_the_past = _PAST.search(_PLAN.sub("", sentence if missing_verb else passage.text))
+        is_planned = bool(_PLAN.search(sentence)) and not tells_of_the_past
+        day = values[0].day if values and "date" in topic.kinds else None
+        is_doubted = self._is_read and not (mark and mark.odds > _DOUBTFUL_ODDS)
         lacks_name = bool(self._full_names - in_message)
         return Features(
             relevance=3 * passage_cover - 1.5 if ranked.relevance is None else ranked.relevance / 5,
@@ -140,14 +152,16 @@ class Weigher:
             sentence_cover=self._cover(terms_in(sentence, self._rarity)),
             passage_cover=passage_cover,
             message_cover=self._cover(in_message),
-            off_topic=bool(self._rarity.keys() - _KINDS_OF_VALUE) and in_message <= _KINDS_OF_VALUE,
+            off_topic=bool(self._matter) and self._cover(in_message & self._matter) < _LEAST_COVER,
             missing_name=bool(self._proper - in_message),
-            missing_verb=bool(self._verbs - own - heading),
+            missing_verb=missing_verb,
             look_alike=bool(swaps),
             rival=lacks_name or any(self._look_alikes.are_rivals(*swap) for swap in swaps),
             only_planned=is_planned and bool(_TAKES_AS_DONE.match(topic.text)),
+            already_past=bool(day and day < passage.at.date() and _LOOKS_AHEAD.search(topic.text)),
             lacks_value=lacks_value,
             exact_value=any(_is_exact(value, topic, self._rarity) for value in values),
+            unchecked=is_doubted and not topic.kinds,
             own_contact=topic.kinds[:1] in (("phone",), ("email",)) and bool(values and by_writer),
             asks=bool(_ASKS.search(sentence)),
             change=bool(_CHANGE.search(f"{sentence} {'' if passage.is_chat else passage.subject}")),
@@ -173,13 +187,22 @@ class Weigher:
         is_old = re.search(r"\b(?:from|not|was|instead of)(?: the)? $", text[: value.start], re.IGNORECASE)
         return bool(is_old), value not in marked, not _is_exact(value, self._topic, self._rarity)
 
-    def _could_answer(self, mark: Mark, passage: Passage, wanted: list[Value]) -> bool:
+    def _could_answer(self, mark: Mark, passage: Passage, values: list[Value]) -> bool:
         """It is of the kind asked for, and says more than the question does."""
         if self._topic.kinds:
-            return any(_overlap(mark, value) for value in wanted)
+            return any(_overlap(mark, value) for value in values) or (not values and self._tells_when(mark, passage))
+        if self._topic.asks in ("who", "where") and any(_is_all_of(mark, value) for value in values):
+            return False
         text = passage.text[mark.start : mark.end] or passage.writer
         is_no_name = self._topic.asks == "who" and not passage.is_chat and text.islower() and "@" not in text
         return not (is_no_name or _GREETS.match(text)) and bool(set(words(text)) - self._words - STOP_WORDS)
+
+    def _tells_when(self, mark: Mark, passage: Passage) -> bool:
+        """The reader is sure of a time that is no date, such as "after the audit"."""
+        text = passage.text[mark.start : mark.end]
+        is_bare = all(value.kind == "number" for value in find_values(text, passage.at))
+        is_news = not set(words(text)) <= self._words
+        return "date" in self._topic.kinds and mark.odds > _SURE_ODDS and is_bare and is_news
 
 
 def _as_a_length(value: Value) -> Value:
@@ -191,6 +214,12 @@ def _as_a_length(value: Value) -> Value:
 
 def _overlap(mark: Mark, value: Value) -> bool:
     return value.start < mark.end and mark.start < value.start + len(value.text)
+
+
+def _is_all_of(mark: Mark, value: Value) -> bool:
+    """The mark is little more than a date, a time or a sum, none of which is a person or a place."""
+    is_most = 2 * len(value.text) >= mark.end - mark.start
+    return value.kind in ("date", "time", "money") and is_most and _overlap(mark, value)
 
 
 def _is_exact(value: Value, topic: Topic, terms: dict[str, float]) -> bool:

@@ -17,7 +17,7 @@ class Features:
     """The same for the passage. A term that only its heading has counts half."""
     message_cover: float
     off_topic: bool
-    """Its message has no term of the question but those, such as "cost", that name the kind of value wanted."""
+    """Its message has hardly a term of the question but those, such as "cost", that name the kind of value wanted."""
     missing_name: bool
     """The question has a name or a code that its message lacks."""
     missing_verb: bool
@@ -31,9 +31,13 @@ class Features:
     """
     only_planned: bool
     """The question takes as done what the sentence only plans."""
+    already_past: bool
+    """The question asks when something is to be, and the date had passed when it was written."""
     lacks_value: bool
     """It has no value of the kind asked for, or no reason."""
     exact_value: bool
+    unchecked: bool
+    """The reader doubts it, and the question asks for no kind of value that code could look for instead."""
     own_contact: bool
     """It has the contact detail asked for, and the question names its writer."""
     asks: bool

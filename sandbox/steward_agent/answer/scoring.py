@@ -42,6 +42,7 @@ def _match(candidate: Candidate) -> float:
         + 2.0 * has.own_contact
         + 0.5 * has.change
         - 1.5 * has.lacks_value
+        - 2.5 * has.already_past
         - 1.5 * has.asks
         - 3.0 * has.is_subject
         - 2.0 * has.is_later
@@ -63,7 +64,8 @@ def confidence(ranked: list[Scored]) -> float:
         + 1.0 * has.exact_value
         + 1.0 * has.own_contact
         - 0.7 * has.missing_name
-        - 2.5 * has.only_planned
+        - 0.6 * has.unchecked
+        - (5.0 if has.missing_verb else 2.5) * has.only_planned
         - 1.5 * has.is_subject
         - 1.5 * has.lacks_value
         - 3.0 * has.rival

@@ -107,17 +107,21 @@ def _allowance(candidate: Candidate, best: Candidate, topic: Topic) -> float:
 def _covers_as_much(candidate: Candidate, best: Candidate) -> bool:
     """Mail of another thread has to name the matter nearly as fully."""
     own, top = candidate.features, best.features
-    return own.passage_cover >= _NEARLY * top.passage_cover and own.sentence_cover >= _SOME_COVER
+    shares = own.passage_cover >= _NEARLY * top.passage_cover and own.message_cover >= _NEARLY * top.message_cover
+    return shares and own.sentence_cover >= _SOME_COVER
 
 
 def _changes_the_same_thing(later: Candidate, best: Candidate) -> bool:
     """People name a matter more briefly once it is known: "the spring sales meeting", then "meeting is now the 9th"."""
     is_change = later.passage.at > best.passage.at and later.features.change and bool(later.values and best.values)
+    has, in_thread = later.features, _in_one_thread(later.passage, best.passage)
+    # A reply by mail may leave the matter wholly to its subject line.
+    is_a_reply = in_thread and not later.passage.is_chat and has.exact_value and later.states_a_change
     return (
         is_change
-        and later.features.sentence_cover >= _SOME_COVER
-        and not (later.features.look_alike or later.features.missing_name)
-        and (later.passage.writer == best.passage.writer or _in_one_thread(later.passage, best.passage))
+        and (has.sentence_cover >= _SOME_COVER or (is_a_reply and has.message_cover >= best.features.message_cover))
+        and not (has.look_alike or has.missing_name)
+        and (later.passage.writer == best.passage.writer or in_thread)
     )
 
 

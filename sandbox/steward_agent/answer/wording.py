@@ -37,7 +37,7 @@ def answer_line(candidate: Candidate, topic: Topic, room: int) -> Line:
 def _lead(candidate: Candidate, topic: Topic) -> str:
     """The answer in a word or two, when little doubt is left which words those are, or a date needs working out."""
     marked = " ".join(candidate.marked.split()).strip(_PUNCTUATION)
-    if marked and not topic.kinds:
+    if marked and not (topic.kinds and candidate.values):
         is_brief = (
             len(marked) <= _LONGEST_VALUE and topic.asks != "why" and marked in " ".join(candidate.sentence.split())
         )

@@ -15,7 +15,7 @@ from steward_agent.answer.builtin import propose
 from steward_protocol.answers import MAX_ANSWER
 from tests.agent.answer.press import fill
 from tests.recall.conftest import real_model, real_reader, real_reranker  # noqa: F401
-from tests.world import store
+from tests.world import ME, store
 
 # ruff: noqa: F811
 
@@ -177,6 +177,25 @@ def test_the_writers_next_word_on_a_subject_comes_first(home, real_reader):
     store(home, "You will need a permit to park the van on site.", subject="Van", hours_ago=48)
     store(home, "Scrap that, they are letting us off.", subject="Van, an update")
     assert said(home, "Will I need a permit to park the van?").startswith("“Scrap that")
+
+
+def test_what_mail_leaves_unsaid_or_says_loosely_is_understood(home, real_reader):
+    quoted = "-----Original Message-----\nFrom: Eva Lund\nSent: 9 March 2027\n\nWhich depot gets the spare crane?"
+    store(home, "Northgate, please.", subject="RE: hello", sender=ME, rest=quoted)
+    store(home, "The lease review is at 10:30 on Friday.", subject="Lease review", conversation="t", hours_ago=30)
+    store(home, "Can do, but we have had to move it to 14:15.", subject="RE: Lease review", conversation="t")
+    store(home, "The scaffold comes down after the roof inspection.", subject="Scaffold")
+    store(home, "We got the forms. The bid for the Quay site is due on 2 April.", subject="Quay site")
+    store(home, "Bill thinks the new logo is too dark. It cost £400.", subject="Logo")
+    job.run(home)
+    for question, expected in [
+        ("Which depot gets the spare crane?", "Northgate"),
+        ("What time is the lease review?", "14:15: "),
+        ("When does the scaffold come down?", "after the roof inspection"),
+        ("What does Bill think of the new logo?", "too dark: "),
+    ]:
+        assert expected in said(home, question)
+    assert answer(home, "When did we win the bid for the Quay site?").abstained
 
 
 def test_a_strangers_word_is_used_when_there_is_no_other_and_is_marked(home):

@@ -29,6 +29,8 @@ _DECISION = re.compile(
     re.IGNORECASE,
 )
 _WILL = re.compile(r"\bwill\b|['’]ll\b|\b(?:scheduled|going to)\b", re.IGNORECASE)
+_NOT_AHEAD = re.compile(r"\b(?:was|were|had|did|last|ago|would|might|[Ff]or example|[Ss]uppose)\b|\b[Ww]e['’]d\b")
+_ENDS_A_PERIOD = re.compile(r"\b(?:through|thru) \||\bthe \|(?:year|month|quarter)[ -]end", re.IGNORECASE)
 _DOUBT = re.compile(
     r"\b(?:if|unless|whether|might|could|would|should|maybe|once|until|when|not|never|be|get|thought|who)\b|n['’]t\b",
     re.IGNORECASE,
@@ -93,8 +95,9 @@ def _of(message: StoredMessage, spellings: Sequence[str]) -> Iterator[str]:
 
 def _days_ahead(text: str, message: StoredMessage) -> list[date]:
     """The days that it names which were still to come when it was written."""
-    if re.search(r"\b(?:was|were|had|did|last|ago)\b", text):
+    if _NOT_AHEAD.search(text):
         return []
     days = (each for each in find_dates(text, message.at, "future") if not each.ambiguous and each.first == each.last)
+    days = (each for each in days if not _ENDS_A_PERIOD.search(f"{text[: each.start]}|{each.text}"))
     # A date that has just passed would otherwise be read as next year's.
     return [each.first for each in days if 0 < (each.first - message.at.date()).days < _DAYS_AHEAD]

@@ -161,7 +161,11 @@ class Gatherer:
         # A forward may hold the words of someone who is withheld from the model, and need not name them.
         may_forward = self.judge == "builtin" or not self.routing.withheld.names
         history = may_forward and not index.quotes_a_stored_message(self.home.db, message)
-        for section in sections(message, sent, history=history):
+        parts = sections(message, sent, history=history)
+        quoted = next((each for each in parts if each.part == "quoted"), None)
+        if quoted and not sent.asked and parts[0].part == "text" and len(sent.text) <= WINDOW:
+            parts[0] = parts[0].model_copy(update={"asked": without(_last_question(quoted.text), all_quotes)})
+        for section in parts:
             if may_forward or section.part == "text":
                 text = without(section.text, all_quotes if section.via else own_quotes)
                 yield section.model_copy(update={"text": text})
@@ -183,8 +187,7 @@ class Gatherer:
     def _question_before(self, message: StoredMessage, as_of: datetime | None) -> str:
         """A short reply leans on the question for its topic."""
         before = self._next_to(message, as_of, later=False) if len(message.text) <= WINDOW else None
-        asked = [each for each in sentences(before.text[-4 * WINDOW :]) if _ASKS.search(each)] if before else []
-        return " ".join(asked[-1].split())[-WINDOW // 2 :] if asked else ""
+        return _last_question(before.text) if before else ""
 
     def _recipients(self, message: StoredMessage) -> str:
         """Only the owner's own mail keeps whom it addressed."""
@@ -217,6 +220,11 @@ class Gatherer:
             asked=asked[-WINDOW // 2 :] if correction.kind == "role" else "",
             trust=None if is_a_note else "correction",
         )
+
+
+def _last_question(text: str) -> str:
+    asked = [each for each in sentences(text[-4 * WINDOW :]) if _ASKS.search(each)]
+    return " ".join(asked[-1].split())[-WINDOW // 2 :] if asked else ""
 
 
 def _recalled(claim: Claim, said: list[Claim], shown: dict[int, StoredMessage]) -> Recalled:

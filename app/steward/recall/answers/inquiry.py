@@ -27,7 +27,7 @@ _PASSAGES = {"builtin": 36, "model": 60}
 _FEWEST_FOR_A_TOPIC = 16
 _READ, _FEWEST_READ = 5, 2
 """The same for the reader."""
-_ANSWERED_IN_A_FEW_WORDS = ("value", "who", "why", "other")
+_ANSWERED_IN_A_FEW_WORDS = ("value", "who", "where", "why", "other")
 _FAILURES = {
     "quote_not_found": "it quoted words that are not in the messages",
     "ref_not_in_batch": "it cited a message that it was not shown",

@@ -22,6 +22,7 @@ _WORD = re.compile(r"\S+")
 def marked(window: Window, query: str, topic: Topic, reader: Reader) -> Window:
     """The reader learned from whole questions and prose, so both are punctuated as such."""
     question = query if "?" in query else f"{query[:1].upper()}{query[1:]}?"
+    question = f"What is {query.rstrip('?')}?" if topic.names_a_value else question
     section = window.section
     subject = f"{section.subject}." if section.subject and section.part != "subject" else ""
     heading, writer = f"{subject} {section.asked}".split(), section.writer.split()
