@@ -26,6 +26,20 @@ def test_a_colleagues_page_has_their_name_job_organisation_phone_and_topics(offi
     assert len(claims.select(office, "topic = 'phone'")) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("I am away today, so try my cell phone at 555-010-4000 if it is urgent.", ["555-010-4000"]),
+        ("I will see to it.\n\nBen\n555-010-4000", ["555-010-4000"]),
+        ("My mobile is flat, and Cara's is 555-010-4000.", []),
+        ("I will see to it.\n\nBen\nCara Voss\n555-010-4000", []),
+    ],
+)
+def test_a_number_given_without_a_full_signature_is_kept_if_it_is_the_writers(office, text, numbers):
+    say(office, text)
+    assert standing(office, catalogue.find(office, BEN).name) == numbers
+
+
 def test_with_no_signature_the_organisation_is_the_domain(office):
     say(office, "Here it is.")
     assert "**Organisation:** `firm.example`" in text_of(office, catalogue.find(office, BEN).name)

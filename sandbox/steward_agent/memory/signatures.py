@@ -31,6 +31,10 @@ _NUMBER = re.compile(
 )
 _NOT_A_PHONE = re.compile(r"fax|facsimile|\bf\b|\bfx\b|pager|\bpgr\b|\bhome\b", re.IGNORECASE)
 _MOBILE = re.compile(r"mobile|\bmob\b|cell|\b[mc]\b", re.IGNORECASE)
+_MY_MOBILE = re.compile(
+    r"(?i:\bmy (?:cell(?:ular)?|mobile)(?: phone)?(?: number)?(?:\s(?:is|at|on))?)[\s:(–-]{1,4}?"
+    + f"({_NUMBER.pattern})"
+)
 _PARTS = re.compile(r" [|•·] |\t+| {3,}")
 
 
@@ -62,6 +66,10 @@ def _details(message: BatchMessage) -> Iterator[tuple[str, str, str]]:
             yield "organisation", line, line
         elif _TITLE.search(line) and not _LEGAL_FORM.search(line.partition(",")[0]):
             yield "role", line, line
+    for line in _below_a_first_name(message.text, message.sender):
+        yield from _numbers(line)
+    if found := _MY_MOBILE.search(message.text):
+        yield "mobile", found[1], found[0]
     if (found := _INTRODUCTION.search(message.text)) and _TITLE.search(" ".join(found["role"].split()[:3])):
         yield "role", found["role"].strip(), found[0].strip()
 
@@ -77,6 +85,13 @@ def _signature(text: str, sender: Party) -> list[str]:
             end = next((at for at, line in enumerate(below) if len(line) > _LONGEST_LINE), len(below))
             return [part.strip() for line in below[:end] for part in _PARTS.split(line) if part.strip()]
     return []
+
+
+def _below_a_first_name(text: str, sender: Party) -> list[str]:
+    """Only a last line that is nothing but a number, since anyone's signature may follow a first name."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    is_signed = len(lines) > 1 and bool(sender.name) and words(lines[-2]) == words(sender.name)[:1]
+    return lines[-1:] if is_signed and _NUMBER.fullmatch(lines[-1]) else []
 
 
 def _is_their_name(signed: list[str], name: list[str]) -> bool:
