@@ -38,8 +38,9 @@ class AnswerModel:
         raise download.why_absent()
 
     def is_assembled(self) -> bool:
-        """Whether the cache holds all that is needed to run it. Cheaper than hashing the published weights."""
-        return self._has(self.download.folder, VOCABULARY) and self._assembled() is not None
+        """Whether the cache holds all that is needed to run it. Every run asks, so the graph is hashed only for use."""
+        folder = self.download.folder
+        return self._has(folder, VOCABULARY) and any(folder.glob(_GRAPH.format("*")))
 
     def graph(self, folder: Path) -> Path | bytes:
         if kept := self._assembled():
@@ -56,5 +57,10 @@ class AnswerModel:
         return any(each.path == name and each.sha256 == sha256(folder / name) for each in self.download.files)
 
     def _assembled(self) -> Path | None:
-        graphs = self.download.folder.glob(_GRAPH.format("*"))
-        return next((path for path in graphs if path.name == _GRAPH.format(sha256(path))), None)
+        """A damaged graph is removed, so that the next run fetches whatever it takes to assemble another."""
+        for path in self.download.folder.glob(_GRAPH.format("*")):
+            if path.name == _GRAPH.format(sha256(path)):
+                return path
+            with suppress(OSError):
+                path.unlink()
+        return None
