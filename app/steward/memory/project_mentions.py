@@ -54,6 +54,8 @@ _RENAMINGS = [
         r"\bNEW,? \(?(?:formerly|previously called|f/k/a)(?: known as| called)? OLD",
     )
 ]
+_WORDS_OF_RENAMING = ("called", "named", "naming", "known as", "formerly", "f/k/a")
+"""Each of those patterns needs one of these, which are far quicker to look for."""
 
 
 class Sighting(NamedTuple):
@@ -146,7 +148,7 @@ def _in_text(text: str) -> Iterator[Sighting]:
 
 
 def _renamings(text: str) -> Iterator[Sighting]:
-    for pattern in _RENAMINGS:
+    for pattern in _RENAMINGS if any(word in text for word in _WORDS_OF_RENAMING) else ():
         for found in pattern.finditer(text):
             old, new = ([name for name, _, _ in proper_names(found[side])] for side in ("old", "new"))
             if old and new and _is_plausible(old[-1]) and _is_plausible(new[0]):

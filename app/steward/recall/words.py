@@ -31,6 +31,8 @@ def index_words(text: str) -> list[str]:
     """Without case, accents or punctuation. No word holds a quote or a space."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
+    if "\n" in text:  # One curly quote should not send every line the slow way.
+        return [word for line in text.split("\n") for word in index_words(line)]
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS))
 

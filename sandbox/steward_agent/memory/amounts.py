@@ -46,7 +46,7 @@ _LEAST_MONEY = 500
 
 def read_amount(clause: Clause) -> Reading | None:
     text = clause.text
-    figures = [*MONEY.finditer(text), *_QUANTITY.finditer(text)]
+    figures = [*MONEY.finditer(text), *_QUANTITY.finditer(text)] if re.search(r"\d", text) else []
     dates = [range(each.start, each.end) for each in find_dates(text, clause.at)] if figures else []
     for found in figures:
         before, after = text[: found.start()], text[found.end() :]

@@ -98,9 +98,10 @@ class _Projects:
 def _claims(message: BatchMessage, batch: MemoryBatch, projects: _Projects, people: set[str]) -> list[ProposedClaim]:
     if message.bulk or (message.automatic and message.venue == "mail"):
         return []
-    proposed = list(_about_sender(message, batch))
+    said = sentences(message.text)
+    proposed = list(_about_sender(message, said, batch))
     if not _is_press(message) and (not _is_a_circular(message) or projects.named_in(message.subject)):
-        proposed += [*_about_work(message, projects, people), *_terms(message)]
+        proposed += [*_about_work(message, said, projects, people), *_terms(message, said)]
     found: dict[tuple[str, str], ProposedClaim] = {}
     for claim in proposed:
         if holds_quote(message.quotable, claim.quote) and (
@@ -122,13 +123,15 @@ def _is_press(message: BatchMessage) -> bool:
     return len(message.text) > _CIRCULAR and bool(_PRESS.search(message.text))
 
 
-def _about_work(message: BatchMessage, projects: _Projects, people: set[str]) -> Iterator[ProposedClaim]:
+def _about_work(
+    message: BatchMessage, said: list[str], projects: _Projects, people: set[str]
+) -> Iterator[ProposedClaim]:
     subject = re.sub(r"(?i)^(?:(?:re|fwd?): *)+", "", message.subject) if message.venue == "mail" else ""
     heading = heading_of(projects.blanked(subject), people)
     is_short = len(message.text) <= _CIRCULAR
     around = projects.named_in(message.subject) or projects.named_in(message.text if is_short else "")
     is_a_form = len(_FIELD.findall(message.text)) >= _FIELDS_OF_A_FORM
-    for sentence in sentences(message.text):
+    for sentence in said:
         if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or (is_a_form and _FIELD.match(sentence)):
             continue
         sentence = " ".join(sentence.split())
@@ -198,8 +201,8 @@ def _quote(sentence: str, clause: str, people: set[str]) -> str:
     return onwards if len(onwards) <= _LONGEST_QUOTE else clause
 
 
-def _terms(message: BatchMessage) -> Iterator[ProposedClaim]:
-    for sentence in sentences(message.text):
+def _terms(message: BatchMessage, said: list[str]) -> Iterator[ProposedClaim]:
+    for sentence in said:
         if len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith("?"):
             for term, quote in terms.defined_in(sentence):
                 yield ProposedClaim(kind="term", topic=term, quote=quote)
@@ -208,12 +211,12 @@ def _terms(message: BatchMessage) -> Iterator[ProposedClaim]:
             yield ProposedClaim(kind="term", topic=term, quote=quote)
 
 
-def _about_sender(message: BatchMessage, batch: MemoryBatch) -> Iterator[ProposedClaim]:
+def _about_sender(message: BatchMessage, said: list[str], batch: MemoryBatch) -> Iterator[ProposedClaim]:
     sender = next((person for person in batch.people if person.party == message.sender.id), None)
     if sender is None:
         return
     yield from signatures.claims_in(message, batch)
-    for sentence in sentences(message.text):
+    for sentence in said:
         if len(sentence) <= _LONGEST_QUOTE and (away := read_absence(Clause(sentence, message.at, (), ""))):
             yield ProposedClaim(
                 kind="date", topic=away.topic, value=away.value, quote=sentence, person=sender.id, planned=True
