@@ -6,6 +6,7 @@ from typing import Literal
 
 from steward.recall import embedder, index, model, vectors
 from steward.recall.downloads import NoModel
+from steward.store import turns
 from steward.store.home import Home
 
 
@@ -32,7 +33,6 @@ def status(home: Home) -> Status:
         return Status("lexical", None, embedded, waiting, f"Search is lexical (by words only). {reason}")
     if embedded and vectors.made_by(home) != found.fingerprint:
         embedded, waiting = 0, embedded + waiting
-    notice = (
-        f"Search is lexical (by words only) for {waiting:,} of {embedded + waiting:,} passages until `steward run`."
-    )
+    until = "Steward has embedded them, which it is doing now" if turns.is_running(home, "index") else "`steward run`"
+    notice = f"Search is lexical (by words only) for {waiting:,} of {embedded + waiting:,} passages until {until}."
     return Status("hybrid", found.folder, embedded, waiting, notice if waiting else "")

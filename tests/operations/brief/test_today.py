@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+from steward.store import turns
 from tests.judging import judge, proposal, raise_item, reply
 from tests.world import ME, store
 
@@ -57,6 +58,13 @@ def test_stale_unjudged_or_missing_evidence_never_looks_like_a_quiet_day(home, s
     assert "! Mail from files, newest 5 days ago" in output
     assert "Not judged yet: 2 messages" in output
     assert "Nothing needs you" not in output
+
+
+def test_the_brief_does_not_ask_for_a_run_while_one_is_judging(home, steward):
+    store(home, "Hello.")
+    assert "1 message. Run `steward run`." in steward("today").output
+    with turns.taking_turn(home, "triage", resumes=False, is_overtaken=lambda: False, on_progress=lambda: None):
+        assert "1 message. Steward is judging now" in steward("today").output
 
 
 def test_priorities_are_suggested_from_the_owners_own_words_only(home, steward):

@@ -5,6 +5,7 @@ from steward.boundary.proposals.progress import count_pending, set_aside
 from steward.evidence.messages import newest_dated
 from steward.evidence.window import triage_since
 from steward.jobs.triage import unjudged
+from steward.store import turns
 from steward.store.home import Home
 
 _SET_ASIDE_NAMED = 3
@@ -25,6 +26,8 @@ def gaps(home: Home, *, served: bool = False) -> list[str]:
         )
     if pending := count_pending(home, "triage", since=triage_since(home)):
         step = "Something may be missing here." if served else "Run `steward run`."
+        if not served and turns.is_running(home, "triage"):
+            step = "Steward is judging now, and `steward status` shows how far it has got."
         found.append(f"Not judged yet: {count(pending, 'message')}. {step}")
     if refs := [each.ref for each in set_aside(home) if each.job == "triage"]:
         named = ", ".join(refs[-_SET_ASIDE_NAMED:])
