@@ -1,10 +1,12 @@
-"""The Python API that docs/api.md lists, and the paths that the developers' page names."""
+"""The Python API that docs/api.md lists, and the paths that the developers' pages name."""
 
 import importlib
 import re
 from datetime import UTC, datetime
 from email.utils import format_datetime
 from pathlib import Path
+
+import pytest
 
 from steward.ledger.listing import list_items
 
@@ -35,8 +37,9 @@ def test_the_example_imports_judges_pins_and_searches(tmp_path, monkeypatch, cap
     assert "mail:1@firm.example" in capsys.readouterr().out
 
 
-def test_every_path_on_the_developers_page_exists():
-    paths = re.findall(r"`((?:[a-z_]+/)+(?:[a-z_]+\.(?:py|toml|json))?)`", (ROOT / "docs/contributing.md").read_text())
+@pytest.mark.parametrize("page", ["architecture.md", "contributing.md"])
+def test_every_path_on_a_developers_page_exists(page):
+    paths = re.findall(r"`((?:[a-z_]+/)+(?:[a-z_]+\.(?:py|toml|json))?)`", (ROOT / "docs" / page).read_text())
     folders = ("", "app", "app/steward", "sandbox", "credential_broker")
     assert paths
     assert [path for path in paths if not any((ROOT / folder / path).exists() for folder in folders)] == []
