@@ -152,6 +152,19 @@ def test_a_mail_attached_inside_a_pst_is_named_as_unread(home):
     assert failure.where.endswith("a.pst/Inbox, item 1") and "as a .msg" in failure.reason
 
 
+def test_items_that_a_pst_has_lost_are_counted(home, monkeypatch):
+    properties = made.PstBlocks.properties
+
+    def overcounted(file, values):
+        return properties(file, values | {0x3602: 2} if values.get(0x3602) else values)
+
+    monkeypatch.setattr(made.PstBlocks, "properties", overcounted)
+    result = bring(home, {"a.pst": pst({"Inbox": [note()]}), "b.pst": pst({"Inbox": []})})
+    assert result.added == 1
+    for failure, words in zip(result.failed, ["counts 1 more", "no items"], strict=True):
+        assert words in failure.reason
+
+
 def test_a_pst_names_the_extra_that_it_needs(home, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypff", None)
     assert "[pst]" in bring(home, {"a.pst": b"!BDN"}).failed[0].reason

@@ -12,6 +12,8 @@ from steward_protocol.outlook.items import Directory, Item, Values
 # The store says which folders these are, whatever their language.
 _SPECIAL_FOLDERS = {0x35E2: "Outbox", 0x35E3: "Deleted Items", 0x35E4: "Sent Items"}
 _SEARCH_FOLDER = 3
+_ITEM_COUNT = 0x3602
+_REPAIR = "Repair it with Outlook's SCANPST, or export it again."
 
 Found = tuple[str, tuple[str, ...], Callable[[], Item]]
 """Where an item is, its folders under their usual names, and a function that reads it or raises."""
@@ -27,7 +29,13 @@ class Pst:
         self._special = {int.from_bytes(store.data(key)[-4:], "little"): name for key, name in _SPECIAL_FOLDERS.items()}
 
     def items(self) -> Iterator[Found]:
-        return self._folder(self._file.root_folder, "", ())
+        """libpff passes over what a damaged index no longer leads to, so what is absent is looked for here."""
+        is_empty = True
+        for found in self._folder(self._file.root_folder, "", ()):
+            is_empty = False
+            yield found
+        if is_empty:
+            raise Unreadable(f"It holds no items. If it should, it is damaged. {_REPAIR}")
 
     def _folder(self, folder: Any, where: str, names: tuple[str, ...]) -> Iterator[Found]:
         if len(names) > MAX_NESTING:
@@ -43,6 +51,9 @@ class Pst:
                     yield from self._folder(inner, inner_where, (*names, name))
             except (OSError, Unreadable) as error:
                 yield inner_where, names, partial(_fail, error)
+        if (lost := Item(_values(folder), self._directory).number(_ITEM_COUNT) - folder.number_of_sub_messages) > 0:
+            reason = f"The folder counts {lost:,} more than could be found in it. {_REPAIR}"
+            yield where, names, partial(_fail, Unreadable(reason))
 
     def _item(self, folder: Any, index: int) -> Item:
         message = folder.get_sub_message(index)
