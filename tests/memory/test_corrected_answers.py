@@ -48,9 +48,9 @@ def test_a_dropped_value_is_not_answered_from_a_subject_line(office, subject, te
 
 def test_a_reworded_exchange_changes_the_answer(office):
     message = say(office, "Use gate code 4471 at the yard.", subject="Yard access")
-    operations.correct_line(office, BEN, f"m{message.id}", "The gate code at the yard is 9902.")
+    operations.correct_line(office, BEN, f"m{message.id}", "“The gate code at the yard is 9902.”")
     answer = ask(office, "What is the gate code at the yard?").answer
-    assert "9902" in answer and "4471" not in answer
+    assert "9902" in answer and "4471" not in answer and "““" not in answer
 
 
 def test_a_pages_note_is_found_until_it_is_removed(survey):

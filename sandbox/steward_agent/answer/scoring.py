@@ -66,6 +66,7 @@ def confidence(ranked: list[Scored]) -> float:
         - 0.7 * has.missing_name
         - 0.6 * has.unchecked
         - (5.0 if has.missing_verb else 2.5) * has.only_planned
+        - 4.0 * has.already_past
         - 1.5 * has.is_subject
         - 1.5 * has.lacks_value
         - 3.0 * has.rival

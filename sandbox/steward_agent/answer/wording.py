@@ -53,7 +53,8 @@ def quoted(candidate: Candidate, room: int) -> Line:
     """In at most `room` characters, if that leaves any for the quote."""
     source = f" ({_writer(candidate.passage)}, {show_day(candidate.passage.at.date())})"
     quote = _quote(candidate, max(room - len(source) - 2, 12))
-    return Line(f"“{quote}”{source}", _citation(candidate, quote))
+    is_in_quotes = quote.startswith("“") and quote.endswith("”") and quote.count("“") == 1
+    return Line(f"{quote if is_in_quotes else f'“{quote}”'}{source}", _citation(candidate, quote))
 
 
 def cite(candidate: Candidate) -> Citation:

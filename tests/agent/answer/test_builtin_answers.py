@@ -198,6 +198,12 @@ def test_what_mail_leaves_unsaid_or_says_loosely_is_understood(home, real_reader
     assert answer(home, "When did we win the bid for the Quay site?").abstained
 
 
+def test_a_day_that_had_passed_does_not_say_when_something_is_to_be(home):
+    store(home, "The notice of the planning hearing went up on 2 March.")
+    assert answer(home, "When is the planning hearing?").abstained
+    assert said(home, "When did the notice of the planning hearing go up?").startswith("2 Mar 2027")
+
+
 def test_a_strangers_word_is_used_when_there_is_no_other_and_is_marked(home):
     store(home, "The cover artwork comes to £1,850.", sender="gus@else.example")
     assert said(home, "How much is the cover artwork?").endswith("(Gus, a stranger, 10 Mar 2027)")
