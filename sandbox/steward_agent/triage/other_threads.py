@@ -24,6 +24,8 @@ from steward_protocol.triage import ItemElsewhere, TriageBatch
 
 _OPENING_SENTENCES = 4
 _EMPTY_STEMS = frozenset(map(stem, EMPTY_SUBJECT_WORDS))
+_OF_ANY_WORK = frozenset(map(stem, ["change", "comment", "copy", "document", "draft", "feedback", "version"]))
+"""Alone, one of these ties a delivery to nothing."""
 
 
 def as_matter(item: ItemElsewhere, batch: TriageBatch) -> Matter:
@@ -62,7 +64,7 @@ def closures(turn: Turn, items: Mapping[Matter, ItemElsewhere]) -> dict[Matter, 
             if ending:
                 is_sure = ending.sure and (turn.message.ref in item.quoted_by or is_a_delivery)
                 endings[matter] = Ending(ending.sentence, sure=is_sure)
-        elif (shared or shared_subject) and (sentence := _delivery_of_something(matter, turn)):
+        elif (shared | shared_subject) - _OF_ANY_WORK and (sentence := _delivery_of_something(matter, turn)):
             endings[matter] = Ending(sentence, sure=False)
     return endings
 

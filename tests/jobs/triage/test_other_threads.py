@@ -179,6 +179,11 @@ def test_a_tool_closes_a_review_in_its_thread_when_the_owner_has_given_it(home):
     assert outcome(home, reply | {"text": f"@{MY_NAME} approved these changes."}) == ["done"]
 
 
+def test_comments_on_one_thing_do_not_look_like_comments_on_another(home):
+    asked = ASK | {"text": "Please send me your comments on the tender."}
+    assert outcome(home, asked, MINE | {"subject": "Party", "text": "Here are my comments."}) == ["open"]
+
+
 def test_the_same_errand_weeks_later_is_new_work_and_no_reminder(home):
     errand = MINE | {"text": "Please print.", "subject": "Travel policy"}
     assert len(outcome(home, errand | {"hours_ago": 400}, errand | {"subject": "Travel policy changes"})) == 2
