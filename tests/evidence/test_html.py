@@ -34,6 +34,7 @@ def test_what_shows_is_read_and_nothing_else(html):
         ('<a href="https://x.example/a">the form</a>', "the form (https://x.example/a)"),
         ('<a href="https://x.example/">x.example</a>', "x.example"),
         (f'<a href="https://x.example/a?t={"9" * 200}">Pay</a>', "Pay (https://x.example/a…)"),
+        (f'<a href="https://x.example/pay/{"9f" * 100}">Pay</a>', "Pay (https://x.example/pay/…)"),
         ("<table><tr><td>1 200<td>300</table>", "1 200\t300"),
         ('<img src="cid:1" alt="Site closed on Friday">', "[image: Site closed on Friday]"),
     ],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from html import unescape
+from string import ascii_letters, digits
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -188,4 +189,9 @@ def _link_target(target: str, label: str) -> str:
         return ""
     if target.partition("//")[2].rstrip("/") == label.split("//")[-1].rstrip("/"):
         return ""
-    return target if len(target) <= _LONGEST_LINK else f"{target.partition('?')[0][:_LONGEST_LINK]}…"
+    if len(target) <= _LONGEST_LINK:
+        return target
+    address = target.partition("?")[0]
+    if len(address) > _LONGEST_LINK:  # Part of a code leads nowhere, and would be a new word in the index.
+        address = address[:_LONGEST_LINK].rstrip(ascii_letters + digits)
+    return f"{address}…"
