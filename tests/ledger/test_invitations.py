@@ -8,7 +8,7 @@ from steward.ledger import judged, review
 from steward.ledger.listing import list_items
 from steward.store.home import Home
 from tests.calendars import BEN, answer, event, import_calendar, receive
-from tests.world import ME
+from tests.world import ME, store
 
 
 def reviewed(home, now=None):
@@ -70,7 +70,9 @@ def test_a_move_after_the_answer_asks_again_unless_the_owner_ignored_it(home, st
     assert sorted(statuses(home)) == ["done", "ignored"]
 
 
-def test_a_strangers_is_a_maybe_and_one_that_wants_no_answer_is_nothing(home):
+def test_one_that_wants_no_answer_is_nothing_and_so_is_a_strangers_until_the_owner_writes_to_them(home):
     receive(home, event(f"ATTENDEE;RSVP=FALSE:mailto:{ME}", to=(), uid="notice"))
     receive(home, event(by="zed@elsewhere.example"), sender="zed@elsewhere.example")
-    assert [item.maybe for item in reviewed(home)] == [True]
+    assert reviewed(home) == []
+    store(home, "Good to meet you.", sender=ME, to=["zed@elsewhere.example"])
+    assert [item.counterparty for item in reviewed(home)] == ["zed@elsewhere.example"]

@@ -1,4 +1,7 @@
-"""An unanswered invitation is an ask, until it is answered, cancelled or past. Code raises it, and no judge."""
+"""An unanswered invitation is an ask, until it is answered, cancelled or past. Code raises it, and no judge.
+
+Anyone can send one, so a stranger's raises nothing. The agenda counts those.
+"""
 
 import json
 import sqlite3
@@ -16,9 +19,9 @@ from steward_protocol.language.words import shortened
 
 _SIGNALS = json.dumps([("an invitation that you have not answered", 1.0)])
 _RAISE = """
-    INSERT INTO obligations (message, kind, title, quote, due, occasion, counterparty, raised_at, active_at, maybe,
+    INSERT INTO obligations (message, kind, title, quote, due, occasion, counterparty, raised_at, active_at,
         signals, invitation)
-    VALUES (:message, 'ask', :title, :quote, :day, :day, :sender, :at, :at, :maybe, :signals, :key)"""
+    VALUES (:message, 'ask', :title, :quote, :day, :day, :sender, :at, :at, :signals, :key)"""
 
 
 def follow_invitations(home: Home) -> int:
@@ -34,7 +37,7 @@ def follow_invitations(home: Home) -> int:
                 _follow(home, item, found)
         # One that the owner settled stays settled, however often the meeting is moved.
         is_over = all(each["status"] == "lapsed" or (each["status"] == "done" and each["closed_by"]) for each in items)
-        if found.awaited and found.ref and is_over:
+        if found.awaited and not found.awaited.unsolicited and found.ref and is_over:
             raised += _raise(home, key, found.awaited, messages.get(home, found.ref))
     return raised
 
@@ -69,7 +72,6 @@ def _raise(home: Home, key: str, meeting: Meeting, mail: StoredMessage) -> bool:
         "day": meeting.start.date().isoformat(),
         "sender": mail.sender,
         "at": mail.at.timestamp(),
-        "maybe": meeting.unsolicited,
         "signals": _SIGNALS,
         "key": key,
     }
