@@ -199,3 +199,30 @@ def test_a_mail_that_copies_the_headers_of_one_from_an_older_reader_does_not_rep
 def test_a_mail_under_a_taken_id_has_the_ref_that_the_first_release_gave_it(home):
     bring(home, {"a.eml": mail(), "b.eml": mail("Other words.")})
     assert [each.ref for each in stored(home)] == ["mail:1@x", "mail:1@x#82875427e3dc61ff"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "is_automatic"),
+    [
+        ("Room booked", "This is an automated message from the booking system.\n\nPlease keep it.", True),
+        ("Room booked", "*** This email was generated automatically. ***\n\nPlease keep it.", True),
+        ("Fwd: Room booked", "This is an automated message from the booking system.", False),
+        ("Rooms", "This is an automated process now, so can you retire the form?", False),
+        ("Rooms", "Can you tell whether this is an automated message?", False),
+    ],
+)
+def test_a_mail_that_opens_by_saying_that_a_program_sent_it_is_a_tools(home, subject, text, is_automatic):
+    assert one(home, mail(text, Subject=subject)).automatic is is_automatic
+
+
+@pytest.mark.parametrize(
+    ("to", "subject", "is_bulk"),
+    [
+        ("growers@lists.example", "Frost tonight", True),
+        ("growers@lists.example", "Fwd: Frost tonight", False),
+        (ME, "Frost tonight", False),
+    ],
+)
+def test_a_list_that_lost_its_headers_is_known_by_its_footer(home, to, subject, is_bulk):
+    text = "You should cover your seedlings.\n\nTo unsubscribe, write to the list's owner."
+    assert one(home, mail(text, To=to, Subject=subject)).bulk is is_bulk

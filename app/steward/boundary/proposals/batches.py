@@ -6,7 +6,7 @@ from steward.boundary.proposals.work import Refusal
 from steward.evidence.acquaintance import history_before
 from steward.evidence.mail.history import forwarded_text
 from steward.evidence.message import StoredMessage
-from steward.evidence.owner.identity import Owner
+from steward.evidence.owner.identity import Owner, own_identity
 from steward.evidence.parties import best_name
 from steward.store.home import Home
 from steward_protocol.messages import MAX_FORWARDED, MAX_TEXT, Acquaintance, BatchMessage, Party
@@ -47,7 +47,7 @@ def triage_message(home: Home, message: StoredMessage, owner: Owner, *, pending:
     return shown.model_copy(
         update={
             "sender": named(shown.sender),
-            "addressees": [named(each) for each in shown.addressees],
+            "addressees": [named(each) for each in shown.addressees if not own_identity(each.id, owner.identities)],
             "forwarded": forwarded_text(message.subject, message.rest, MAX_FORWARDED) if forwards else "",
             "acquaintance": Acquaintance(**history_before(home, message, owner.identities)._asdict()),
         }

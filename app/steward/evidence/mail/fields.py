@@ -52,13 +52,16 @@ def mail_message(
     in_to, in_cc = (any(each.id in identities for each in people) for people in (to, cc))
     name = given_name(sender.name) or display_name(decode_words(headers.first("x-from")), sender.id)
     is_reply = mail.automatic or programs.is_an_automatic_reply(headers, sender.id, subject)
-    is_notice = not is_reply and programs.is_from_a_tool(headers, sender.id, subject)
     body = mail.body[: 2 * MAX_BODY]
+    is_notice = not is_reply and programs.is_from_a_tool(headers, sender.id, subject, body)
     # A tool sets off the comment that it reports as a quotation.
     text, rest = split_body(_QUOTE_MARK.sub("", body) if is_notice and not ancestors else body, name)
     automatic = is_reply or is_notice or programs.is_an_away_note(subject, text, has_parent=bool(ancestors))
     is_called_on = is_notice and programs.is_a_call_on_the_owner(headers, subject, text, (owner_name, *identities))
     is_direct = own or is_called_on or (in_to and len(to) <= SHORT_TO_LIST)
+    is_to_a_list = programs.is_to_a_list(headers, sender.id) or (
+        not (own or in_to or in_cc) and programs.has_a_list_footer(subject, body)
+    )
     sent_at = _sent_at(headers)
     return Message(
         ref=ref,
@@ -80,7 +83,7 @@ def mail_message(
         subject=subject,
         text=text or text_for_files(mail.attachments),
         rest=rest,
-        bulk=not is_called_on and (automatic or programs.is_to_a_list(headers, sender.id)),
+        bulk=not is_called_on and (automatic or is_to_a_list),
         automatic=automatic,
         dmarc_failed=(dmarc_failed or claims_owner) and not own,
         origin=origin,

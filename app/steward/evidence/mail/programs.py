@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from steward.evidence.mail.headers import Headers
 from steward.evidence.notifications import calls_on_the_owner
-from steward.evidence.threads import is_reply
+from steward.evidence.threads import is_forward, is_reply
 
 _LIST_HEADERS = ("list-id", "list-unsubscribe", "x-campaign", "x-campaignid")
 _REPLY_HEADERS = ("x-autoreply", "x-autorespond")
@@ -17,6 +17,12 @@ _BOUNCER = re.compile(r"(?:^|[-_.+])(?:mailer-daemon|postmaster|bounces?)(?:$|[-
 _TOOL = re.compile(
     r"(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|notifications?|notify|automated|jira|confluence)(?:$|[-_.+])"
 )
+_SAYS_IT_IS_AUTOMATIC = re.compile(
+    r"\W*this (?:is an? (?:automat\w+|auto|system)[- ](?:generated )?(?:e-?mail|message|notification|notice|reminder)\b"
+    r"|(?:e-?mail|message) (?:was|is|has been) (?:automatically (?:generated|sent)|(?:generated|sent) automatically))",
+    re.IGNORECASE,
+)
+_FOOTER = 600
 _REPLY_SUBJECT = re.compile(
     r"(?:automatic reply|auto(?:matic)?[- ]?(?:reply|response)|out of (?:the )?office(?: auto-?reply)?(?= ?: ?re\b)"
     r"|out of (?:the )?office auto-?reply|undeliverable|automatische antwort|réponse automatique|respuesta automática"
@@ -51,12 +57,19 @@ def is_to_a_list(headers: Headers, sender: str) -> bool:
     )
 
 
-def is_from_a_tool(headers: Headers, sender: str, subject: str) -> bool:
+def has_a_list_footer(subject: str, body: str) -> bool:
+    """Exports and some relays drop a list's headers. A reply or a forward may only be quoting the footer."""
+    return "unsubscribe" in body[-_FOOTER:].casefold() and not (is_reply(subject) or is_forward(subject))
+
+
+def is_from_a_tool(headers: Headers, sender: str, subject: str, body: str) -> bool:
+    """Some tools send under the address of the person who used them, and say so only in their first words."""
     return bool(
         any(name in headers for name in _TOOL_HEADERS)
         or ("list-unsubscribe" in headers and "list-post" not in headers and calls_on_the_owner(subject))
         or headers.first("auto-submitted").lower().startswith("auto")
         or _TOOL.search(sender.partition("@")[0])
+        or (_SAYS_IT_IS_AUTOMATIC.match(body[:300]) and not is_forward(subject))
     )
 
 
