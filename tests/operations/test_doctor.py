@@ -78,6 +78,14 @@ class TestWithoutPodman:
         edit_policy(home, ("5_000_000", "6_000_000"))
         assert "6000000" in doctor(1)["policy"]["detail"]
 
+    @pytest.mark.usefixtures("model")
+    def test_a_model_that_the_first_release_connected_is_to_be_tested_again(self, home, doctor):
+        assert doctor()["model"]["state"] == "ok"
+        record = home.path / "broker/model.json"
+        stored = json.loads(record.read_text())
+        record.write_text(json.dumps({key: stored[key] for key in stored.keys() - {"takes_store", "thinking"}}))
+        assert "steward connect model" in doctor()["model"]["fix"]
+
     def test_a_vault_key_that_others_can_read_fails(self, home, doctor, tmp_path):
         with ScriptedModel() as server:
             use_model(home, server)

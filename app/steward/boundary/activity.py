@@ -13,6 +13,8 @@ from steward.store.home import Home
 class ConnectedModel:
     url: str
     name: str
+    fully_tested: bool = True
+    """False if release 0.1 connected it, which tried neither `store: false` nor a bound on reasoning."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class LoggedRequest:
 
 def connected_model(home: Home) -> ConnectedModel | None:
     stored = _read(home, "model")
-    return ConnectedModel(str(stored.get("url")), str(stored.get("name"))) if stored else None
+    return ConnectedModel(str(stored.get("url")), str(stored.get("name")), "takes_store" in stored) if stored else None
 
 
 def tokens_used(home: Home) -> TokensUsed:

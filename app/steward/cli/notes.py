@@ -145,7 +145,7 @@ def _print_notes(found: list[Json]) -> None:
         say(indented(one_line(note["text"], 200)))
         print_open_questions(note)
     if not found:
-        say('No notes. Save one: steward remember "TEXT" --name NAME')
+        say('No such notes. To save one: steward remember "TEXT" --name NAME')
 
 
 def _print_questions(found: list[Json]) -> None:

@@ -68,7 +68,7 @@ def approve(yes: bool, fingerprint: str | None, as_json: bool) -> None:
 @policy.command()
 @click.argument("name")
 def allow(name: str) -> None:
-    """Add an optional read of Outlook, such as calendar, to your policy."""
+    """Add an optional read of Outlook: attachments, calendar or folders."""
     from steward.boundary import optional_reads  # Loads pydantic.
 
     if optional_reads.allow(Home.open(), name.lower()):

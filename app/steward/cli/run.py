@@ -15,9 +15,11 @@ from steward.jobs.sources import queue
 from steward.store.home import Home
 
 _LONG_SECONDS = 30
+# Click does not wrap a paragraph that begins with \b.
+_JOB_LIST = "\n".join(["\b", "The jobs, in order:", *(f"  {name:15}{purpose}" for name, purpose in JOBS.items())])
 
 
-@click.command(epilog=f"The jobs, in order: {', '.join(JOBS)}.")
+@click.command(epilog=_JOB_LIST)
 @click.argument("job", required=False, metavar="[JOB]", type=click.Choice(list(JOBS), case_sensitive=False))
 @click.option("--retry", is_flag=True, help="Give messages and reads that were set aside another chance.")
 @json_option

@@ -28,7 +28,7 @@ JOBS = {
     "memory": "Extract claims and write the pages",
     "extract": "Read the text of attached files",
     "retention": "Clear expired messages and finish erasures",
-    "notes": "Write the notes' files, and drop what has expired from the board and scratch",
+    "notes": "Write the notes' files, and expire the board and scratch",
     "repair": "Mend the pages' mechanical defects",
     "consolidation": "Archive old claims",
     "preferences": "Learn rules from corrections",

@@ -116,6 +116,9 @@ def check_model(home: Home) -> Iterator[Finding]:
         yield Finding("model", "warning", detail, "Test it with `steward connect model`.")
     elif url.scheme == "http" and not is_loopback(url.hostname or ""):
         yield Finding("model", "warning", f"Mail goes to {model.url} unencrypted.", "Connect it by https.")
+    elif not model.fully_tested:
+        detail = "It was connected before the upgrade, so it may keep what it is sent, or reason without a limit."
+        yield Finding("model", "warning", detail, f"Test it again with `steward connect model {model.url}`.")
     else:
         yield Finding("model", "ok", f"{model.name} at {model.url}.")
 
