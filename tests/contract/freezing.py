@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 STORED = [
     *(["list", "--all"], ["show", "6"], ["priority", "list"], ["audit"], ["get", "mail:0@demo.example"]),
     *(["memory", "list"], ["memory", "show", "Atlas"], ["notes"], ["key", "list"], ["exclude", "list"]),
-    *(["agenda"], ["get", "mail:9@demo.example"]),
+    *(["agenda"], ["get", "mail:9@demo.example"], ["watch", "list"]),
 ]
 OTHERS = [
     *(["today"], ["prefs"], ["people"], ["search", "Atlas"], ["ask", "When is the Atlas launch?"], ["memory", "check"]),

@@ -37,6 +37,8 @@ def test_a_home_of_each_released_format_opens_whole_and_works_on(fixture, tmp_pa
     for command, then in thaw(fixture, tmp_path).items():
         assert_holds(json.loads(steward(*command.split(), "--json").stdout), then, command)
     listed = steward("list", "--all").stdout
+    for watch in json.loads(steward("watch", "list", "--json").stdout):  # Watched files are outside the frozen home.
+        steward("watch", "remove", watch["path"])
     steward("run")
     steward("memory", "check")
     assert steward("list", "--all").stdout == listed
