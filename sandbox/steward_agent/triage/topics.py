@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.vocabulary.verbs import EMPTY_WORDS, VERBS
@@ -20,9 +19,13 @@ def topic(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=512)
 def things(text: str) -> frozenset[str]:
-    """The topic without its verbs, which any task might share. A verb after "the" is a noun."""
+    """The topic without its verbs, which any task might share. "Quote" is a noun in "the (signed) quote"."""
     said = words(text)
-    nouns = (word for before, word in pairwise(["", *said]) if before in _DETERMINERS or not _is_a_verb(word))
+    nouns = (
+        word
+        for earlier, before, word in zip(["", "", *said], ["", *said], said, strict=False)
+        if before in _DETERMINERS or (earlier in _DETERMINERS and word in VERBS) or not _is_a_verb(word)
+    )
     return topic(text).intersection(map(stem, nouns))
 
 
