@@ -114,13 +114,23 @@ def _contents(content: bytes, depth: int) -> tuple[Item, list[File]]:
     files = []
     for item in attached:
         name, data = (item.text(_LONG_NAME) or item.text(DISPLAY_NAME))[:_MAX_NAME], item.data(_DATA)
-        if data.startswith(WINMAIL_SIGNATURE):
-            forwarded, inner = _contents(data, depth + 1)
-            body, is_html = _body(forwarded)
-            files += [File(name=name or "mail", content=(html_text(body) if is_html else body).encode()), *inner]
+        if data.startswith(WINMAIL_SIGNATURE) and (inner := _attached_mail(name, data, depth + 1)):
+            files += inner
         elif not (item.number(_HIDDEN) & 0xFFFF or item.number(_FLAGS) & _SHOWN_IN_HTML):
             files.append(File(name=name or "attachment", content=data))
     return mail, files
+
+
+def _attached_mail(name: str, content: bytes, depth: int) -> list[File]:
+    """Empty for a damaged one, which then stays a file, so that the mail around it is still read."""
+    try:
+        mail, files = _contents(content, depth)
+        body, is_html = _body(mail)
+    except Unreadable as error:
+        if error.fault != "damaged":
+            raise
+        return []
+    return [File(name=name or "mail", content=(html_text(body) if is_html else body).encode()), *files]
 
 
 def _body(mail: Item) -> tuple[str, bool]:

@@ -85,6 +85,13 @@ def test_a_winmail_gives_its_body_and_files_and_those_of_a_mail_inside_it():
     ]
 
 
+def test_a_damaged_mail_inside_a_winmail_costs_it_neither_its_body_nor_its_files():
+    damaged = winmail("Earlier")[:5]
+    found = text_of(winmail("Body", Old=damaged, a_txt=b"A"))
+    assert found.pages == ["Body"]
+    assert [(each.name, each.content) for each in found.files] == [("Old", damaged), ("a.txt", b"A")]
+
+
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
