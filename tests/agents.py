@@ -3,7 +3,7 @@
 import textwrap
 from collections import Counter
 
-from steward.boundary.proposals import session
+from steward.boundary.proposals import running_agent
 from steward.boundary.proposals.work import Offer, Refusal
 from steward_protocol.base import Closed
 
@@ -38,7 +38,7 @@ DOUBLING = "judge_with(lambda number: number * 2)"
 def script(monkeypatch, source):
     """Have `work_through` run this source, which may use the names in the prelude, in place of the agent."""
     program = _PRELUDE + textwrap.dedent(source)
-    monkeypatch.setattr(session, "agent_arguments", lambda agent, places: ["-c", program, str(places)])
+    monkeypatch.setattr(running_agent, "agent_arguments", lambda agent, places: ["-c", program, str(places)])
 
 
 class Numbered(Closed):

@@ -5,11 +5,10 @@ import sqlite3
 from contextlib import closing
 
 from steward.store import migrations
+from steward.store.migrations import PAGE_BYTES
 from tests.faults import checks
 from tests.faults.site import write_mbox
 from tests.world import ME, MY_NAME
-
-_PAGE_BYTES = 4096
 
 
 def _overwrite(site, offset, content):
@@ -29,11 +28,11 @@ def _format_zeroed(site, random):
 def _middle_page(site, random):
     with closing(sqlite3.connect(site.database)) as db:
         roots = [page for (page,) in db.execute("SELECT rootpage FROM sqlite_schema WHERE rootpage ORDER BY 1")]
-    _overwrite(site, (random.choice(roots) - 1) * _PAGE_BYTES, bytes(_PAGE_BYTES))
+    _overwrite(site, (random.choice(roots) - 1) * PAGE_BYTES, bytes(PAGE_BYTES))
 
 
 def _truncated(site, random):
-    os.truncate(site.database, random.randrange(1, site.database.stat().st_size - _PAGE_BYTES))
+    os.truncate(site.database, random.randrange(1, site.database.stat().st_size - PAGE_BYTES))
 
 
 def _emptied(site, random):

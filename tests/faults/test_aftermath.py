@@ -9,7 +9,7 @@ import pytest
 
 from steward.jobs.sources.queue import MAX_TRIES, Queue
 from steward.ledger.listing import list_items
-from steward.store import database
+from steward.store import database, migrations
 from tests.faults.site import write_mbox
 from tests.judging import raise_item
 from tests.world import NOW
@@ -70,8 +70,8 @@ def damage_an_unused_table(home):
     home.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # A copy of the page in the log would hide the damage.
     home.close()
     with home.database.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(bytes(4096))
+        file.seek((page - 1) * migrations.PAGE_BYTES)
+        file.write(bytes(migrations.PAGE_BYTES))
 
 
 def test_a_large_store_is_read_through_before_work_that_writes_much(home, steward, tmp_path, monkeypatch):

@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from steward.evidence import intake
 from steward.recall import index, job
+from steward.recall.words import PLAIN_MARKS, index_words
 from steward.store.home import Home
 from tests.recall.scenes import claim
 from tests.world import store
@@ -72,3 +75,37 @@ def test_threads_share_a_searcher_while_messages_come_and_go(home, find):
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(store_find_and_erase, range(24)))
+
+
+def indexed_terms(home, table="search_passages_fts"):
+    home.db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.of_{table} USING fts5vocab(main, {table}, instance)")
+    return [row[0] for row in home.db.execute(f"SELECT term FROM of_{table} WHERE col = 'words' ORDER BY doc, offset")]
+
+
+PIECES = st.sampled_from([*PLAIN_MARKS, *"\0\n_'-é会😀", "Don", "t", "ferries ", "B12", "long " * 170]) | st.text(
+    max_size=3
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(PIECES, max_size=12).map("".join), st.sampled_from(["text = 'x'", "rest = 'x'", "subject = 'x'", None]))
+def test_any_text_is_indexed_by_its_words_and_leaves_none_behind(home, text, change):
+    home.db.execute("DELETE FROM messages")
+    store(home, "To be replaced.")
+    home.db.execute("UPDATE messages SET text = ?1, rest = ?1", (text,))
+    index.catch_up(home)
+
+    home.db.execute("CREATE VIRTUAL TABLE IF NOT EXISTS expected USING fts5(words, tokenize = 'porter ascii')")
+    home.db.execute("DELETE FROM expected")
+    for start, stop in home.db.execute("SELECT start, stop FROM search_passages ORDER BY id").fetchall():
+        home.db.execute("INSERT INTO expected VALUES (?)", (" ".join(index_words(text[start:stop])),))
+    assert indexed_terms(home) == indexed_terms(home, "expected")
+
+    home.db.execute(f"UPDATE messages SET {change}" if change else "DELETE FROM messages")
+    assert indexed_terms(home) == []
+
+
+def test_the_index_keeps_no_second_copy_of_plain_text(home, find):
+    message = store(home, "It’s at the Quayside — by the ferry.")
+    assert find("quayside") == [message.ref]
+    assert on_disk(home).lower().count(b"the quayside") == 1

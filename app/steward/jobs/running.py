@@ -4,13 +4,14 @@ import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
 from datetime import datetime
 from functools import partial
 
 from steward.base.errors import BadInput, StewardError
 from steward.base.report import Report
 from steward.base.telemetry import measure, span
+from steward.boundary.proposals.spare import SpareAgent
 from steward.jobs.sources.freshness import source_states
 from steward.store import turns
 from steward.store.home import Home
@@ -38,6 +39,8 @@ READING = ("watch", "collect")
 """The jobs that bring new messages in."""
 JUDGING = ("unpack", "triage", "words", "memory", "extract", "retention", "notes", "index")
 """The jobs that new messages make work for."""
+_KEEPING_THE_AGENT = ("triage", "review", "words")
+"""After these jobs, triage's agent stays for the memory job."""
 
 
 def _entry_point(name: str) -> Callable[[Home], Report]:
@@ -97,11 +100,16 @@ def run_jobs(
     def is_overtaken() -> bool:
         return most_urgent() != name
 
-    with span("run"):
+    with span("run"), closing(SpareAgent(home)) as spare:
         while not home.stopping.is_set() and (name := most_urgent() or ""):
             request = requests(home).get("judging")
             report, is_finished = take_turn(
-                home, name, resumes=name in paused, is_overtaken=is_overtaken, on_progress=partial(on_progress, name)
+                home,
+                name,
+                resumes=name in paused,
+                is_overtaken=is_overtaken,
+                on_progress=partial(on_progress, name),
+                spare=spare,
             )
             if is_finished:
                 finished[name] = request
@@ -137,6 +145,7 @@ def take_turn(
     resumes: bool,
     is_overtaken: Callable[[], bool],
     on_progress: Callable[[], object] = lambda: None,
+    spare: SpareAgent | None = None,
 ) -> tuple[Report, bool]:
     """Run a job until it ends, pauses or is stopped. Says whether it ended: only then is the run recorded."""
     if name == "watch":  # It only imports, so like `steward import` it runs beside other jobs and `forget`.
@@ -149,7 +158,13 @@ def take_turn(
         return (name in JUDGING and requests(home).get("judging") != request) or is_overtaken()
 
     with turns.taking_turn(home, name, resumes=resumes, is_overtaken=gives_way, on_progress=on_progress) as is_taken:
-        return _run(home, name) if is_taken else (Report(), False)
+        if not is_taken:
+            return Report(), False
+        with spare.offered() if spare else nullcontext():
+            report, is_finished = _run(home, name)
+        if spare and not (is_finished and name in _KEEPING_THE_AGENT):
+            spare.close()
+        return report, is_finished
 
 
 def _run(home: Home, name: str) -> tuple[Report, bool]:

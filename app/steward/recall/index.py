@@ -13,7 +13,7 @@ from steward.evidence.message import StoredMessage
 from steward.evidence.parts import UNNAMED
 from steward.memory import claims
 from steward.memory.claims import Claim
-from steward.recall.words import PASSAGE_CHARACTERS, index_words, key_words, passage_spans
+from steward.recall.words import PASSAGE_CHARACTERS, PLAIN_MARKS, index_words, key_words, passage_spans
 from steward.store import turns
 from steward.store.database import let_writers_in
 from steward.store.home import Home
@@ -27,6 +27,8 @@ _MAIL_PASSAGES_EMBEDDED = (0, 3, 6)
 _SHORT_MAIL = 400
 _KEY_WORDS, _KEY_WORDS_OF_BULK = 64, 16
 _MAX_REST_CHARACTERS = 40_000
+_LONGEST_READ_IN_PLACE = 20_000  # SQLite reads the whole text for each of its passages.
+_NOT_PLAIN = re.compile(f"[^\\x00-\\x7f{PLAIN_MARKS}]")
 _QUESTION = re.compile(r"\?(?!\w)|[？؟]")  # Not the one in a URL.
 _FORWARD = re.compile(r"\s*fwd?\s*:", re.IGNORECASE)
 _WORD_IN_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")  # As in Q3BoardPack.
@@ -46,6 +48,8 @@ class Passage(NamedTuple):
     words: str
     asks: bool = False
     attachment: int | None = None
+    in_message: bool = False
+    """Its words are read from the message, and `words` is empty."""
 
 
 def run(home: Home) -> Report:
@@ -83,7 +87,7 @@ def purge(home: Home) -> None:
 def rebuild(home: Home) -> None:
     """Drop the index and queue everything. The next search or `index` job fills it again."""
     with home.transaction() as db:
-        db.execute("DELETE FROM search_passages")
+        db.execute("DELETE FROM search_spans")
         db.execute("INSERT INTO search_passages_fts (search_passages_fts) VALUES ('delete-all')")
         db.execute("INSERT OR IGNORE INTO search_pending SELECT 'message', id FROM messages")
         db.execute("INSERT OR IGNORE INTO search_pending SELECT 'claim', id FROM claims")
@@ -100,7 +104,7 @@ def matching(home: Home, phrases: Iterable[str]) -> str:
 def words_of(home: Home, passages: list[int]) -> list[str]:
     """The words of these passages as they were written, without case or accents."""
     query = "SELECT heading || ' ' || words FROM search_passages WHERE id IN (SELECT value FROM json_each(?))"
-    return [word for row in home.db.execute(query, (json.dumps(passages),)) for word in row[0].split()]
+    return [word for row in home.db.execute(query, (json.dumps(passages),)) for word in index_words(row[0])]
 
 
 def passage_text(home: Home, passage: int) -> tuple[str, str] | None:
@@ -151,18 +155,28 @@ def _of_message(home: Home, message: StoredMessage) -> Iterator[Passage]:
         (0,) if message.bulk else _MAIL_PASSAGES_EMBEDDED if message.venue == "mail" else range(_MOST_VECTORS)
     )
     for number, (start, stop) in enumerate(passage_spans(message.text)):
-        said = _spaced(message.text[start:stop])
-        wants_vector = number in with_vectors and bool(said or (message.venue == "mail" and message.subject))
+        wants_vector = number in with_vectors and bool(
+            (message.venue == "mail" and message.subject) or index_words(message.text[start:stop])
+        )
         asks = _QUESTION.search(message.text, start, stop) is not None
-        yield Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, said, asks)
+        passage = Passage(message.id, None, "text", start, stop, at, wants_vector, "" if number else heading, "", asks)
+        yield _with_words(passage, message.text)
     if message.rest and not quotes_a_stored_message(home.db, message):
         # A few words above a long forward: what the message is about is in the forward.
         is_cover_note = len(message.text) < PASSAGE_CHARACTERS / 2 < len(message.rest)
         for number, (start, stop) in enumerate(passage_spans(message.rest[:_MAX_REST_CHARACTERS])):
-            said = _spaced(message.rest[start:stop])
-            yield Passage(message.id, None, "rest", start, stop, at, is_cover_note and not number, "", said)
+            passage = Passage(message.id, None, "rest", start, stop, at, is_cover_note and not number, "", "")
+            yield _with_words(passage, message.rest)
     if message.attachments:
         yield from _of_files(home, message)
+
+
+def _with_words(passage: Passage, text: str) -> Passage:
+    """A copy of the words is kept only where SQLite would not find the same ones in the message's text."""
+    is_readable = len(text) <= _LONGEST_READ_IN_PLACE and "\0" not in text
+    if is_readable and not _NOT_PLAIN.search(text, passage.start, passage.stop):
+        return passage._replace(in_message=True)
+    return passage._replace(words=_spaced(text[passage.start : passage.stop]))
 
 
 def _of_files(home: Home, message: StoredMessage) -> Iterator[Passage]:
@@ -209,6 +223,6 @@ def _insert(db: sqlite3.Connection, passages: list[Passage]) -> None:
     for first in range(0, len(passages), _BATCH):
         batch = passages[first : first + _BATCH]
         db.execute(
-            f"INSERT INTO search_passages ({', '.join(Passage._fields)}) VALUES {', '.join([row] * len(batch))}",
+            f"INSERT INTO search_spans ({', '.join(Passage._fields)}) VALUES {', '.join([row] * len(batch))}",
             [value for passage in batch for value in passage],
         )

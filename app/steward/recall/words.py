@@ -25,6 +25,8 @@ _IGNORED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 PASSAGE_CHARACTERS = 800
+PLAIN_MARKS = "‘’“”–—…•·\u00a0"
+"""In ASCII text with these, the view `search_passages` finds the same words as `index_words`."""
 
 
 def index_words(text: str) -> list[str]:

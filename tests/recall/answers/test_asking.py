@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from steward.boundary.proposals import session
+from steward.boundary.proposals import running_agent
 from steward.evidence import intake
 from steward.memory import claims, corrections, page_files
 from steward.recall.answers.asking import ask, ask_each
@@ -39,8 +39,8 @@ def test_as_of_sees_only_what_was_known_then(steward, moved):
 
 def test_many_questions_share_one_agent_and_get_a_line_each_in_order(steward, moved, monkeypatch):
     started = []
-    arguments = session.agent_arguments
-    monkeypatch.setattr(session, "agent_arguments", lambda *given: started.append(given) or arguments(*given))
+    arguments = running_agent.agent_arguments
+    monkeypatch.setattr(running_agent, "agent_arguments", lambda *given: started.append(given) or arguments(*given))
     lines = ["\ufeffWhat does the scaffold cost?", "", "x" * 1001, "Who is the landlord?", "When is the roof survey?"]
     result = steward("ask", "-", "--json", stdin="\r\n".join(lines).encode(), code=1)
     cost, empty, long, unknown, survey = map(json.loads, result.stdout.splitlines())

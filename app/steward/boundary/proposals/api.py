@@ -3,17 +3,26 @@
 import asyncio
 import secrets
 from concurrent.futures import Executor
-from typing import Any
+from typing import Any, Protocol
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
-from steward.boundary.proposals.leases import Leases
 from steward_protocol.proposals import MAX_ENVELOPE_BYTES, Envelope, Lease, Refused
 
 
-def internal_api(leases: Leases, executor: Executor | None = None, token: str = "") -> FastAPI:
+class Lender(Protocol):
+    """What the routes call. `Leases` says what each method does."""
+
+    places: int
+
+    def lease(self) -> Lease | None: ...
+
+    def answer(self, lease_id: str, untrusted_body: bytes | None) -> str | None: ...
+
+
+def internal_api(leases: Lender, executor: Executor | None = None, token: str = "") -> FastAPI:
     """`leases` is called through `executor`. With a `token`, every request must bear it."""
 
     async def authorize(request: Request) -> None:

@@ -39,7 +39,6 @@ class Leases:
 
     def begin_run(self, seconds: float) -> None:
         """A new agent is starting, and may take leases for this long."""
-        self.heard_from_agent = False
         self._finished = False
         self._awaiting_answers = False
         self._misbehaved = False
@@ -50,7 +49,6 @@ class Leases:
         return self._next_offer() is not None
 
     def lease(self) -> Lease | None:
-        self.heard_from_agent = True
         if len(self._leased) >= self.places or self._awaiting_answers:
             return None
         with self._timeout_paused():
@@ -67,7 +65,6 @@ class Leases:
 
     def answer(self, lease_id: str, untrusted_body: bytes | None) -> str | None:
         """Apply an envelope whole, or return why not. The body is None when it was over the size limit."""
-        self.heard_from_agent = True
         if lease_id not in self._leased:
             self._note_unknown_lease()
             return "unknown_lease"

@@ -11,8 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import uvicorn
 
-from steward.boundary.proposals.api import internal_api
-from steward.boundary.proposals.leases import Leases
+from steward.boundary.proposals.api import Lender, internal_api
 from steward.boundary.runtime.listeners import Listener
 
 _THREAD = "internal-api"
@@ -34,6 +33,7 @@ class CallQueue(Executor):
 
     def __init__(self) -> None:
         self._calls: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = queue.SimpleQueue()
+        self._is_postponed = False
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         future: Future[T] = Future()
@@ -46,12 +46,21 @@ class CallQueue(Executor):
             future, call = self._calls.get(timeout=seconds)
         except queue.Empty:
             return
-        if future.set_running_or_notify_cancel():
-            future.set_result(call())
+        if future.running() or future.set_running_or_notify_cancel():
+            self._is_postponed = False
+            result = call()
+            if self._is_postponed:
+                self._calls.put((future, call))
+            else:
+                future.set_result(result)
+
+    def postpone(self) -> None:
+        """From within a call: drop its result, and queue it again."""
+        self._is_postponed = True
 
 
 @contextmanager
-def serving(leases: Leases, listener: Listener) -> Iterator[CallQueue]:
+def serving(leases: Lender, listener: Listener) -> Iterator[CallQueue]:
     """Requests queue for the job's thread. Those still queued when the block ends are dropped."""
     calls = CallQueue()
     config = uvicorn.Config(

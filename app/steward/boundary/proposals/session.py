@@ -1,31 +1,22 @@
 """Having an agent work through a job's batches."""
 
-import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, contextmanager
 
 from steward.base.errors import StewardError
 from steward.base.telemetry import span
 from steward.boundary.proposals.leases import Leases
+from steward.boundary.proposals.running_agent import RunningAgent
+from steward.boundary.proposals.spare import on_offer
 from steward.boundary.proposals.work import Outcome, Work
-from steward.boundary.runtime.interface import RUN_SECONDS, Endpoints, Runtime
-from steward.boundary.runtime.listeners import listening
+from steward.boundary.runtime.interface import Endpoints, Runtime
 from steward.boundary.runtime.none import announce_once
-from steward.boundary.runtime.process import AgentProcess
 from steward.boundary.runtime.selection import choose_runtime
 from steward.store import turns
 from steward.store.home import Home
 from steward_protocol.proposals import AgentName
 
-if TYPE_CHECKING:
-    from steward.boundary.proposals.serving import CallQueue
-
 MAX_RUNS_WITHOUT_PROGRESS = 10
-_POLL_SECONDS = 0.05
-_EXIT_SECONDS = 2
-
-_log = logging.getLogger(__name__)
 
 
 def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
@@ -48,10 +39,6 @@ def work_through(home: Home, work: Work, agent: AgentName) -> Outcome:
     return leases.outcome
 
 
-def agent_arguments(agent: AgentName, places: int) -> list[str]:
-    return ["-m", "steward_agent", agent, str(places)]
-
-
 @contextmanager
 def broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpoints]:
     if agent in ("builtin", "extractor"):
@@ -64,48 +51,26 @@ def broker_for(home: Home, agent: AgentName, runtime: Runtime) -> Iterator[Endpo
 
 
 def _run_agents(home: Home, leases: Leases, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
+    spare = on_offer() if agent == "builtin" else None
     without_progress = 0
     while without_progress < MAX_RUNS_WITHOUT_PROGRESS:
         applied = leases.outcome.applied
-        _run_agent(home, leases, agent, runtime, broker)
+        running = (spare and spare.take()) or RunningAgent(agent, leases.places, runtime, broker)
+        with ExitStack() as closing:
+            closing.callback(running.close)
+            fault = running.serve(home, leases)
+            if spare and running.is_idle and not (leases.outcome.failed or turns.is_paused() or leases.has_work()):
+                closing.pop_all()
+                spare.keep(running)
+                return
+        if fault and not running.has_called:
+            raise StewardError(
+                f"The agent did not start in the runtime {runtime.name} ({running.process.last_output()}). "
+                "Nothing is lost. Run `steward doctor`."
+            )
+        if fault:
+            leases.release_all(fault)
         if not leases.has_work():
             return
         without_progress = 0 if leases.outcome.applied > applied else without_progress + 1
     leases.outcome.outage = "agent_failing"
-
-
-def _run_agent(home: Home, leases: Leases, agent: AgentName, runtime: Runtime, broker: Endpoints) -> None:
-    """Run one agent process. Each has its own listener, so a dead agent's request never takes a lease."""
-    leases.begin_run(RUN_SECONDS)
-    with (
-        listening(runtime.transport) as listener,
-        runtime.start(
-            agent, agent_arguments(agent, leases.places), {"proposals": listener.endpoint, **broker}
-        ) as process,
-    ):
-        from steward.boundary.proposals.serving import (
-            serving,  # FastAPI is slow to import, so the agent starts meanwhile.
-        )
-
-        with serving(leases, listener) as calls:
-            fault = _serve_agent(home, leases, calls, process)
-    _log.debug("The agent's last output: %s", process.last_output())
-    if fault and not leases.heard_from_agent:
-        raise StewardError(
-            f"The agent did not start in the runtime {runtime.name} ({process.last_output()}). "
-            "Nothing is lost. Run `steward doctor`."
-        )
-    if fault:
-        leases.release_all(fault)
-
-
-def _serve_agent(home: Home, leases: Leases, calls: "CallQueue", process: AgentProcess) -> str | None:
-    """Serve the agent until it has finished. Returns what it did wrong, if that is what ended it."""
-    while not (home.stopping.is_set() or turns.must_pause()):
-        if leases.is_finished():
-            process.wait(_EXIT_SECONDS)
-            return None
-        if fault := leases.fault() or (None if process.wait() is None else "agent_stopped"):
-            return fault
-        calls.serve_one(_POLL_SECONDS)
-    return None

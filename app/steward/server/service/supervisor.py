@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Collection, Iterable
+from contextlib import closing
 from datetime import datetime
 from functools import partial
 
 from steward.base.log import surviving
 from steward.base.report import Report
 from steward.base.telemetry import span
+from steward.boundary.proposals.spare import SpareAgent
 from steward.evidence.owner.identity import has_owner
 from steward.jobs.running import JOBS, take_turn
 from steward.jobs.sources.freshness import source_states
@@ -27,6 +29,7 @@ class Supervisor:
     def __init__(self, home: Home, jobs: Iterable[str] = JOBS) -> None:
         self._home, self._jobs = home, list(jobs)
         self._paused: set[str] = set()
+        self._spare = SpareAgent(home)
 
     def run(self) -> None:
         """Until `home.stopping` is set."""
@@ -38,7 +41,7 @@ class Supervisor:
         crashed: set[str] = set()
         with surviving(_log, "The schedule") as failures:
             if self._most_urgent(crashed):
-                with span("run"):
+                with span("run"), closing(self._spare):
                     while not self._home.stopping.is_set() and (job := self._most_urgent(crashed)):
                         self._run(job, crashed)
             # A crash that could not even be recorded, as on a full disk, would be repeated at once.
@@ -65,7 +68,9 @@ class Supervisor:
         self._paused.discard(job)
         with surviving(_log, f"The job {job}") as failures:
             is_overtaken = partial(self._is_overtaken, job, crashed)
-            report, is_finished = take_turn(self._home, job, resumes=resumes, is_overtaken=is_overtaken)
+            report, is_finished = take_turn(
+                self._home, job, resumes=resumes, is_overtaken=is_overtaken, spare=self._spare
+            )
             if not is_finished:
                 self._paused.add(job)
             self._note(job, report)

@@ -8,6 +8,9 @@ import importlib
 import sqlite3
 from pathlib import Path
 
+PAGE_BYTES = 16_384
+"""Of a new store. Forgetting rewrites the whole file, which takes half as long as with SQLite's usual 4,096."""
+
 
 @functools.cache
 def _modules() -> dict[int, str]:
@@ -24,6 +27,7 @@ def migrate(connection: sqlite3.Connection, up_to: int | None = None) -> None:
 
     from steward.store import bindings  # It imports the home, which imports this.
 
+    connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
     connection.execute("PRAGMA journal_mode = WAL")
     db = Database(connection, execute_plugins=False, recursive_triggers=False)
     connection.execute("BEGIN IMMEDIATE")
