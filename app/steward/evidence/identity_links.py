@@ -75,9 +75,11 @@ def suggestions(home: Home) -> list[Suggestion]:
     parties = {
         party: (name, email)
         for party, name, email in home.db.execute(
-            "SELECT id, name, lower(email) FROM parties WHERE id NOT IN (SELECT identity FROM owner) "
+            "SELECT id, name, lower(email) FROM parties WHERE id IN (SELECT value FROM json_each(?)) "
+            "AND id NOT IN (SELECT identity FROM owner) "
             "AND (written_to OR EXISTS (SELECT 1 FROM messages WHERE sender = parties.id AND NOT bulk "
-            "AND state IN ('present', 'cleared'))) ORDER BY id"
+            "AND state IN ('present', 'cleared'))) ORDER BY id",
+            (json.dumps(_sharing_a_name_or_address(home)),),
         )
     }
     namesakes = defaultdict(list)
@@ -109,3 +111,12 @@ def suggestions(home: Home) -> list[Suggestion]:
             decided.add(pair)
             found.append(Suggestion(first, second, parties[first][0] or parties[second][0], reason))
     return sorted(found, key=lambda each: each.name)
+
+
+def _sharing_a_name_or_address(home: Home) -> list[str]:
+    """Few parties do, and only their messages need be looked at."""
+    by_name, found = defaultdict(list), []
+    for party, name, email in home.db.execute("SELECT id, name, lower(email) FROM parties"):
+        by_name[folded(name)].append(party)
+        found += [party, email] if email else []
+    return found + [party for name, group in by_name.items() if " " in name and len(group) > 1 for party in group]

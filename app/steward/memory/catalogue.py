@@ -1,7 +1,7 @@
 """Which pages there are. A page is a row here before it is a file."""
 
 import itertools
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from steward.base.errors import BadInput, NotFound
 from steward.memory.claim_text import slug
@@ -22,8 +22,7 @@ _FOLDERS = {"person": "people", "project": "projects"}
 _COLUMNS = "id, name, kind, title, party, notes, properties"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     id: int
     name: str
     kind: str
@@ -37,7 +36,7 @@ def entries(home: Home, kind: str | None = None) -> list[Entry]:
     rows = home.db.execute(
         f"SELECT {_COLUMNS} FROM pages WHERE kind = coalesce(?, kind) ORDER BY title COLLATE NOCASE, id", (kind,)
     )
-    return [Entry(*row) for row in rows]
+    return list(map(Entry._make, rows))
 
 
 def with_fixed_pages(home: Home, kind: str | None = None) -> list[Entry]:

@@ -54,12 +54,19 @@ class Claim:
         return self.message is None and self.trust == "owner"
 
 
+_OF_ITS_MESSAGE = {
+    "ref": "ref",
+    "subject": "iif(venue = 'mail', subject, '')",
+    "author_name": "coalesce(nullif(sender_name, ''), author)",
+}
+_COLUMNS = ", ".join(_OF_ITS_MESSAGE.get(name, f"claims.{name}") for name in Claim.__dataclass_fields__)
+_HISTORY = "page = ?1 AND key IN (SELECT ?2 UNION SELECT key FROM claims WHERE replaced_by = ?3)"
+
+
 def select(home: Home, where: str, parameters: Sequence[object] = (), *, wall: str | None = HOME_OWNER) -> list[Claim]:
     """The claims behind a wall that meet a condition, in the order that they were said. None is for the index."""
     rows = home.db.execute(
-        "SELECT claims.*, ref, coalesce(nullif(sender_name, ''), author) AS author_name, "
-        "iif(venue = 'mail', subject, '') AS subject "
-        f"FROM claims LEFT JOIN messages ON messages.id = message WHERE ({where}) AND wall = coalesce(?, wall) "
+        f"SELECT {_COLUMNS} FROM claims LEFT JOIN messages ON messages.id = message WHERE ({where}) AND wall = coalesce(?, wall) "
         "ORDER BY said_at, claims.id",
         (*parameters, wall),
     )
@@ -84,13 +91,15 @@ def current(home: Home, page: str | None = None, *, as_of: datetime | None = Non
 
 def history(home: Home, claim: Claim, *, as_of: datetime | None = None) -> list[Claim]:
     """Everything said under this claim's key and any plan that it settled, oldest first, but for what was deleted."""
-    said = select(
-        home,
-        "page = ?1 AND claims.state != 'retracted' "
-        "AND key IN (SELECT ?2 UNION SELECT key FROM claims WHERE replaced_by = ?3)",
-        (claim.page, claim.key, claim.id),
-    )
+    said = select(home, f"{_HISTORY} AND claims.state != 'retracted'", (claim.page, claim.key, claim.id))
     return [each for each in said if as_of is None or each.said_at <= as_of]
+
+
+def recent_history(home: Home, claim: Claim, most: int) -> list[Claim]:
+    """Of its history, the `most` latest claims that were replaced, and the latest that is unverified."""
+    latest = f"SELECT id FROM claims WHERE {_HISTORY} AND state = '{{}}' ORDER BY +said_at DESC, +id DESC LIMIT {{}}"
+    ids = f"SELECT * FROM ({latest.format('replaced', '?4')}) UNION SELECT * FROM ({latest.format('unverified', 1)})"
+    return select(home, f"claims.id IN ({ids})", (claim.page, claim.key, claim.id, most))
 
 
 def around_messages(home: Home, messages: Sequence[int], *, as_of: datetime | None = None) -> list[Claim]:
@@ -105,7 +114,10 @@ def around_messages(home: Home, messages: Sequence[int], *, as_of: datetime | No
 
 
 def _from_row(row: sqlite3.Row) -> Claim:
-    fields: dict[str, Any] = {name: row[name] for name in Claim.__dataclass_fields__}
-    fields |= {name: bool(row[name]) for name in ("planned", "revises", "stale", "archived")}
-    fields |= {name: instant(row[name]) for name in ("said_at", "valid_until") if row[name] is not None}
+    fields: dict[str, Any] = dict(zip(Claim.__dataclass_fields__, row, strict=True))
+    for name in ("planned", "revises", "stale", "archived"):
+        fields[name] = bool(fields[name])
+    for name in ("said_at", "valid_until"):
+        if fields[name] is not None:
+            fields[name] = instant(fields[name])
     return Claim(**fields)

@@ -190,13 +190,19 @@ def _earned(home: Home, known: str, among: list[str] | None = None) -> dict[str,
     """The names that the messages show to be projects, each as it is written."""
     people, firms = _people_and_firms(home)
     stated = [folded(each.text) for each in priorities.active(home)]
+
+    def is_someone(name: str) -> bool:
+        parts = name.split()
+        return people.issuperset(parts) or "".join(parts) in firms or parts[0] in firms
+
+    # Most mail names a person, and counting every use of that name would grow with the mailbox.
+    called = "SELECT 1 FROM sightings WHERE name = ? AND place IN ('channel', 'called')"
+    among = among and [name for name in among if not is_someone(name) or home.db.execute(called, (name,)).fetchone()]
     earned = {}
     for each in _candidates(home, known, among):
         if not each.is_project(prioritised=any(names(text, each.name) for text in stated)):
             continue
-        parts = each.name.split()
-        someone = people.issuperset(parts) or "".join(parts) in firms or parts[0] in firms
-        if each.in_channel or each.called_a_project or not (someone or _is_an_ordinary_word(home, each)):
+        if each.in_channel or each.called_a_project or not (is_someone(each.name) or _is_an_ordinary_word(home, each)):
             earned[each.name] = each.written
     return earned
 

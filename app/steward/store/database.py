@@ -11,6 +11,7 @@ from steward.store import migrations
 
 _BUSY_SECONDS = 60
 _QUICKLY_READ_BYTES = 8 * 2**20
+_LOG_BYTES = 4 * 2**20
 
 
 def check_file(path: Path, *, was_used: bool, whatever_its_size: bool = False) -> None:
@@ -43,6 +44,8 @@ def connect(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA secure_delete = ON")
         if version < migrations.latest():
             migrations.migrate(db)
+        db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_BYTES // db.execute('PRAGMA page_size').fetchone()[0]}")
+        db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
     except BaseException:
         db.close()
         raise

@@ -24,8 +24,12 @@ class Edits:
     title: str | None = None
 
 
-def as_written(parsed: Parsed) -> dict[str, str]:
-    lines = {block.marker: fingerprint(block.statement) for block in parsed.blocks if block.marker}
+def as_written(parsed: Parsed, known: Written | None = None) -> dict[str, str]:
+    """`known` holds fingerprints that need not be worked out again."""
+    known = known or {}
+    lines = {
+        block.marker: known.get(block.marker) or fingerprint(block.statement) for block in parsed.blocks if block.marker
+    }
     return {**lines, TITLE: fingerprint(parsed.title or ""), NOTES: fingerprint(parsed.notes or "")}
 
 

@@ -121,8 +121,9 @@ def _earlier_label(earlier: Claim, value: str, standing: Claim) -> str:
 
 
 def _history(material: Material, claim: Claim) -> tuple[Line, ...]:
-    lines = []
-    for each in reversed(claims.history(material.home, claim)):
+    home, lines = material.home, []
+    said = claims.history(home, claim) if material.everything else claims.recent_history(home, claim, MOST_HISTORY)
+    for each in reversed(said):
         value = value_of(each) if each.kind in ("date", "amount", "role", "contact") else ""
         if each.state == "replaced":
             lines.append(replace(claim_line(each), label=_earlier_label(each, value, claim)))
@@ -132,6 +133,5 @@ def _history(material: Material, claim: Claim) -> tuple[Line, ...]:
             lines.append(replace(claim_line(each), label="Also said"))
     if material.everything:
         return tuple(lines)
-    # A stranger's words never push the real history off the page.
-    unverified = [line for line in lines if "unverified" in line.remarks]
-    return (*unverified[:1], *[line for line in lines if line not in unverified][:MOST_HISTORY])
+    # A stranger's words come first, and never push the real history off the page.
+    return tuple(sorted(lines, key=lambda line: "unverified" not in line.remarks))

@@ -20,11 +20,14 @@ _RESERVED = str.maketrans({"^": "ˆ", "·": "•", "“": '"', "”": '"', "`": 
 _SYNTAX = re.compile(r"[\\*_\[\]<>#|~{}]|&(?=#?\w{1,32};)|\$(?!\d)|%(?=%)|=(?==)|(?<=%)%|(?<==)=|\A[-+=]")
 _LIST_NUMBER = re.compile(r"\A(\d+)([.)])(?= |\Z)")
 _LINKABLE = re.compile(r"://|\w@\w|\w\.[^\W\d_]{2}")
+_PLAIN = re.compile(r"[A-Za-z0-9,]++(?: [A-Za-z0-9,]++)*+")
 _CORE = re.compile(r"\w(?:.*[\w/])?")
 
 
 def inert(text: str) -> str:
     """One line that every viewer shows as plain text: no link, image, HTML, tag, formula or comment."""
+    if _PLAIN.fullmatch(text):
+        return text
     tokens = _INVISIBLE.sub(" ", text).translate(_RESERVED).split()
     return _LIST_NUMBER.sub(r"\1\\\2", " ".join(map(_inert_token, tokens)))
 
@@ -37,6 +40,8 @@ def with_own_links(text: str) -> str:
 
 
 def _inert_token(token: str) -> str:
+    if token.isalnum():
+        return token
     if token in ("-", "--"):
         return "–"
     # Viewers turn a bare address into a link however it is escaped, but leave code alone.
@@ -78,11 +83,17 @@ def page_text(page: Page) -> str:
     """The file. Its revision names this exact text, which is what an edit is later compared with."""
 
     def href(target: str) -> str:
-        return quote(posixpath.relpath(f"/{target}.md", posixpath.dirname(f"/{page.name}")))
+        folder, name = posixpath.split(target)
+        return quote(f"{_way_to(folder, posixpath.dirname(page.name))}{name}.md")
 
     body = _template("page").render(page=page, href=href)
     properties = f"{page.properties}\n" if page.properties else ""
     return f"---\ntype: {page.kind}\nrevision: r{digest(properties + body)}\n{properties}---\n\n{body}"
+
+
+@functools.cache
+def _way_to(folder: str, start: str) -> str:
+    return f"{posixpath.relpath(f'/{folder}', f'/{start}')}/".removeprefix("./")
 
 
 def source_text(message: StoredMessage, text: str) -> str:

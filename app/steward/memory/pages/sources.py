@@ -1,6 +1,8 @@
 """Read-only copies of the messages that pages cite, so that a source opens in any editor. No others are copied."""
 
+import json
 import os
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from steward.store.home import Home
 from steward_protocol.files import write_atomically
 
 FOLDER = "sources"
+_COPY = re.compile(r"/([0-9]{1,18})\.md(?=/)")
 _MOST_COPIED = 6000
 
 
@@ -31,21 +34,27 @@ def record(home: Home, page_id: int, page: Page) -> None:
 
 
 def update_copies(home: Home, changed: Collection[int]) -> None:
-    """Write or remove the copies of these messages."""
-    query = "SELECT 1 FROM page_sources WHERE message = ?"
-    for message in changed:
-        if home.db.execute(query, (message,)).fetchone():
-            _write_copy(home, *messages.by_id(home, [message]))
-        else:
-            path_of(home, message).unlink(missing_ok=True)
+    """Write again the copies of these messages, write those that are missing, and remove those that no page cites."""
+    cited, copied = _cited(home), _copied(home)
+    for message in sorted(cited.intersection(changed) | (cited - copied)):
+        _write_copy(home, *messages.by_id(home, [message]))
+    for message in copied - cited:
+        path_of(home, message).unlink(missing_ok=True)
 
 
 def misplaced(home: Home) -> set[int]:
     """The messages that are cited and have no copy, or have a copy and are not cited."""
+    return _cited(home) ^ _copied(home)
+
+
+def _cited(home: Home) -> set[int]:
+    (ids,) = home.db.execute("SELECT json_group_array(DISTINCT message) FROM page_sources").fetchone()
+    return set(json.loads(ids))
+
+
+def _copied(home: Home) -> set[int]:
     names = next(os.walk(home.memory / FOLDER), ("", [], []))[2]
-    stems = (name.removesuffix(".md") for name in names if name.endswith(".md"))
-    cited = {message for (message,) in home.db.execute("SELECT DISTINCT message FROM page_sources")}
-    return cited ^ {int(stem) for stem in stems if stem.isdecimal() and len(stem) < 19}
+    return set(map(int, _COPY.findall("/".join(["", *names, ""]))))
 
 
 def _write_copy(home: Home, message: StoredMessage) -> None:
