@@ -9,9 +9,10 @@ TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–
 @lru_cache(maxsize=4)  # One message is searched for many quotes.
 def _folded(text: str) -> str:
     """Keeps punctuation, unlike the folding of names: "-5" and "5" are not the same quote."""
-    text = unicodedata.normalize("NFKC", text)
-    for typographic, plain in TYPOGRAPHY.items():  # Many times faster than `translate`.
-        text = text.replace(chr(typographic), plain)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+        for typographic, plain in TYPOGRAPHY.items():  # Many times faster than `translate`.
+            text = text.replace(chr(typographic), plain)
     return " ".join(text.casefold().split())
 
 

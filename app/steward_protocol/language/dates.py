@@ -2,13 +2,14 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from steward_protocol.language import calendar
 from steward_protocol.language.calendar import Days, Direction, Standpoint
-from steward_protocol.language.words import STOP_WORDS
+from steward_protocol.language.sieve import outline_of
+from steward_protocol.language.words import STOP_WORDS, word_set
 
 
 @dataclass(frozen=True)
@@ -207,8 +208,8 @@ class _Form:
 
     pattern: str
     read: _Reader
-    needs: tuple[str, ...]
-    """Every match holds one of these, in lower case. Looking for them first saves most of the matching."""
+    needs: Sequence[Set[str]]
+    """Every match holds a clue from each of these. Looking for them first saves most of the matching."""
     explicit: bool = False
 
     @functools.cached_property
@@ -218,69 +219,97 @@ class _Form:
         return re.compile(rf"(?<![\w/$£€#])(?<!\d[.-])(?!(?<=\w-)\d)(?:{spaced})", re.IGNORECASE | re.ASCII)
 
 
-_DIGITS = tuple("0123456789")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_UNITS = ("hour", "day", "week", "fortnight", "month", "quarter", "year")
-_ORDINALS = (*_DIGITS, *(word for ordinal in calendar.ORDINALS for word in ordinal.split()[-1:]))
-_NEAR = tuple(phrase.split()[-1] for phrase in calendar.NEAR_DAYS)
+_DIGIT, _FOUR_DIGITS, _SLASH = "0", "0000", "0/0"
+_FIGURES = {_DIGIT: re.compile(r"[0-9]"), _FOUR_DIGITS: re.compile(r"[0-9]{4}"), _SLASH: re.compile(r"/[0-9]")}
+_MONTHS = word_set(
+    """jan january feb february mar march apr april may jun june jul july aug august sep sept september oct october
+    nov november dec december"""
+)
+_DAYS = word_set(
+    "mon monday tue tues tuesday wed weds wednesday thu thur thurs thursday fri friday sat saturday sun sunday"
+)
+_PERIODS = word_set("month quarter year")
+_UNITS = word_set("hour hours day days week weeks fortnight fortnights month months year years")
+_ORDINALS = word_set("st nd rd th") | {ordinal.split()[-1] for ordinal in calendar.ORDINALS}
+_NEAR = frozenset(phrase.split()[-1] for phrase in calendar.NEAR_DAYS)
 
 # Where two forms overlap, the earlier one wins.
 _FORMS = (
-    _Form(r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)(?!\d)", _iso_date, _DIGITS, explicit=True),
-    _Form(r"(?P<year>(?:19|20)\d\d)([.\x20])(?P<month>[01]\d)\2(?P<day>[0-3]\d)\b", _iso_date, _DIGITS, explicit=True),
+    _Form(r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)(?!\d)", _iso_date, [{_FOUR_DIGITS}], explicit=True),
+    _Form(
+        r"(?P<year>(?:19|20)\d\d)([.\x20])(?P<month>[01]\d)\2(?P<day>[0-3]\d)\b",
+        _iso_date,
+        [{_FOUR_DIGITS}],
+        explicit=True,
+    ),
     _Form(
         rf"(?:the )?(?P<place>last|final|{_ORDINAL}) "
         rf"(?:(?:(?P<working>business |working )?day|(?P<week>week)|{_WEEKDAY}) (?:of|in) "
         rf"|of (?=(?:the|this|next|last) (?:next )?month\b)){_NAMED_PERIOD}",
         _place_in_period,
-        (*_MONTHS, "month", "quarter", "year"),
+        [_MONTHS | _PERIODS, _ORDINALS | {"last", "final"}, {"of", "in"}],
     ),
     _Form(
         rf"{_NAMED_DAY}(?:the )?(?<!:)(?=\d|[a-z-]+(?: [a-z]+)? of ){_DAY}(?: of |[- ]){_MONTH}"
         rf"(?! \d\d?\b(?!:)){_YEAR}{_BRACKET_CLOSED}",
         _written_date,
-        _MONTHS,
+        [_MONTHS, _ORDINALS | {_DIGIT}],
         explicit=True,
     ),
     _Form(
         rf"{_NAMED_DAY}{_MONTH}\.? (?:the )?{_DAY}(?!:\d){_YEAR}{_BRACKET_CLOSED}",
         _written_date,
-        _MONTHS,
+        [_MONTHS, _ORDINALS | {_DIGIT}],
         explicit=True,
     ),
-    _Form(r"(?P<left>\d\d?)[.-](?P<right>\d\d?)[.-](?P<year>(?:19|20)\d\d)\b", _numeric_date, _DIGITS, explicit=True),
+    _Form(
+        r"(?P<left>\d\d?)[.-](?P<right>\d\d?)[.-](?P<year>(?:19|20)\d\d)\b",
+        _numeric_date,
+        [{_FOUR_DIGITS}],
+        explicit=True,
+    ),
     _Form(
         rf"{_NAMED_DAY}(?P<left>\d\d?)/(?P<right>\d\d?)(?:/(?P<year>\d{{4}}|\d\d))?\b{_NOT_A_MEASURE}{_BRACKET_CLOSED}",
         _numeric_date,
-        ("/",),
+        [{_SLASH}],
         explicit=True,
     ),
     _Form(
         rf"(?:{_PART}|(?P<lead>in|by|since|until|during|next|last|this) )?{_MONTH}"
         r"(?: (?:of )?(?P<year>(?:19|20)\d\d)\b)?",
         _month,
-        _MONTHS,
+        [_MONTHS],
         explicit=True,
     ),
     _Form(
         rf"{_NAMED_DAY}(?(weekday)(?:the |(?=\d))|the )(?P<day>{_ORDINAL})\b{_NO_NOUN_NEXT}{_BRACKET_CLOSED}",
         _day_of_month,
-        _ORDINALS,
+        [_ORDINALS, _DAYS | {"the"}],
     ),
     _Form(
         rf"(?:{_CLOSE} (?:on )?)?(?:(?P<week_first>next|this|last) week,? (?:on )?|{_WHICH} )?{_WEEKDAY}"
         rf"(?: (?:of )?(?P<week>next|this|last) week\b| {_CLOSE}\b)?",
         _weekday,
-        _DAYS,
+        [_DAYS],
     ),
-    _Form(rf"(?:{_CLOSE} )?(?P<near>{'|'.join(calendar.NEAR_DAYS)})\b(?: {_CLOSE}\b)?", _near_day, _NEAR),
-    _Form(rf"(?<!at\sthe\s)(?<!at\s){_CLOSE}\b(?P<near>)", _near_day, ("eo", "cob", "end", "close")),
-    _Form(rf"{_PART}?(?P<the>the )?(?:{_WHICH} )?(?P<unit>weekend|week|month|quarter|year)\b", _period, _UNITS),
-    _Form(r"eo(?P<letter>[wmqy])\b|(?P<unit>month|quarter|year)[- ]end\b", _period_end, ("eo", "end")),
-    _Form(rf"(?:in|within) (?:the next )?{COUNT} {UNIT}\b", _offset, _UNITS),
-    _Form(rf"{COUNT} {UNIT} (?:ago|from now|from today)\b", _offset, _UNITS),
+    _Form(rf"(?:{_CLOSE} )?(?P<near>{'|'.join(calendar.NEAR_DAYS)})\b(?: {_CLOSE}\b)?", _near_day, [_NEAR]),
+    _Form(
+        rf"(?<!at\sthe\s)(?<!at\s){_CLOSE}\b(?P<near>)",
+        _near_day,
+        [word_set("eod cob eob eop day business play"), word_set("eod cob eob eop end close")],
+    ),
+    _Form(
+        rf"{_PART}?(?P<the>the )?(?:{_WHICH} )?(?P<unit>weekend|week|month|quarter|year)\b",
+        _period,
+        [_PERIODS | {"weekend", "week"}],
+    ),
+    _Form(
+        r"eo(?P<letter>[wmqy])\b|(?P<unit>month|quarter|year)[- ]end\b", _period_end, [word_set("eow eom eoq eoy end")]
+    ),
+    _Form(rf"(?:in|within) (?:the next )?{COUNT} {UNIT}\b", _offset, [_UNITS, {"in", "within"}]),
+    _Form(rf"{COUNT} {UNIT} (?:ago|from now|from today)\b", _offset, [_UNITS, {"ago", "from"}]),
 )
+_FIRST_NEEDS = frozenset[str]().union(*(form.needs[0] for form in _FORMS))
 
 
 def find_dates(
@@ -290,13 +319,12 @@ def find_dates(
 
     A date that is part of something's name, as in "the May 9 Order", is left out unless `in_names` is set.
     """
+    if not (forms := _possible_forms(text)):
+        return []
     now = Standpoint(at, direction)
     taken = bytearray(len(text))
     mentions = []
-    lower = text.lower()
-    for form in _FORMS:
-        if not any(map(lower.__contains__, form.needs)):
-            continue
+    for form in forms:
         for found in form.regex.finditer(text):
             start, end = found.span()
             try:
@@ -309,6 +337,27 @@ def find_dates(
                 if in_names or form.read is not _written_date or not _is_in_a_name(found):
                     mentions.append(_mention(found, days, form))
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+def has_a_month_or_digit(text: str) -> bool:
+    """Without either, no date in it is explicit or has a number."""
+    clues = _clues(text)
+    return _DIGIT in clues or not clues.isdisjoint(_MONTHS)
+
+
+def _clues(text: str) -> frozenset[str]:
+    """Its words, and the kinds of figures that it has."""
+    _, said = outline_of(text.encode("ascii", "replace").decode())  # To the forms, all else is punctuation.
+    if not _FIGURES[_DIGIT].search(text):
+        return said
+    return said | {clue for clue, figure in _FIGURES.items() if figure.search(text)}
+
+
+def _possible_forms(text: str) -> list[_Form]:
+    clues = _clues(text)
+    if clues.isdisjoint(_FIRST_NEEDS):
+        return []
+    return [form for form in _FORMS if not any(map(clues.isdisjoint, form.needs))]
 
 
 def read_date(text: str, at: datetime, direction: Direction = "future") -> DateMention | None:

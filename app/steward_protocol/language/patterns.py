@@ -1,42 +1,48 @@
 """Regular expressions of many phrases, which are slow to compile and to search with, and seldom match."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any
+from re import _compiler, _parser  # type: ignore[attr-defined]
+from typing import Any, Generic, TypeVar
+
+from steward_protocol.language.sieve import Sieve, needs_of
+
+T = TypeVar("T")
 
 
 class Phrases:
-    """Gives what `re.compile(pattern, re.IGNORECASE)` would, but first looks for words that every match holds."""
+    """Gives what `re.compile(pattern, re.IGNORECASE)` would, but first looks for words that every match holds.
 
-    def __init__(self, pattern: str) -> None:
+    Nothing is parsed or compiled until it is needed. Without `any_case`, it is as `re.compile(pattern)`.
+    """
+
+    def __init__(self, pattern: str, *, any_case: bool = True) -> None:
         self.pattern = pattern
+        self._flags = re.IGNORECASE.value if any_case else 0
+
+    @cached_property
+    def _parsed(self) -> Any:
+        return _parser.parse(self.pattern, self._flags)
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, re.IGNORECASE)
+        """Parsing is half the work of compiling, and the sieve has often done it. So its `pattern` is None."""
+        compiled: re.Pattern[str] = _compiler.compile(self._parsed, self._flags)
+        return compiled
 
     @cached_property
-    def _needs(self) -> tuple[str, ...]:
-        needs = _needed(_parser.parse(self.pattern))
-        return tuple(each for each in needs if not any(other in each for other in needs - {each}))
-
-    def _may_be_in(self, text: str) -> bool:
-        folded = text.casefold()
-        for each in self._needs:  # Several times faster than `any`.
-            if each in folded:
-                return True
-        return "ı" in text or "İ" in text  # `re` takes both for an i, and `casefold` does not.
+    def sieve(self) -> Sieve:
+        return Sieve(needs_of(self._parsed))
 
     def search(self, text: str, start: int = 0) -> re.Match[str] | None:
-        return self.regex.search(text, start) if self._may_be_in(text) else None
+        return self.regex.search(text, start) if self.sieve.passes(text) else None
 
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
-        return self.regex.finditer(text) if self._may_be_in(text) else iter(())
+        return self.regex.finditer(text) if self.sieve.passes(text) else iter(())
 
     def findall(self, text: str) -> list[Any]:
-        return self.regex.findall(text) if self._may_be_in(text) else []
+        return self.regex.findall(text) if self.sieve.passes(text) else []
 
     def match(self, text: str, start: int = 0) -> re.Match[str] | None:
         return self.regex.match(text, start)
@@ -47,28 +53,32 @@ class Phrases:
     def split(self, text: str, maxsplit: int = 0) -> list[str]:
         return self.regex.split(text, maxsplit=maxsplit)
 
-    def sub(self, replacement: str, text: str) -> str:
-        return self.regex.sub(replacement, text) if self._may_be_in(text) else text
+    def sub(self, replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
+        return self.regex.sub(replacement, text) if self.sieve.passes(text) else text
 
 
-def _needed(sequence: Any) -> set[str]:
-    """Lower-case strings of which every match of a parsed pattern holds one. At worst, the empty string."""
-    choices, run = [], ""
-    for operation, value in sequence:
-        if operation is _parser.LITERAL and chr(value) not in "ıİ":
-            run += chr(value).casefold()
-            continue
-        choices.append({run})
-        run = ""
-        if operation is _parser.BRANCH:
-            choices.append({each for branch in value[1] for each in _needed(branch)})
-        elif operation is _parser.SUBPATTERN or (operation is _parser.MAX_REPEAT and value[0] > 0):
-            choices.append(_needed(value[-1]))
-        elif operation is _parser.ASSERT:
-            choices.append(_needed(value[1]))
-    return min([*choices, {run}], key=_commonness)
+class Cued(Generic[T]):
+    """Rules, each of which can apply only where one of its cues matches. One look at a text serves for them all."""
 
+    def __init__(self, cues: Mapping[T, Sequence[Phrases]]) -> None:
+        """A rule with no cues may apply anywhere."""
+        self.rules = list(cues)
+        self._cues = list(cues.values())
 
-def _commonness(strings: set[str]) -> float:
-    """A guess at how often a text holds one of them: each further letter makes a string a few times rarer."""
-    return sum(3.0 ** -len(each.strip()) for each in strings)
+    @cached_property
+    def _places(self) -> dict[str, set[int]]:
+        """For each need, the places of the rules that have it."""
+        places: dict[str, set[int]] = {}
+        for place, cues in enumerate(self._cues):
+            for need in [need for cue in cues for need in cue.sieve.needs] or [""]:
+                places.setdefault(need, set()).add(place)
+        return places
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(self._places)
+
+    def worth_trying(self, text: str) -> list[T]:
+        """In their order, at least those that have a cue in `text`."""
+        places = {place for need in self._sieve.needs_in(text) for place in self._places[need]}
+        return [self.rules[place] for place in sorted(places)]

@@ -16,7 +16,8 @@ _SOMETIMES_ABBREVIATIONS = word_set(
 )
 _NEVER_LAST = word_set("a an and my of or our the your")
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)]|\(?[a-z]\))[ \t]+")
-_STOP = re.compile(r"(?<![.?!…])[.?!…]++[\"'”’)\]*_]*+\s++|[。？！]")
+# It opens with a set of characters, to which `re` can skip ahead.
+_STOP = re.compile(r"[.?!…。？！](?:(?<=[。？！])|(?<![.?!…]{2})[.?!…]*+[\"'”’)\]*_]*+\s++)")
 _NUMBERED = re.compile(r"\S{0,12}\d")
 _LAST_WORD = re.compile(r"[\w.]+$")
 

@@ -28,11 +28,14 @@ CONTRACTION_ENDS = word_set("d ll m re s t ve")
 """What is left of "I'd" or "we'll" where words are split at an apostrophe."""
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_WORD_CHARACTERS = bytes(code if chr(code).isalnum() or chr(code) == "'" else ord(" ") for code in range(256))
+_LOOSE_APOSTROPHE = re.compile(r"'(?:(?<!\w')|(?!\w))")
 
 
 def words(text: str) -> list[str]:
     """The lower-case words and numbers of `text`. Contractions stay whole, and a final 's is dropped."""
-    return [word.removesuffix("'s") for word in _split(text)]
+    plain = _plain(text)
+    return [word.removesuffix("'s") for word in _split(plain)] if "'s" in plain else _split(plain)
 
 
 def folded(text: str) -> str:
@@ -40,7 +43,7 @@ def folded(text: str) -> str:
 
     Homes store page names and aliases in this form, so it cannot change without a migration.
     """
-    return " ".join(_split(text)).replace("'", " ")
+    return " ".join(_split(_plain(text))).replace("'", " ")
 
 
 def folded_words(text: str) -> list[str]:
@@ -48,8 +51,15 @@ def folded_words(text: str) -> list[str]:
     return folded(text).split()
 
 
-def _split(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+def _split(plain: str) -> list[str]:
+    if not plain.isascii():
+        return _WORD.findall(plain)
+    spaced = plain.encode().translate(_WORD_CHARACTERS).decode()  # Several times faster than the pattern.
+    return (_LOOSE_APOSTROPHE.sub(" ", spaced) if "'" in spaced else spaced).split()
 
 
 @lru_cache(maxsize=50_000)

@@ -5,6 +5,7 @@ import re
 from steward_agent.memory.clause import COPULA, FORMER, Clause, Reading, about, phrases
 from steward_agent.memory.topics import object_of
 from steward_protocol.language.dates import find_dates
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.memory import MAX_TOPIC
 
 MONEY = re.compile(
@@ -17,36 +18,37 @@ MONEY = re.compile(
 _QUANTITY = re.compile(
     r"(?<![\w:./$€£-])(?!0\d)\d(?:,?\d){0,11}(?:\.\d{1,3})?(?= (?!min|o'clock)[a-z]{3})", re.IGNORECASE
 )
-_MEASURES = re.compile(
+_MEASURES = Phrases(
     r"(?:\b(?:is|are|(?:comes?|came) (?:in )?(?:to|at)|(?:sits|stands|capped|priced|quoted|set|approved) at|reads"
     r"|totals|costs|(?:went|goes|gone|rose|dropped|fell|increased|raised|cut|reduced|revised)(?: up| down)?"
-    r"(?: from \S+)? to)|['’]s|:)(?: now| still| at| about| around| down to| up to){0,3} $",
-    re.IGNORECASE,
+    r"(?: from \S+)? to)|['’]s|:)(?: now| still| at| about| around| down to| up to){0,3} $"
 )
-_SETS = re.compile(
+_SETS = Phrases(
     r"\b(?:(?:I|we)(?:['’]ve| have| are|['’]re|['’]m)?|(?:agreed|decided|had) to) "
     r"(?:cut(?:ting)?|set(?:ting)?|capped|(?:rais|increas|reduc|revis)(?:e|ed|ing)|lower(?:ed|ing)?) "
-    r"(?P<what>.{1,80}?)(?: from \S+)? (?:to|at) $",
-    re.IGNORECASE,
+    r"(?P<what>.{1,80}?)(?: from \S+)? (?:to|at) $"
 )
-_SUM_OF = re.compile(
-    r"\b(?:an?|the) ((?:[\w-]+ ){0,2}(?:price|cost|fee|budget|rate|advance|deposit|grant|salary|rent|retainer)) of $"
+_SUM_OF = Phrases(
+    r"\b(?:an?|the) ((?:[\w-]+ ){0,2}(?:price|cost|fee|budget|rate|advance|deposit|grant|salary|rent|retainer)) of $",
+    any_case=False,
 )
 _FIGURES = phrases(r"budget|contingency|margin|rate|discount|fee|premium|deposit|retainer|surcharge|overrun|headcount")
-_BARE_COUNT = re.compile(
+_BARE_COUNT = Phrases(
     r" (?P<cue>(?:is|are|stands)(?: now| at| now at)?|(?:is|are)(?: now)? (?:down|up) to|(?:rose|fell|dropped|grew) to)"
-    r" (?P<count>\d(?:,?\d){0,8})(?: now)?[.!]?$",
-    re.IGNORECASE,
+    r" (?P<count>\d(?:,?\d){0,8})(?: now)?[.!]?$"
 )
-_WE_HAVE = re.compile(r"(?:we (?:now |still )?have|there are (?:now|still)) (?P<count>\d(?:,?\d){0,8})\b", re.I)
+_WE_HAVE = Phrases(r"(?:we (?:now |still )?have|there are (?:now|still)) (?P<count>\d(?:,?\d){0,8})\b")
 _TALLIES = phrases(r"count|headcount|total|backlog|attendance|tally")
 _SPANS = phrases(r"(?:minute|hour|day|week|month|year)s?")
+_DIGIT = re.compile(r"\d")
 _LEAST_MONEY = 500
 
 
 def read_amount(clause: Clause) -> Reading | None:
     text = clause.text
-    figures = [*MONEY.finditer(text), *_QUANTITY.finditer(text)] if re.search(r"\d", text) else []
+    if not _DIGIT.search(text):
+        return None
+    figures = [*MONEY.finditer(text), *_QUANTITY.finditer(text)]
     dates = [range(each.start, each.end) for each in find_dates(text, clause.at)] if figures else []
     for found in figures:
         before, after = text[: found.start()], text[found.end() :]

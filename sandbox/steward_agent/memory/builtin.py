@@ -8,8 +8,8 @@ from functools import lru_cache
 from steward_agent.memory import signatures, terms
 from steward_agent.memory.amounts import read_amount
 from steward_agent.memory.clause import Clause, Reading
-from steward_agent.memory.dates import moves_a_date, read_absence, read_date
-from steward_agent.memory.states import read_role, read_state
+from steward_agent.memory.dates import may_tell_of_absence, moves_a_date, read_absence, read_date
+from steward_agent.memory.states import read_role_or_state
 from steward_agent.memory.topics import IDENTIFIER, heading_of, is_generic
 from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.sentences import sentences
@@ -32,30 +32,30 @@ _SHORT_SENTENCE = 120
 _CIRCULAR = 800
 """A mail to many that is longer than this is an announcement or a newsletter."""
 _A_TEAM = 15
-_PRESS = re.compile(
+_PRESS = Phrases(
     r"\((?:Reuters|AP|AFP|UPI|Bloomberg|Dow Jones)\)|(?i:PR ?Newswire|Business Wire|for immediate release)"
-    r"|,[\"”] (?:said \w+|(?:\w+ ){1,3}said)\b"
+    r"|,[\"”] (?:said \w+|(?:\w+ ){1,3}said)\b",
+    any_case=False,
 )
-_FOR_TODAY = re.compile(r"\b(?:for|(?:to|until) \S+(?: [ap]\.?m\.?)?) (?:today|tonight|tomorrow)\b", re.IGNORECASE)
-_IN_A_YEAR = re.compile(r"\bin (?:(?:early|late|[A-Z][a-z]+(?: of)?) )?((?:19|20)\d\d)\b")
-_CUT_OFF = re.compile(r" (?:the|an?|of|and|or|our|their)$")
+_FOR_TODAY = Phrases(r"\b(?:for|(?:to|until) \S+(?: [ap]\.?m\.?)?) (?:today|tonight|tomorrow)\b")
+_IN_A_YEAR = Phrases(r"\bin (?:(?:early|late|[A-Z][a-z]+(?: of)?) )?((?:19|20)\d\d)\b", any_case=False)
+_CUT_OFF = (" the", " a", " an", " of", " and", " or", " our", " their")
 _FIELD = re.compile(r"^[ \t]*\w[\w /&#().-]{0,40}:[ \t]*\S", re.MULTILINE)
 _FIELDS_OF_A_FORM = 3
 _CLAUSE_BREAK = re.compile(
     r" [-–—] |—|; | since |, (?:but|so|and|because|though|which) |, (?=[\w-]+(?: [\w-]+){0,3}(?:['’]s| is| are) )"
 )
-# Questions, requests, conditions, guesses, hopes and one side's arguments state nothing.
+# Like questions, requests, conditions, guesses, hopes and one side's arguments state nothing.
 _UNCERTAIN = Phrases(
     r"\b(?:if|unless|whether|maybe|might|could|would|should|perhaps|probably|possibly|hop(?:e|ing|efully)|assuming"
     r"|in case|i think|i thought|i believe|not sure|suppose|propos(?:e|ing)|suggest|rumou?r|let me know|please"
     r"|make sure|can you|what about|as soon as|once|apparently|looks like|seems?|say we|assume[ds]?|for example"
-    r"|pls|plz|must|argu(?:es|ed)|contends?|alleg(?:es|ed|edly)|claim(?:s|ed) that|reportedly)\b|\?"
+    r"|pls|plz|must|argu(?:es|ed)|contends?|alleg(?:es|ed|edly)|claim(?:s|ed) that|reportedly)\b"
 )
-_REVISES = re.compile(
+_REVISES = Phrases(
     r"\b(?:now|moved?|moves|moving|push(?:ed)?|slip(?:ped|s)|rescheduled?|postponed?|delay(?:ed)?|brought forward"
     r"|revised|changed|instead|new date|correction|updated?|no longer|(?:up|down) to|increased?|raised?|reduced?"
-    r"|dropped|since|as of|tak(?:es|ing|en) over|took over|cut|lowered|from the \d+\w\w)\b",
-    re.IGNORECASE,
+    r"|dropped|since|as of|tak(?:es|ing|en) over|took over|cut|lowered|from the \d+\w\w)\b"
 )
 
 
@@ -135,16 +135,16 @@ def _about_work(
         if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or (is_a_form and _FIELD.match(sentence)):
             continue
         sentence = " ".join(sentence.split())
-        if _CUT_OFF.search(sentence):
+        if sentence.endswith(_CUT_OFF):
             continue
         for text in _CLAUSE_BREAK.split(sentence):
-            if _UNCERTAIN.search(text):
+            if "?" in text or _UNCERTAIN.search(text):
                 if re.match(r"(?i)(?:if|unless|assuming|once|suppose|let me know)\b", text):
                     break
                 continue
-            named = projects.named_in(text) or projects.named_in(sentence) or around
-            project = min(named) if len(named) == 1 else None
             for reading in _readings(Clause(projects.blanked(text), message.at, people, heading)):
+                named = projects.named_in(text) or projects.named_in(sentence) or around
+                project = min(named) if len(named) == 1 else None
                 reading = _in_context(reading, heading, has_project=bool(project))
                 if reading.topic and (project or _stands_alone(reading)):
                     yield ProposedClaim(
@@ -160,17 +160,20 @@ def _about_work(
 
 def _readings(clause: Clause) -> Iterator[Reading]:
     """At most a role or a state, a date and an amount. The day on which something was decided is no milestone."""
-    state, dated = read_role(clause) or read_state(clause), read_date(clause)
+    state, dated = read_role_or_state(clause), read_date(clause)
     if state and dated and state.kind != "blocker":
         state, dated = (None, dated) if moves_a_date(clause) else (state, None)
-    is_history = any(int(year) < clause.at.year - 1 for year in _IN_A_YEAR.findall(clause.text))
-    if state and (is_history or (is_generic(state.topic) and _FOR_TODAY.search(clause.text))):
+    if state and (_is_history(clause) or (is_generic(state.topic) and _FOR_TODAY.search(clause.text))):
         state = None
     amount = read_amount(clause)
     # A decision to change an amount is told by the new amount.
     if state and amount and state.topic == amount.topic and _REVISES.search(clause.text):
         state = None
     return filter(None, (state, dated, amount))
+
+
+def _is_history(clause: Clause) -> bool:
+    return any(int(year) < clause.at.year - 1 for year in _IN_A_YEAR.findall(clause.text))
 
 
 def _in_context(reading: Reading, heading: str, *, has_project: bool) -> Reading:
@@ -202,7 +205,7 @@ def _quote(sentence: str, clause: str, people: set[str]) -> str:
 
 
 def _terms(message: BatchMessage, said: list[str]) -> Iterator[ProposedClaim]:
-    for sentence in said:
+    for sentence in said if terms.may_define(message.text) else ():
         if len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith("?"):
             for term, quote in terms.defined_in(sentence):
                 yield ProposedClaim(kind="term", topic=term, quote=quote)
@@ -216,7 +219,7 @@ def _about_sender(message: BatchMessage, said: list[str], batch: MemoryBatch) ->
     if sender is None:
         return
     yield from signatures.claims_in(message, batch)
-    for sentence in said:
+    for sentence in said if may_tell_of_absence(message.text) else ():
         if len(sentence) <= _LONGEST_QUOTE and (away := read_absence(Clause(sentence, message.at, (), ""))):
             yield ProposedClaim(
                 kind="date", topic=away.topic, value=away.value, quote=sentence, person=sender.id, planned=True

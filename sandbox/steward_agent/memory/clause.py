@@ -4,19 +4,19 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from steward_agent.memory.topics import identifiers, subject_of
 from steward_protocol.language.patterns import Phrases
 from steward_protocol.memory import ClaimKind
 
-THE_PROJECT = re.compile(r"(?:the (?:[a-z]+ )?)?_(?: project)?(?:['’]s| is| was| has)?(?: now| still| been)* ?", re.I)
+THE_PROJECT = Phrases(r"(?:the (?:[a-z]+ )?)?_(?: project)?(?:['’]s| is| was| has)?(?: now| still| been)* ?")
 WHOLE_PROJECT = "whole project"
-FORMER = re.compile(r"\b(?:from|was|were|not|instead of|than|originally)(?: on)?(?: the)? $", re.IGNORECASE)
+FORMER = Phrases(r"\b(?:from|was|were|not|instead of|than|originally)(?: on)?(?: the)? $")
 COPULA = re.compile(r" (?:is|are) |['’]s ", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(NamedTuple):
     text: str
     """With the names of projects blanked, so that they do not end up in a topic."""
     at: datetime

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 
 from steward_agent.memory.clause import FORMER, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, about, phrases
 from steward_agent.memory.topics import is_generic, object_of
-from steward_protocol.language.dates import DateMention, find_dates
+from steward_protocol.language.dates import DateMention, find_dates, has_a_month_or_digit
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import STOP_WORDS, words
 from steward_protocol.memory import MAX_TOPIC
 
@@ -21,26 +22,27 @@ _SCHEDULES = phrases(
     r"|takes? effect|(?:is|be|becomes?) effective"
     r"|(?P<end>starts|begins|ends|expires|renews|opens|closes|(?<=will )(?:start|begin|end|expire|close))"
 )
-_LINKS_A_DATE = re.compile(r"(?:\b(?:is|are|will be)|['’]s|:)(?: now| still)?(?: on)?(?: the)? $", re.IGNORECASE)
-_OFFERS_A_DATE = re.compile(r"\b(?:with|offered|confirmed|gave us)(?: the)? $", re.IGNORECASE)
+_LINKS_A_DATE = Phrases(r"(?:\b(?:is|are|will be)|['’]s|:)(?: now| still)?(?: on)?(?: the)? $")
+_OFFERS_A_DATE = Phrases(r"\b(?:with|offered|confirmed|gave us)(?: the)? $")
 _HAPPENED = phrases(r"took place|happened|was held|went live|launched|shipped|opened|started|finished")
-_DENIED = re.compile(r"(?:n['’]t|\bnot|\bno longer|\b(?:was|were)(?! (?:moved|pushed))) (?:\w+ )?$", re.IGNORECASE)
-_WE = re.compile(
-    r"(?:I|we)(?:['’]ve| have| are|['’]m| am|['’]re|['’]ll| will)?(?: (?:had|have|going|decided|agreed) to)? ",
-    re.IGNORECASE,
+_DENIED = Phrases(r"(?:n['’]t|\bnot|\bno longer|\b(?:was|were)(?! (?:moved|pushed))) (?:\w+ )?$")
+_WE = Phrases(
+    r"(?:I|we)(?:['’]ve| have| are|['’]m| am|['’]re|['’]ll| will)?(?: (?:had|have|going|decided|agreed) to)? "
 )
-_MOVES_TO = re.compile(r"\b(?:mov|push|postpon|delay|reschedul|bring|brought)\w* .{0,80}\b(?:to|until) ", re.IGNORECASE)
-_A_STRETCH = re.compile(r"\b(?:weeks? (?:of|beginning|ending)|after|since|through|dated|as of) (?:\w+day,? )?$", re.I)
+_MOVES_TO = Phrases(r"\b(?:mov|push|postpon|delay|reschedul|bring|brought)\w* .{0,80}\b(?:to|until) ")
+_A_STRETCH = Phrases(r"\b(?:weeks? (?:of|beginning|ending)|after|since|through|dated|as of) (?:\w+day,? )?$")
 _AWAY = phrases(
     r"(?:i'm|i am|i'll be|i will be) (?:away|out|off|on (?:leave|holiday|vacation))|time off|days off"
     r"|out of (?:the )?office|(?:taking|on) leave"
 )
-_NOT_THE_WRITER = re.compile(r"\b(?:you|your|he|his|she|her|they|their|who|is|are)\b|\w['’]s |\w will ", re.IGNORECASE)
+_NOT_THE_WRITER = Phrases(r"\b(?:you|your|he|his|she|her|they|their|who|is|are)\b|\w['’]s |\w will ")
 _THE_WRITER = re.compile(r"\b(?:I|my)\b(?: will)?", re.IGNORECASE)
 _A_BODY = phrases(r"(?:group|team|committee|board|commission|council|department)$")
 
 
 def read_date(clause: Clause) -> Reading | None:
+    if not has_a_month_or_digit(clause.text):
+        return None
     happened = _HAPPENED.search(clause.text)
     for mention in find_dates(clause.text, clause.at, "past" if happened else "future"):
         before, after = clause.text[: mention.start], clause.text[mention.end :]
@@ -59,6 +61,11 @@ def _is_a_meeting(topic: str) -> bool:
 
 def moves_a_date(clause: Clause) -> bool:
     return bool(_MOVES_TO.search(clause.text))
+
+
+def may_tell_of_absence(text: str) -> bool:
+    """If not, none of its sentences does."""
+    return _AWAY.sieve.passes(text)
 
 
 def read_absence(clause: Clause) -> Reading | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import STOP_WORDS, words
 from steward_protocol.memory import MemoryBatch, ProposedClaim
 from steward_protocol.messages import BatchMessage, Party
@@ -11,19 +12,19 @@ _LAST_LINES = 14
 _MOST_LINES = 8
 _LONGEST_LINE = 100
 _LONGEST_VALUE = 60
-_TITLE = re.compile(
+_TITLE = Phrases(
     r"\b(?:manager|director|engineer|architect|designer|analyst|officer|president|partner|counsel|consultant|coordinator"
     r"|specialist|inspector|superintendent|supervisor|accountant|controller|administrator|assistant|associate|developer"
     r"|scientist|recruiter|founder|head of|lead|chief|professor|executive|representative|VP|CEO|CFO|COO|CTO"
     r"|agent|editor|producer|publisher|buyer|broker|advis[eo]r|solicitor|attorney|paralegal|secretary|treasurer"
-    r"|nurse|surgeon|teacher|chef)\b",
-    re.IGNORECASE,
+    r"|nurse|surgeon|teacher|chef)\b"
 )
-_LEGAL_FORM = re.compile(
+_LEGAL_FORM = Phrases(
     r"\b(?:Inc|L\.?L\.?[CP]|L\.?P|Ltd|Limited|PLC|plc|GmbH|AG|S\.A|B\.V|Corp|Corporation|Company|Co|University|Institute"
-    r"|Foundation|Association)\.?$|^University of "
+    r"|Foundation|Association)\.?$|^University of ",
+    any_case=False,
 )
-_INTRODUCTION = re.compile(r"\bI(?:['’]m| am) (?:the|your) (?P<role>[^,.;!?\n]{3,60})")
+_INTRODUCTION = Phrases(r"\bI(?:['’]m| am) (?:the|your) (?P<role>[^,.;!?\n]{3,60})", any_case=False)
 _NUMBER = re.compile(
     r"(?<![\w/-])(?:(?:\+?1[ .-])?(?:\(\d{3}\) ?-?|\d{3}[ ./-] ?)\d{3}[ .-]\d{4}"
     r"|\+\d[\d ().-]{7,18}\d|0\d{2,4} \d[\d ]{4,8}\d)"
@@ -31,9 +32,10 @@ _NUMBER = re.compile(
 )
 _NOT_A_PHONE = re.compile(r"fax|facsimile|\bf\b|\bfx\b|pager|\bpgr\b|\bhome\b", re.IGNORECASE)
 _MOBILE = re.compile(r"mobile|\bmob\b|cell|\b[mc]\b", re.IGNORECASE)
-_MY_MOBILE = re.compile(
+_MY_MOBILE = Phrases(
     r"(?i:\bmy (?:cell(?:ular)?|mobile)(?: phone)?(?: number)?(?:\s(?:is|at|on))?)[\s:(–-]{1,4}?"
-    + f"({_NUMBER.pattern})"
+    + f"({_NUMBER.pattern})",
+    any_case=False,
 )
 _PARTS = re.compile(r" [|•·] |\t+| {3,}")
 

@@ -5,7 +5,7 @@ import re
 from steward_agent.memory.amounts import MONEY
 from steward_agent.memory.clause import COPULA, THE_PROJECT, WHOLE_PROJECT, Clause, Reading, phrases
 from steward_agent.memory.topics import identifiers, object_of, subject_of
-from steward_protocol.language.patterns import Phrases
+from steward_protocol.language.patterns import Cued, Phrases
 from steward_protocol.language.words import STOP_WORDS, word_set
 from steward_protocol.memory import MAX_TOPIC, ClaimKind
 
@@ -44,18 +44,17 @@ _PROGRESSED = phrases(
     r"|(?P<routine>(?:is|are|now) (?:done|fixed|signed)|issued"
     r"|(?:is|are|was|were|been) delivered|(?:released|submitted|accepted)(?! by))"
 )
-_WE_COMPLETED = re.compile(
+_WE_COMPLETED = Phrases(
     r"\b(?:we|i)(?:['’]ve| have)?(?: just| now| finally)? "
     r"(?P<verb>signed|executed|filed|closed|completed|finished|finali[sz]ed|terminated|submitted|shipped|launched)"
-    r"(?= (?:the|our|an?) )",
-    re.IGNORECASE,
+    r"(?= (?:the|our|an?) )"
 )
 _NOT_YET = phrases(
     r"who|which|as|not|never|\w+n't|no|be|get|gets|getting|to|once|when|until|before|after|need|needs|almost|nearly"
 )
 # In "a list of approved vendors" and "take it for granted", nothing happens.
-_DESCRIBES = re.compile(r"\b(?:of|for|with|in|on|by|from|an?|the|our|your|their|any) \Z", re.IGNORECASE)
-_ITS_OBJECT = re.compile(r"(?: on)?(?= (?:the|our|a) )| on\b", re.IGNORECASE)
+_DESCRIBES = Phrases(r"\b(?:of|for|with|in|on|by|from|an?|the|our|your|their|any) \Z")
+_ITS_OBJECT = Phrases(r"(?: on)?(?= (?:the|our|a) )| on\b")
 _TAKE_AN_OBJECT = word_set("completed closed resolved resumed shipped launched deployed granted")
 _TAKES_CHARGE = (
     r"(?: is|['’]s| will be)(?: now)? (?:leading|managing|owning|heading(?= up| the| _)|covering|taking over"
@@ -70,7 +69,14 @@ _A_POST = phrases(r"contact|lead|manager|coordinator|chair|named|appointed|promo
 _END_OF_DUTY = re.compile(r"[,.;]| (?:from|as of|starting|until|now|while|for|on)\b")
 
 
-def read_state(clause: Clause) -> Reading | None:
+def read_role_or_state(clause: Clause) -> Reading | None:
+    for read in _READERS.worth_trying(clause.text):
+        if reading := read(clause):
+            return reading
+    return None
+
+
+def _read_state(clause: Clause) -> Reading | None:
     text = clause.text
     by_object: dict[ClaimKind, Phrases] = {"decision": _DECIDES, "blocker": _BLOCKS}
     for kind, cue in by_object.items():
@@ -92,7 +98,7 @@ def read_state(clause: Clause) -> Reading | None:
     return None
 
 
-def read_role(clause: Clause) -> Reading | None:
+def _read_role(clause: Clause) -> Reading | None:
     found = _ROLE.search(clause.text)
     if found is None or not _is_a_person(found["who"], clause):
         return None
@@ -134,3 +140,6 @@ def _what_changed(clause: Clause, kind: ClaimKind, cue: re.Match[str]) -> str:
     topic = subject_of(before, clause.people)
     # All sorts of small things arrive or get done, so those verbs need a subject that is well named.
     return "" if cue.groupdict().get("routine") and " " not in topic else topic
+
+
+_READERS = Cued({_read_role: [_ROLE], _read_state: [_DECIDES, _BLOCKS, _WE_COMPLETED, _BLOCKED, _DECIDED, _PROGRESSED]})

@@ -4,18 +4,25 @@ import re
 from collections.abc import Iterator
 
 from steward_agent.memory.topics import IDENTIFIER
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import STOP_WORDS, word_set, words
 
 _TERM = r"(?:[\"“'‘](?P<quoted>[^\"”'’\n]{2,40})[\"”'’]|\b(?P<short>[A-Z][A-Z0-9]{1,7})\b)"
 _DEFINITIONS = (
-    re.compile(
-        rf"{_TERM},? (?:stands for|is short for|means|refers to|is what we call|is (?:our|the) (?:name|term) for) \w"
+    Phrases(
+        rf"{_TERM},? (?:stands for|is short for|means|refers to|is what we call|is (?:our|the) (?:name|term) for) \w",
+        any_case=False,
     ),
-    re.compile(rf"\b[Ww]e call (?:it|this|that|these|them) (?:an? |the )?{_TERM}"),
+    Phrases(rf"\b[Ww]e call (?:it|this|that|these|them) (?:an? |the )?{_TERM}", any_case=False),
 )
 _WORD = re.compile(r"[^\W_]+(?:['’]s)?")
 _ABBREVIATION = re.compile(r"\(([A-Z]{2,6})s?\)")
 _NOT_A_NAME = word_set("re fw fwd status update approved rejected closed decision")
+
+
+def may_define(text: str) -> bool:
+    """If not, none of its sentences does."""
+    return any(pattern.sieve.passes(text) for pattern in _DEFINITIONS) or bool(_ABBREVIATION.search(text))
 
 
 def defined_in(sentence: str) -> Iterator[tuple[str, str]]:

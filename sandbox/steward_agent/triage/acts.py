@@ -1,6 +1,7 @@
 """What a sentence does: request, ask or promise."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -23,6 +24,8 @@ class Force(IntEnum):
 
 Task = tuple[str, Force] | None
 """What a clause asks for, from its verb on, if it asks for anything."""
+Ways = dict[Callable[[Clause], Task], list[Phrases]]
+"""Ways of asking, each with its cues. One that has cues finds nothing in a sentence without any of them."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from steward_agent.triage.conversation import Conversation, Turn
 from steward_agent.triage.names import answers_to, greeted, names_of
 from steward_agent.triage.vocabulary.asking import NAMES_THE_READER_FOR_WORK, TO_ANYONE, TO_EVERYONE, TO_THE_OTHERS
 from steward_agent.triage.vocabulary.openings import EVERYONE
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import words
 from steward_protocol.messages import Party
 
@@ -58,8 +59,14 @@ def puts_work_in_the_owners_name(text: str, owner: Party) -> bool:
 
 def as_said_to(party: Party, text: str) -> str:
     """`text` with "you" in place of their name."""
-    name = "|".join(map(re.escape, sorted(names_of(party))))
-    return re.sub(rf"(?i)@?\b(?:{name})\b(?:[ .](?:{name})\b)*", "you", text) if name else text
+    names = names_of(party)
+    return _whole_name(names).sub("you", text) if names else text
+
+
+@lru_cache(maxsize=8)
+def _whole_name(names: frozenset[str]) -> Phrases:
+    name = "|".join(map(re.escape, sorted(names)))
+    return Phrases(rf"@?\b(?:{name})\b(?:[ .](?:{name})\b)*")
 
 
 @lru_cache(maxsize=1)  # It is asked again for each sentence of a message.

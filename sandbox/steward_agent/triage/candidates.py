@@ -8,7 +8,7 @@ from steward_agent.triage.questions import find_question
 from steward_agent.triage.requests import find_request
 from steward_agent.triage.vocabulary.asking import ASKS_IN_ANOTHER_LANGUAGE
 from steward_agent.triage.vocabulary.verbs import VERBS
-from steward_protocol.language.words import word_set, words
+from steward_protocol.language.words import word_set
 from steward_protocol.triage import Kind
 
 MOST_CANDIDATES = 30
@@ -39,11 +39,11 @@ def candidates(turn: Turn, kind: Kind, conversation: Conversation) -> list[Act]:
     if is_between_others or is_a_note_to_self or (kind != "ask" and message.bulk):
         return []
     worded = {act.sentence: act for act in (turn.promises if kind == "promise" else turn.askings)}
-    spoken = [sentence for sentence in turn.sentences if sentence.clauses]
+    opening = [sentence for sentence in turn.sentences if sentence.clauses][:2]
     found = [
         worded.get(sentence) or _unworded(sentence, kind)
         for sentence in turn.sentences
-        if sentence in worded or (sentence.clauses and (sentence in spoken[:2] or _has_a_cue(sentence, kind)))
+        if sentence in worded or (sentence.clauses and (_has_a_cue(sentence, kind) or sentence in opening))
     ]
     if kind != "promise":
         found = [*found[: MOST_CANDIDATES - 1], *filter(None, map(_in_the_subject, turn.subject))]
@@ -59,13 +59,12 @@ def _in_the_subject(subject: Sentence) -> Act | None:
 
 
 def _has_a_cue(sentence: Sentence, kind: Kind) -> bool:
-    said = words(sentence.text)
     if kind == "promise":
-        return not _PROMISING_WORDS.isdisjoint(said)
+        return not _PROMISING_WORDS.isdisjoint(sentence.words)
+    if not _ASKING_WORDS.isdisjoint(sentence.words) or first_word(sentence.point) in VERBS:
+        return True
     is_addressed = "@" in sentence.text or any(clause.follows_a_name for clause in sentence.clauses)
-    has_a_word = not _ASKING_WORDS.isdisjoint(said) or first_word(sentence.point) in VERBS
-    has_a_mark = bool(QUESTION_MARK.search(sentence.text))
-    return is_addressed or has_a_word or has_a_mark or bool(ASKS_IN_ANOTHER_LANGUAGE.search(sentence.text))
+    return is_addressed or bool(QUESTION_MARK.search(sentence.text) or ASKS_IN_ANOTHER_LANGUAGE.search(sentence.text))
 
 
 def _unworded(sentence: Sentence, kind: Kind) -> Act:

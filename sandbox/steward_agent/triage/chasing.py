@@ -59,7 +59,7 @@ def _repeated_by(act: Act, other: Listener, turn: Turn, matters: Sequence[Matter
 
 def nudge(turn: Turn, matters: Sequence[Matter]) -> tuple[Matter, Sentence] | None:
     """A chaser that asks nothing outright, such as "Bumping this"."""
-    for sentence in turn.nudges:
+    for sentence in turn.nudges if matters else ():
         named = _named(sentence.text, turn)
         for matter in reversed(matters):
             if not named or named & matter.things or turn.message.venue == "mail":

@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from steward_agent.triage.names import Roll, closing_call, opening_call
 from steward_agent.triage.vocabulary.asking import LEGAL_FOOTER
 from steward_agent.triage.vocabulary.openings import FILLER, GREETING, SHORTHAND, SPEAKS_TO_A_MACHINE
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.sentences import sentence_spans
+from steward_protocol.language.words import words
 
 LONGEST_SENTENCE = 500
 """A longer one is read in pieces, which bounds the work of every pattern and keeps each piece quotable."""
 MOST_SENTENCES = 120
 MOST_CLAUSES = 12
 
-QUESTION_MARK = re.compile(r"(?<![?=])\?+(?![\w?=&])|[？؟]")
+QUESTION_MARK = re.compile(r"[?？؟](?:(?<!\?)|(?<![?=]\?)\?*(?![\w?=&]))")
 """Not one inside a word, a code or a link, where it often stands for a character that was lost."""
 
-_TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "*": None, "`": None})
-_SHORTHAND = re.compile(rf"(?<![\w'./@-])(?:{'|'.join(SHORTHAND)})(?![\w'/@-]|\.\w)")
+_TYPOGRAPHY = {"‘": "'", "’": "'", "“": '"', "”": '"', "*": "", "`": ""}
+_SHORTHAND = Phrases(rf"(?<![\w'./@-])(?:{'|'.join(SHORTHAND)})(?![\w'/@-])(?!\.\w)", any_case=False)
+_SHORT_PLEASE = Phrases(r"\b([Pp])l[sz]\b\.?", any_case=False)
 _QUOTED_SPEECH = re.compile(r'(?<!\w)"(?=[^"]{0,80}\b(?:you|i|we|please)\b)[^"]{12,}"', re.IGNORECASE)
 _STRUCK_OUT = re.compile(r"\[struck out: [^\]]*\]")
 """As the core writes what a mail's HTML crosses out."""
@@ -26,8 +31,7 @@ _BOUNDARY = re.compile(r"(?P<soft>, )|[;:] | ?— ?| [–-]{1,2} | \(|\.\.\. | (
 _NOISE = re.compile(r"(?::[a-z_]{2,30}:|[^\w@\"$£€#])*")
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(NamedTuple):
     text: str
     """From the clause's first real word to the end of the sentence."""
     before: str
@@ -43,7 +47,11 @@ class Sentence:
     """As written."""
     text: str
     """With plain punctuation and spacing, and shorthand spelt out."""
-    clauses: tuple[Clause, ...]
+    clauses: tuple[Clause, ...] = field(hash=False)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words(self.text)
 
     @property
     def has_question_mark(self) -> bool:
@@ -86,16 +94,24 @@ def _quotes(paragraph: str) -> Iterator[str]:
 
 
 def _plain(quote: str) -> str:
-    text = " ".join(_STRUCK_OUT.sub("", quote).translate(_TYPOGRAPHY).split())
-    text = re.sub(r" ?\(\w*\?\)", "", text)  # A doubt in brackets, as in "the final(?) copy", asks nothing.
-    text = re.sub(r"\b([Pp])l[sz]\b\.?", r"\1lease", text)
-    text = re.sub(r"(?<=\w)(?: ?-{2,3} ?|\.{2,4})(?=[^\W\d])", " — ", text)
-    return _SHORTHAND.sub(lambda found: SHORTHAND[found[0]], _QUOTED_SPEECH.sub('"…"', text))
+    """Looking for a mark is many times faster than trying its pattern, and most sentences have none."""
+    text = _STRUCK_OUT.sub("", quote)
+    for typographic, plain in _TYPOGRAPHY.items():
+        text = text.replace(typographic, plain)
+    text = " ".join(text.split())
+    if "?)" in text:
+        text = re.sub(r" ?\(\w*\?\)", "", text)  # A doubt in brackets, as in "the final(?) copy", asks nothing.
+    text = _SHORT_PLEASE.sub(r"\1lease", text)
+    if "--" in text or ".." in text:
+        text = re.sub(r"(?<=\w)(?: ?-{2,3} ?|\.{2,4})(?=[^\W\d])", " — ", text)
+    if '"' in text:
+        text = _QUOTED_SPEECH.sub('"…"', text)
+    return _SHORTHAND.sub(lambda found: SHORTHAND[found[0]], text)
 
 
 def _redirected(sentence: Sentence, called: tuple[str, ...]) -> Sentence:
     """A bare "Sam?" hands the question before it to Sam."""
-    clauses = tuple(replace(clause, called=called) for clause in sentence.clauses)
+    clauses = tuple(clause._replace(called=called) for clause in sentence.clauses)
     return Sentence(sentence.quote, sentence.text, clauses)
 
 

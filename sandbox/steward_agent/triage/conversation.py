@@ -1,6 +1,7 @@
 """A batch's messages, each read once, and the exchange to which each belongs."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -42,6 +43,15 @@ class Turn:
         return read_sentences(message.text if message.text.strip() else message.quotable, self.roll)
 
     @cached_property
+    def places(self) -> dict[Sentence, int]:
+        """Where each of its sentences first stands."""
+        return {sentence: place for place, sentence in reversed(list(enumerate(self.sentences)))}
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        return re.split(r"\n\s*\n", self.message.text)
+
+    @cached_property
     def subject(self) -> list[Sentence]:
         """The subject of a mail that starts a thread and has a body too."""
         message = self.message
@@ -52,8 +62,13 @@ class Turn:
     def askings(self) -> list[Act]:
         pairs = zip_longest(self.sentences, self.sentences[1:])
         acts = [act for each, following in pairs if (act := find_request(each) or find_question(each, following))]
-        heard = [act for turn in self.exchange[-1:] if turn.sender != self.sender for act in turn.askings]
-        return acts or [act for each in self.sentences[:2] if (act := find_acceptance(each, heard))]
+        return acts or [act for each in self.sentences[:2] if (act := find_acceptance(each, self._heard()))]
+
+    def _heard(self) -> Iterator[Act]:
+        """What the message before asked, which is not read until someone wants to know."""
+        for turn in self.exchange[-1:]:
+            if turn.sender != self.sender:
+                yield from turn.askings
 
     @cached_property
     def promises(self) -> list[Act]:

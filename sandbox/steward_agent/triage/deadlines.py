@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from functools import lru_cache
 
 from steward_protocol.language.dates import DateMention, find_dates
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import STOP_WORDS
 
 _CLOCK = r"(?:noon|close|midday|midnight|lunch(?:time)?|\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|\d\d? o'clock)"
@@ -24,7 +25,7 @@ _DESCRIBES = re.compile(
     r"\b(?:from|since|of|dated|about|for|to|after|the|our|your|my|last|every|between|starting|sent|or|and|is|was) $",
     re.I,
 )
-_BY_THE_CLOCK = re.compile(rf"\b(?:by|before|no later than) (?:{_CLOCK}|(?:1[0-2]|[1-9])(?=[.,!?]?$|[.,!?] ))", re.I)
+_BY_THE_CLOCK = Phrases(rf"\b(?:by|before|no later than) (?:{_CLOCK}|(?:1[0-2]|[1-9])(?=[.,!?]?$|[.,!?] ))")
 _TIME_OF_DAY = re.compile(rf"(?:,? (?:at |by )?{_CLOCK}| morning| afternoon| evening| night)?(?: at the latest)?", re.I)
 _ANY_DAY = datetime(2000, 1, 3, tzinfo=UTC)
 _PLAUSIBLE_YEARS = range(1970, 2200)

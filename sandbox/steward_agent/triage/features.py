@@ -7,6 +7,7 @@ weights list them, so that nothing is learned from a name.
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from steward_agent.triage.acts import Act, Force, first_word
@@ -33,6 +34,7 @@ from steward_agent.triage.vocabulary.setting import (
     WORK_WORDS,
 )
 from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_protocol.language.patterns import Cued
 from steward_protocol.language.words import words
 from steward_protocol.messages import BatchMessage
 from steward_protocol.triage import Kind
@@ -42,6 +44,10 @@ Features = dict[str, float]
 WORDING, OTHER_WORDS, SUBJECT = "its wording", "the rest of the message", "the subject"
 _LONGEST_NAME_LINE = 60
 _LINK = re.compile(r"https?://|www\.")
+_ADDRESS = re.compile(r"@(?<=\w@)\w")
+_PHONE_NUMBER = re.compile(r"\d\d\d[ -]\d{4}")
+_OF_ASKING = Cued({(name, pattern): [pattern] for name, pattern in cues.OF_ASKING.items()})
+_OF_PROMISING = Cued({(name, pattern): [pattern] for name, pattern in cues.OF_PROMISING.items()})
 _FORMS = {
     ("request", Force.EXPLICIT): "an explicit request",
     ("request", Force.PLAIN): "a plain request",
@@ -62,15 +68,14 @@ def of_message(turn: Turn, kind: Kind, conversation: Conversation, vocabulary: C
     facts = [*_sender(turn, conversation), *_delivery(message)] if kind == "ask" else _own(message, kind)
     found = dict.fromkeys([*facts, *_shape(turn, kind)], 1.0)
     if kind != "promise":
-        found |= _bag(OTHER_WORDS, (word for word in words(message.text) if word in vocabulary))
+        found |= _bag(OTHER_WORDS, [word for word in words(message.text) if word in vocabulary])
         subject = words(message.subject[:300]) if message.venue == "mail" else []
-        found |= _bag(SUBJECT, (word for word in subject if word in vocabulary))
+        found |= _bag(SUBJECT, [word for word in subject if word in vocabulary])
     return found
 
 
 def of_sentence(act: Act, turn: Turn, kind: Kind, conversation: Conversation, vocabulary: Collection[str]) -> Features:
-    classes = cues.OF_PROMISING if kind == "promise" else cues.OF_ASKING
-    facts = [*_manner(act, turn), *(name for name, pattern in classes.items() if pattern.search(act.sentence.point))]
+    facts = [*_manner(act, turn), *_classes(act.sentence.point, kind)]
     if kind == "promise":
         facts += ["only agrees to what was said"] if _only_agrees(act, turn) else []
         facts = [f"{fact}:promise" for fact in facts]
@@ -78,13 +83,18 @@ def of_sentence(act: Act, turn: Turn, kind: Kind, conversation: Conversation, vo
         facts += _meant_for(act, turn, conversation)
     elif not listener(act, turn, conversation).party:
         facts.append("said to nobody in particular")
-    said = [_token(word, vocabulary) for word in words(act.sentence.text)[:60]]
+    said = [_token(word, vocabulary) for word in act.sentence.words[:60]]
     opening = [_token(word, vocabulary) for word in words(act.sentence.point)[:2]]
     terms = [*said, *map(" ".join, pairwise([*said, "$"])), *(f"^{' '.join(opening[:size])}" for size in (1, 2))]
     if act.force and act.form != "question":
         terms.append(f"to do {_token(first_word(act.words), vocabulary)}")
     prefix = f"{WORDING}:promise" if kind == "promise" else WORDING
     return dict.fromkeys(facts, 1.0) | _bag(prefix, terms)
+
+
+def _classes(point: str, kind: Kind) -> list[str]:
+    classes = _OF_PROMISING if kind == "promise" else _OF_ASKING
+    return [name for name, pattern in classes.worth_trying(point) if pattern.regex.search(point)]
 
 
 def _manner(act: Act, turn: Turn) -> Iterator[str]:
@@ -95,13 +105,11 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
         yield from ["names what it is about"] if things(act.words.partition(" ")[2]) else []
     elif first_word(act.sentence.point) in VERBS:
         yield "opens with a verb"
-    if act.sentence in turn.sentences:
-        yield f"its place in the message:{bisect_left((0, 1, 3, 7, 15), turn.sentences.index(act.sentence))}"
-    else:
-        yield "its place in the message:subject"
-    if _is_below_the_name(act, turn):
+    place = turn.places.get(act.sentence)
+    yield f"its place in the message:{'subject' if place is None else bisect_left((0, 1, 3, 7, 15), place)}"
+    if place is not None and _is_below_the_name(act, turn):
         yield "below the sender's name"
-    said = words(text)
+    said = act.sentence.words
     yield f"the sentence's length:{bisect_left((2, 5, 12, 30), len(said))}"
     holds = {
         "wants to talk": WANTS_TO_TALK.search(text),
@@ -114,7 +122,7 @@ def _manner(act: Act, turn: Turn) -> Iterator[str]:
         "a deadline": sets_a_deadline(text),
         "a day or time": names_a_time(text),
         "a condition": CONDITION.search(text),
-        "a link or address": _LINK.search(text) or re.search(r"\w@\w|\d{3}[ -]\d{4}", text),
+        "a link or address": _LINK.search(text) or _ADDRESS.search(text) or _PHONE_NUMBER.search(text),
         "a request in another language": ASKS_IN_ANOTHER_LANGUAGE.search(text),
     }
     yield from (name for name, is_so in holds.items() if is_so)
@@ -127,24 +135,34 @@ def _only_agrees(act: Act, turn: Turn) -> bool:
 
 
 def _is_thanked_for(act: Act, turn: Turn) -> bool:
-    after = turn.sentences.index(act.sentence) + 1 if act.sentence in turn.sentences else 0
+    after = turn.places.get(act.sentence, -1) + 1
     return any(cues.THANKS_IN_ADVANCE.match(each.text) for each in turn.sentences[after : after + 2])
 
 
 def _is_in_a_notice(act: Act, turn: Turn) -> bool:
     """Its paragraph has a notice's language. If that is the whole message, one such phrase may be chance."""
-    paragraphs = re.split(r"\n\s*\n", turn.message.text)
+    paragraphs = turn.paragraphs
     own = next((each for each in paragraphs if act.sentence.quote in each), "")
     return len(STANDING_NOTICE.findall(own)) >= (1 if len(paragraphs) > 1 else 2)
 
 
 def _is_below_the_name(act: Act, turn: Turn) -> bool:
     """What follows a line with only the writer's name is a footer, unless it is a postscript."""
-    above = turn.message.text.partition(act.sentence.quote)[0] if act.sentence in turn.sentences else ""
+    above = turn.message.text.partition(act.sentence.quote)[0]
     own = names_of(turn.sender)
     naming = [line for line in above.splitlines()[1:] if len(line) < _LONGEST_NAME_LINE]
-    is_signed = any(said and own.issuperset(said) for said in map(words, naming))
+    is_signed = any(_is_only(own, line) for line in naming)
     return is_signed and not re.search(r"(?im)^p\.? ?s\b", above + act.sentence.quote)
+
+
+@lru_cache(maxsize=128)  # It is asked again for each sentence below the line.
+def _is_only(names: frozenset[str], line: str) -> bool:
+    return bool(said := words(line)) and names.issuperset(said)
+
+
+@lru_cache(maxsize=1)  # It is asked again for each sentence of a message.
+def _holds_any(names: frozenset[str], opening: str) -> bool:
+    return not names.isdisjoint(words(opening))
 
 
 def _meant_for(act: Act, turn: Turn, conversation: Conversation) -> Iterator[str]:
@@ -158,11 +176,11 @@ def _meant_for(act: Act, turn: Turn, conversation: Conversation) -> Iterator[str
     own = names_of(conversation.owner)
     if audience != "calls you by name" and speaks_of(conversation.owner, turn.message.text[:1500]):
         yield "speaks of you, not to you"
-    elif audience != "calls someone else by name" and not own.isdisjoint(words(turn.message.text[:400])):
+    elif audience != "calls someone else by name" and _holds_any(own, turn.message.text[:400]):
         yield "the message names you"
     if audience == "calls someone else by name" and own.isdisjoint(words(turn.message.text[:80] + act.sentence.text)):
         yield f"{audience}:and not you"
-    if not own.isdisjoint(words(act.sentence.text)):
+    if not own.isdisjoint(act.sentence.words):
         yield "your name is in it"
     if audience == "puts work in your name" and not act.force:
         yield f"{audience}:and asks nothing else"

@@ -1,9 +1,8 @@
 """Recognising a request that is only implied: by a wish, an unmet need, or whose move it is."""
 
 import re
-from collections.abc import Callable
 
-from steward_agent.triage.acts import Force, Task, first_word, from_the_verb, is_conditional, own_part
+from steward_agent.triage.acts import Force, Task, Ways, first_word, from_the_verb, is_conditional, own_part
 from steward_agent.triage.clauses import Clause
 from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.needs import lowered
@@ -103,13 +102,13 @@ def _unconditional(clause: Clause, pattern: Phrases) -> re.Match[str] | None:
     return found if found and not is_conditional(clause.before + clause.text[: found.start()]) else None
 
 
-HINTS: tuple[Callable[[Clause], Task], ...] = (
-    _need_of_the_reader,
-    _work_wanted,
-    _wish,
-    _thing_welcome,
-    _question_passed_on,
-    _readers_lapse,
-    _work_pointed_out,
-    _readers_move,
-)
+HINTS: Ways = {
+    _need_of_the_reader: [hinting.I_NEED, hinting.NEEDS_FROM_YOU],
+    _work_wanted: [hinting.NEEDS_DOING, hinting.WOULD_LIKE],
+    _wish: [hinting.WOULD_BE_GOOD_TO],
+    _thing_welcome: [hinting.WOULD_BE_WELCOME],
+    _question_passed_on: [hinting.PASSES_ON_A_QUESTION],
+    _readers_lapse: [hinting.YOU_HAVE_NOT, hinting.LACKS_YOURS],
+    _work_pointed_out: [hinting.WORTH_DOING, hinting.THE_READER_WILL, hinting.LEFT_FOR_YOU],
+    _readers_move: [hinting.SEEKS_LEAVE, hinting.AWAITS_WORD, hinting.YOUR_MOVE],
+}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from steward_agent.triage.vocabulary.openings import (
@@ -35,7 +36,11 @@ _MOST_NAMES = 8
 
 def names_of(party: Party) -> frozenset[str]:
     """The words of a person's name, or of their address when no name is known."""
-    name = party.name or (party.id if "@" in party.id else "")
+    return _words_of_name(party.name or (party.id if "@" in party.id else ""))
+
+
+@lru_cache(maxsize=256)
+def _words_of_name(name: str) -> frozenset[str]:
     return frozenset(word for word in words(name.split("@")[0]) if len(word) > 1) - HONORIFICS
 
 
@@ -107,6 +112,8 @@ def greeted(text: str) -> list[str]:
 
 def closing_call(text: str, roll: Roll) -> tuple[str, tuple[str, ...]]:
     """A sentence without the name that it ends by calling ("Is it ready, Sam?"), and that name."""
+    if "@" not in text and text.rpartition(" ")[2].rstrip(".?!").lower() not in roll.known:
+        return text, ()
     before_the_last_three_words = len(text) - len(" ".join(text.rsplit(" ", 3)[-3:]))
     found = _LAST_NAME.search(text, max(before_the_last_three_words, len(text) - 60))
     if not found:
@@ -143,7 +150,7 @@ def _is_a_call(rest: str, *, sure: bool, first: bool, listed: bool, word: str) -
         starts_afresh = first and bool(STARTS_A_STATEMENT.match(rest.lstrip()))
         is_assigned = rest.startswith(" to ") and rest[4:].partition(" ")[0] in VERBS
         verb, after, *_ = [*rest.split()[:2], "", ""]
-        is_ordered = verb in VERBS - SAME_IN_THE_PAST and after.rstrip("?.,") in OBJECT_OPENERS
+        is_ordered = verb in VERBS and verb not in SAME_IN_THE_PAST and after.rstrip("?.,") in OBJECT_OPENERS
         return bool(pause) or ((turns or starts_afresh or is_assigned or is_ordered) and word not in EVERYONE)
     if pause:
         return (first and rest[:1] not in {"", ":", ".", "!", "?"}) or (turns and bool(pause["comma"]))

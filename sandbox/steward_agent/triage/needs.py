@@ -1,17 +1,19 @@
 """Recognising a request that is put as a need, a wish or a fact, and giving it a verb."""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 
-from steward_agent.triage.acts import Force, Task, first_word, is_conditional, own_part
+from steward_agent.triage.acts import Force, Task, Ways, first_word, is_conditional, own_part
 from steward_agent.triage.clauses import Clause
 from steward_agent.triage.deadlines import names_a_time, sets_a_deadline
 from steward_agent.triage.inflection import base_of_gerund, base_of_past
 from steward_agent.triage.vocabulary import needing
 from steward_agent.triage.vocabulary.asking import CONDITION
 from steward_agent.triage.vocabulary.verbs import VERBS
+from steward_protocol.language.patterns import Phrases
 from steward_protocol.language.words import words
+
+_CAN_WE_GET = Phrases(r"(?:can|could) (?:i|we) (?:please )?(?:get|have) ")
 
 
 def _response_wanted(clause: Clause) -> Task:
@@ -44,7 +46,7 @@ def _thing_asked_for(clause: Clause) -> Task:
 
 def _thing_to_get_done(clause: Clause) -> Task:
     """As in "Can we get the sign replaced?"."""
-    found = re.match(r"(?i)(?:can|could) (?:i|we) (?:please )?(?:get|have) ", clause.text)
+    found = _CAN_WE_GET.match(clause.text)
     thing = clause.text[found.end() :] if found else ""
     is_work = any(
         base_of_past(word) and before not in {"a", "an", "the"} for before, word in pairwise(words(thing)[:5])
@@ -145,18 +147,18 @@ def lowered(text: str) -> str:
     return text if text[1:2].isupper() else text[:1].lower() + text[1:]
 
 
-INDIRECT_WAYS: tuple[Callable[[Clause], Task], ...] = (
-    _response_wanted,
-    _thing_to_get_done,
-    _thing_asked_for,
-    _stated_need,
-    _petition,
-    _wanted_back,
-    _work_to_be_done,
-    _taken_for_granted,
-    _thing_missing,
-    _thing_due,
-    _wish_to_know,
-    _decision_awaited,
-    _bare_nudge,
-)
+INDIRECT_WAYS: Ways = {
+    _response_wanted: [needing.A_RESPONSE],
+    _thing_to_get_done: [_CAN_WE_GET],
+    _thing_asked_for: [needing.ASKS_FOR_A_THING],
+    _stated_need: [needing.NEEDS],
+    _petition: [needing.WRITES_TO_REQUEST, needing.WANTS_AN_OPINION],
+    _wanted_back: [needing.WANTED_BACK],
+    _work_to_be_done: [needing.MUST_BE],
+    _taken_for_granted: [needing.COUNTS_ON_THE_READER],
+    _thing_missing: [needing.HAS_NOT_COME],
+    _thing_due: [needing.SOMETHING_IS_DUE],
+    _wish_to_know: [needing.WANTS_TO_KNOW],
+    _decision_awaited: [needing.AWAITS_A_DECISION],
+    _bare_nudge: [needing.A_BARE_NUDGE],
+}

@@ -15,6 +15,7 @@ from steward_protocol.language.words import STOP_WORDS, words
 
 _DOUBTS = re.compile(r"\b(?:maybe|perhaps|doubt|not sure|don't (?:think|know)|whether|when|how|what) $", re.I)
 _ASKS_WHETHER = re.compile(r"\b(?:see|check|ask|know|confirm|out) if\b", re.I)
+_SOON = re.compile(r"\b(?:tomorrow|tonight|later|shortly|separately|next week)\b", re.I)
 
 
 def find_promise(sentence: Sentence) -> Act | None:
@@ -71,10 +72,7 @@ def _is_only_a_thing(text: str) -> bool:
 def _arranged(text: str) -> str | None:
     """The present used of the future: "I'm sending it tomorrow"."""
     found = promising.ARRANGED.match(text)
-    is_ahead = re.search(r"(?i)\b(?:tomorrow|tonight|later|shortly|separately|next week)\b", text) or sets_a_deadline(
-        text
-    )
-    return _after(found) if found and is_ahead else None
+    return _after(found) if found and (_SOON.search(text) or sets_a_deadline(text)) else None
 
 
 def _after(found: re.Match[str]) -> str:

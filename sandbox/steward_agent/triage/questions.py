@@ -13,10 +13,13 @@ _HAPPENINGS = word_set("arrive be ever happen include land matter mean need say 
 
 
 def find_question(sentence: Sentence, following: Sentence | None) -> Act | None:
-    if not sentence.clauses or _is_idle(sentence) or _answers_itself(sentence, following):
+    if not sentence.clauses:
         return None
-    if not sentence.has_question_mark:
-        return _unmarked_question(sentence)
+    act = _marked_question(sentence) if sentence.has_question_mark else _unmarked_question(sentence)
+    return None if not act or _is_idle(sentence) or _answers_itself(sentence, following) else act
+
+
+def _marked_question(sentence: Sentence) -> Act | None:
     for clause in sentence.clauses:
         is_idle = asking.SMALL_TALK.match(clause.text) or _is_a_tag(clause.text, clause.before)
         if asking.OPENS_A_QUESTION.match(clause.text) and not is_idle:

@@ -1,10 +1,9 @@
 """Recognising a request, from "could you" down to a bare order."""
 
 import re
-from collections.abc import Callable
 from itertools import takewhile
 
-from steward_agent.triage.acts import Act, Force, Task, first_word, from_the_verb, is_conditional, own_part
+from steward_agent.triage.acts import Act, Force, Task, Ways, first_word, from_the_verb, is_conditional, own_part
 from steward_agent.triage.clauses import Clause, Sentence
 from steward_agent.triage.deadlines import sets_a_deadline
 from steward_agent.triage.hints import HINTS
@@ -23,6 +22,7 @@ from steward_agent.triage.vocabulary.verbs import (
     VERBS,
 )
 from steward_agent.triage.vocabulary.wording import REASON
+from steward_protocol.language.patterns import Cued, Phrases
 from steward_protocol.language.words import STOP_WORDS, word_set, words
 
 _CONTINUES_ANOTHER_VERB = re.compile(r"'ll\b|'d\b|\b(?:will|would|can|could|should|to|let's|let me|i|we|they)\b", re.I)
@@ -36,17 +36,19 @@ _ASKS_WHETHER = re.compile(r"(?:do|does|did|has) (?:\w+ ){0,2}", re.I)
 """Before a need or a request, it makes a question of it: "Did Sam ask you to pay?"."""
 _LET_ME_HAVE = re.compile(r"^let (me|us) have\b", re.I)
 _LET_SOMEONE_KNOW = re.compile(r"(?:let (?:\w+ ){1,3}know|touch base)\b", re.I)
+_DO_NOT = re.compile(r"(?:don't|do not) (\w+)", re.I)
+_DO_NOT_FORGET = Phrases(r"(?:don't|do not) forget (?=the|your)")
 _HAVE_A = {"a look", "a read", "a think", "a word"}
 _FRESH_START = re.compile(r"(?:[;—–]| -|^[^:]{0,30}:) ?(?:(?:just|so|and|but|also|then) )*$", re.I)
 
 
 def find_request(sentence: Sentence) -> Act | None:
     """The sentence's first request, trying the plainest ways of asking first."""
-    if asking.OFFERS_A_CHOICE.search(sentence.text):
-        return None
-    for recognise in _WAYS_OF_ASKING:
+    for recognise in WAYS_OF_ASKING.worth_trying(sentence.point):
         for clause in sentence.clauses:
             if (found := recognise(clause)) and _is_a_task(found[0]):
+                if asking.OFFERS_A_CHOICE.search(sentence.text):
+                    return None
                 task, force = found
                 is_bare = (
                     bool(asking.LET_ME_KNOW.match(task)) and len(words(REASON.split(task.split(" and ")[0])[0])) <= 7
@@ -99,7 +101,7 @@ def _assignment(clause: Clause) -> Task:
 
 
 def _reminder(clause: Clause) -> Task:
-    if thing := re.match(r"(?i)(?:don't|do not) forget (?=the|your)", clause.text):
+    if thing := _DO_NOT_FORGET.match(clause.text):
         return f"remember {clause.text[thing.end() :]}", Force.HINTED
     found = asking.REMINDER.match(clause.text)
     if not found or not _may_give_an_order(clause):
@@ -121,11 +123,10 @@ def _order(clause: Clause) -> Task:
     task = from_the_verb(clause.text)
     if asking.LET_ME_KNOW.match(task):
         return None if is_conditional(clause.before) else (task, Force.PLAIN)
-    if not _may_give_an_order(clause):
-        return None
-    if prohibition := re.match(r"(?i)(?:don't|do not) (\w+)", task):
-        return (task, Force.HINTED) if prohibition[1].lower() in VERBS | {"let"} else None
-    if not _opens_with_an_order(task) or (" or " in task and task.endswith("?")):
+    if prohibition := _DO_NOT.match(task):
+        is_an_order = prohibition[1].lower() in VERBS | {"let"} and _may_give_an_order(clause)
+        return (task, Force.HINTED) if is_an_order else None
+    if not _opens_with_an_order(task) or (" or " in task and task.endswith("?")) or not _may_give_an_order(clause):
         return None
     return task, Force.HINTED if first_word(task) == "keep" else Force.PLAIN
 
@@ -140,7 +141,7 @@ def _may_give_an_order(clause: Clause) -> bool:
 
 
 def _opens_with_an_order(task: str) -> bool:
-    verb, *following = [word.strip(".,!?;").lower() for word in task.split(" ")[:7]]
+    verb, *following = [word.strip(".,!?;").lower() for word in task.split(" ", 7)[:7]]
     if following and verb not in VERBS:
         return _can_only_be_a_verb(verb, following)
     if not following:
@@ -152,7 +153,7 @@ def _opens_with_an_order(task: str) -> bool:
         return True
     if verb == "work":
         return following[0] == "out" and not OBJECT_OPENERS.isdisjoint(following[1:2])
-    if verb not in PLAIN_VERBS | NOUN_LIKE_VERBS or verb in {"go", "try"}:
+    if not (verb in PLAIN_VERBS or verb in NOUN_LIKE_VERBS) or verb in {"go", "try"}:
         return False
     if verb in NOUN_LIKE_VERBS and _DESCRIBES_A_NOUN.match(" ".join(following)):
         return False
@@ -166,9 +167,10 @@ def _opens_with_an_order(task: str) -> bool:
 
 def _can_only_be_a_verb(word: str, following: list[str]) -> bool:
     """No list holds every trade's verbs, but an uninflected word before "it" or "them" is one: "Descale it first"."""
+    if following[0] not in {"it", "them"} or len(following) < 2 or following[1] not in AFTER_AN_OBJECT:
+        return False
     is_inflected = word.endswith(("ed", "ing", "s", "ly", "t", "n", "w")) or base_of_past(word) is not None
-    has_an_object = following[0] in {"it", "them"} and len(following) > 1 and following[1] in AFTER_AN_OBJECT
-    return has_an_object and word.isalpha() and not is_inflected and word not in STOP_WORDS | NOT_NAMES
+    return word.isalpha() and not is_inflected and word not in STOP_WORDS | NOT_NAMES
 
 
 def _has_its_own_verb(following: list[str]) -> bool:
@@ -201,14 +203,13 @@ def _needs_an_answer(what: str) -> bool:
     return bool(is_a_choice) or sets_a_deadline(condition)
 
 
-_WAYS_OF_ASKING: tuple[Callable[[Clause], Task], ...] = (
-    _polite_request,
-    _please,
-    _duty,
-    _assignment,
-    _reminder,
-    _order,
-    _talk,
-    *INDIRECT_WAYS,
-    *HINTS,
-)
+_DIRECT_WAYS: Ways = {
+    _polite_request: [asking.POLITE_REQUEST],
+    _please: [asking.PLEASE],
+    _duty: [asking.DUTY],
+    _assignment: [],
+    _reminder: [_DO_NOT_FORGET, asking.REMINDER],
+    _order: [],
+    _talk: [asking.LETS_TALK],
+}
+WAYS_OF_ASKING = Cued(_DIRECT_WAYS | INDIRECT_WAYS | HINTS)

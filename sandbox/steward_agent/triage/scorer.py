@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from steward_agent.triage import features
 from steward_agent.triage.acts import Act
@@ -36,7 +36,8 @@ class Model:
     vocabulary: frozenset[str]
 
     def weighed(self, seen: features.Features) -> dict[str, float]:
-        return {name: value * self.weights[name] for name, value in seen.items() if name in self.weights}
+        weights = self.weights
+        return {name: value * weights[name] for name, value in seen.items() if name in weights}
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Scored:
 
 @cache
 def shipped_model() -> Model:
-    stored = json.loads(files("steward_agent.triage").joinpath("weights.json").read_text("utf-8"))
+    stored = json.loads(Path(__file__).with_name("weights.json").read_text("utf-8"))
     return Model(stored["bias"], stored["weights"], frozenset(stored["vocabulary"].split()))
 
 

@@ -35,7 +35,7 @@ def _is_a_verb(word: str) -> bool:
 
 def matching_priority(texts: Sequence[str], priorities: Sequence[StatedPriority]) -> int | None:
     """The priority that best fits the first of `texts` to fit any."""
-    for text in texts:
+    for text in texts if priorities else ():
         said = topic(text)
         fits = [(fit, -priority.id) for priority in priorities if (fit := _fit(priority.text, said))]
         if fits:

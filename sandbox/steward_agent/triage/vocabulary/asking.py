@@ -137,7 +137,7 @@ QUESTION_WITHOUT_A_MARK = phrases(
     (?:is|are|was|were|does|did|has|can|could|will|would|should|shall) (?:you|we|i|they|he|she|anyone|someone)
     (?:do|have) (?:you|we|i); is (?:it|there|this|that); are there; any (?:updates?|news|word|progress|luck|eta)
     (?:is|are) (?:the|your|our|my|these|those)(?! \S+$)(?=[^.]*$); (?:was|were) there (?:an?|any\w*)(?=[^.]*$)
-    (?!.*(?:n't|\b(?:not|no|never|nothing|nobody|none|to)\b))\w+(?: \S+){{1,12}} yet$
+    (?=.* yet$)(?!.*(?:n't|\b(?:not|no|never|nothing|nobody|none|to)\b))\w+(?: \S+){{1,12}} yet$
     (?:what|which|how|whose)(?: \w+){{1,2}} {AUXILIARY} (?:you|we|i|they)
     (?:what|when|where|who|which|why|how)(?: time| many| much| long)? {AUXILIARY} (?:you|we|i|they|the|it|this|that
     |your|our|my)
