@@ -4,33 +4,48 @@ import sys
 import time
 import typing
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cache
 
-import httpx
 from pydantic import BaseModel
 
-from steward_agent.link import Outage, Unanswerable, connect
+from steward_agent.link import Outage, Post, Unanswerable, posting_to_core
 from steward_protocol.proposals import Envelope, Lease
 from steward_protocol.spans import Timing
 
 
 def work(agent: str, places: int) -> None:
     """Keep up to `places` batches in hand. An answer may free more, so ask again after each."""
+    with posting_to_core() as post:
+        if places > 1:
+            _work_in_threads(agent, places, post)
+        else:
+            while lease := _lease(post):
+                _hand_in(post, lease, _envelope_json(agent, lease))
+
+
+def _work_in_threads(agent: str, places: int, post: Post) -> None:
+    from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait  # One place needs none of it.
+
     in_hand: dict[Future[str], Lease] = {}
-    # No timeout: the core may be waiting for the owner's next question.
-    with connect("proposals", timeout=None) as core, ThreadPoolExecutor(places) as pool:
+    with ThreadPoolExecutor(places) as pool:
         while True:
-            while len(in_hand) < places and (lease := _lease(core)):
+            while len(in_hand) < places and (lease := _lease(post)):
                 in_hand[pool.submit(_envelope_json, agent, lease)] = lease
             if not in_hand:
                 return
             for answered in wait(in_hand, return_when=FIRST_COMPLETED).done:
-                core.post(f"/v1/proposals/{in_hand.pop(answered).id}", content=answered.result())
+                _hand_in(post, in_hand.pop(answered), answered.result())
 
 
-def _lease(core: httpx.Client) -> Lease | None:
-    response = core.post("/v1/proposals/lease").raise_for_status()
-    return Lease.model_validate_json(response.content) if response.status_code == 200 else None
+def _lease(post: Post) -> Lease | None:
+    status, body = post("/v1/proposals/lease", b"")
+    if not 200 <= status < 300:
+        raise ConnectionError(f"A request for a lease got the status {status}.")
+    return Lease.model_validate_json(body) if status == 200 else None
+
+
+def _hand_in(post: Post, lease: Lease, envelope: str) -> None:
+    post(f"/v1/proposals/{lease.id}", envelope.encode())
 
 
 def _envelope_json(agent: str, lease: Lease) -> str:
@@ -45,15 +60,21 @@ def _envelope_json(agent: str, lease: Lease) -> str:
 
 
 def _answer(agent: str, lease: Lease) -> Envelope:
-    """The annotation of `propose(batch)` says how to read the batch."""
     propose = proposer(lease.kind, agent)
-    batch = typing.get_type_hints(propose)["batch"].model_validate(lease.batch)
+    batch = _batch_model(propose).model_validate(lease.batch)
     try:
         return Envelope(version=1, proposal=propose(batch).model_dump(mode="json"))
     except Outage as outage:
         return Envelope(version=1, failure="outage", outage=outage.reason)
     except Unanswerable:
         return Envelope(version=1, failure="unanswerable")
+
+
+@cache
+def _batch_model(propose: Callable[..., BaseModel]) -> type[BaseModel]:
+    """The annotation of `propose(batch)` says how to read the batch."""
+    model: type[BaseModel] = typing.get_type_hints(propose)["batch"]
+    return model
 
 
 def proposer(kind: str, agent: str) -> Callable[..., BaseModel]:
