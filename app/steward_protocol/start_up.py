@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def tune() -> None:

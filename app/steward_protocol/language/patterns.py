@@ -1,7 +1,7 @@
 """Regular expressions of many phrases, which are slow to compile and to search with, and seldom match."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any, Generic, TypeVar
@@ -9,6 +9,9 @@ from typing import Any, Generic, TypeVar
 from steward_protocol.language.sieve import Sieve, needs_of
 
 T = TypeVar("T")
+
+KNOWN_NEEDS: dict[str, list[str]] = {}
+"""By pattern, what `work_out_needs` gives. One that is here is not parsed until a text may match it."""
 
 
 class Phrases:
@@ -27,13 +30,20 @@ class Phrases:
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        """Parsing is half the work of compiling, and the sieve has often done it. So its `pattern` is None."""
+        """Parsing is half the work of compiling, and may have been done for the sieve. So its `pattern` is None."""
         compiled: re.Pattern[str] = _compiler.compile(self._parsed, self._flags)
         return compiled
 
     @cached_property
+    def needs(self) -> Collection[str]:
+        return KNOWN_NEEDS.get(self.pattern) or self.work_out_needs()
+
+    def work_out_needs(self) -> frozenset[str]:
+        return needs_of(self._parsed)
+
+    @cached_property
     def sieve(self) -> Sieve:
-        return Sieve(needs_of(self._parsed))
+        return Sieve(self.needs)
 
     def search(self, text: str, start: int = 0) -> re.Match[str] | None:
         return self.regex.search(text, start) if self.sieve.passes(text) else None
@@ -70,7 +80,7 @@ class Cued(Generic[T]):
         """For each need, the places of the rules that have it."""
         places: dict[str, set[int]] = {}
         for place, cues in enumerate(self._cues):
-            for need in [need for cue in cues for need in cue.sieve.needs] or [""]:
+            for need in [need for cue in cues for need in cue.needs] or [""]:
                 places.setdefault(need, set()).add(place)
         return places
 

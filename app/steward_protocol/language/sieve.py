@@ -4,8 +4,9 @@ Both are reduced to an outline: their runs of the letters a to z, in lower case,
 gives a few strings, its needs, and the outline of any text that it matches holds one of them.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import lru_cache
+from math import fsum
 from re import _parser  # type: ignore[attr-defined]
 from string import ascii_letters
 from typing import Any
@@ -39,11 +40,10 @@ def outline_of(text: str) -> tuple[str, frozenset[str]]:
 class Sieve:
     """Passes the texts whose outline holds one of `needs`."""
 
-    def __init__(self, needs: Iterable[str]) -> None:
-        self.needs = frozenset(needs)
+    def __init__(self, needs: Collection[str]) -> None:
         self._by_word: dict[str, list[str]] = {}
         self._without_a_word: list[str] = []
-        for need in self.needs:
+        for need in needs:
             if whole_words := need.split(" ")[1:-1]:
                 self._by_word.setdefault(min(whole_words, key=_commonness_of_word), []).append(need)
             else:
@@ -160,7 +160,8 @@ def _needs_on(paths: _Paths) -> frozenset[str]:
 
 
 def _rarer(needs: frozenset[str], others: Collection[str]) -> frozenset[str]:
-    is_rarer = "" in needs or sum(map(_commonness, others)) < sum(map(_commonness, needs))
+    """The sums are exact, so that the order of a set cannot break a tie."""
+    is_rarer = "" in needs or fsum(map(_commonness, others)) < fsum(map(_commonness, needs))
     return frozenset(others) if is_rarer else needs
 
 
@@ -174,5 +175,6 @@ def _commonness(need: str) -> float:
     return share
 
 
+@lru_cache(maxsize=4096)
 def _commonness_of_word(word: str) -> float:
     return (0.06 if word in _COMMON_WORDS else 0.003) / len(word)

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, date, datetime
 from itertools import pairwise
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from steward_protocol.language import dates
 from steward_protocol.language.dates import find_dates
 
 TUESDAY = datetime(2027, 3, 2, 9, tzinfo=UTC)
@@ -131,3 +133,16 @@ def test_mentions_are_exact_and_apart_in_any_text(text, at, direction):
     mentions = find_dates(text, at, direction)
     assert all(text[each.start : each.end] == each.text and each.first <= each.last for each in mentions)
     assert all(earlier.end <= later.start for earlier, later in pairwise(mentions))
+
+
+@pytest.mark.parametrize("form", dates._FORMS, ids=range(len(dates._FORMS)))
+@given(data=st.data())
+def test_a_form_is_tried_on_every_text_that_it_matches(form, data):
+    # Hypothesis cannot follow what a pattern looks around for, so it writes from the rest.
+    written = re.sub(r"\(\?<?[=!](?:\\.|[^()\\]|\((?:\\.|[^()\\])*\))*\)|\\b", "", form.pattern)
+    around = st.sampled_from(["", " ", "by ", "ſ", "é", "(", "1"])
+    text = (
+        data.draw(around) + data.draw(st.from_regex(re.compile(written, re.ASCII), fullmatch=True)) + data.draw(around)
+    )
+
+    assert form in dates._possible_forms(text) or not form.regex.search(text)

@@ -71,3 +71,9 @@ def test_shortened_text_fits_and_is_the_start_of_the_text(text, width):
     short = shortened(text, width)
     assert len(short) <= width
     assert " ".join(text.split()).startswith(short.removesuffix("…"))
+
+
+@settings(max_examples=300)
+@given(st.text("abS1_'’ -.\x1c\n", max_size=12))
+def test_words_of_ascii_are_split_as_those_of_any_other_text(text):
+    assert [*words(text), "é"] == words(f"{text} é")
