@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -60,7 +61,6 @@ _OF_ITS_MESSAGE = {
     "author_name": "coalesce(nullif(sender_name, ''), author)",
 }
 _COLUMNS = ", ".join(_OF_ITS_MESSAGE.get(name, f"claims.{name}") for name in Claim.__dataclass_fields__)
-_HISTORY = "page = ?1 AND key IN (SELECT ?2 UNION SELECT key FROM claims WHERE replaced_by = ?3)"
 
 
 def select(home: Home, where: str, parameters: Sequence[object] = (), *, wall: str | None = HOME_OWNER) -> list[Claim]:
@@ -91,15 +91,29 @@ def current(home: Home, page: str | None = None, *, as_of: datetime | None = Non
 
 def history(home: Home, claim: Claim, *, as_of: datetime | None = None) -> list[Claim]:
     """Everything said under this claim's key and any plan that it settled, oldest first, but for what was deleted."""
-    said = select(home, f"{_HISTORY} AND claims.state != 'retracted'", (claim.page, claim.key, claim.id))
+    said = select(
+        home,
+        "page = ?1 AND claims.state != 'retracted' "
+        "AND key IN (SELECT ?2 UNION SELECT key FROM claims WHERE replaced_by = ?3)",
+        (claim.page, claim.key, claim.id),
+    )
     return [each for each in said if as_of is None or each.said_at <= as_of]
 
 
-def recent_history(home: Home, claim: Claim, most: int) -> list[Claim]:
-    """Of its history, the `most` latest claims that were replaced, and the latest that is unverified."""
-    latest = f"SELECT id FROM claims WHERE {_HISTORY} AND state = '{{}}' ORDER BY +said_at DESC, +id DESC LIMIT {{}}"
-    ids = f"SELECT * FROM ({latest.format('replaced', '?4')}) UNION SELECT * FROM ({latest.format('unverified', 1)})"
-    return select(home, f"claims.id IN ({ids})", (claim.page, claim.key, claim.id, most))
+def recent_histories(home: Home, page: str, standing: Sequence[Claim], most: int) -> dict[int, list[Claim]]:
+    """By id, the part of each claim's history that a page shows: the `most` latest replaced, and one unverified."""
+    by_key, settled = defaultdict(list), defaultdict(set)
+    for row in home.db.execute("SELECT said_at, id, state, key, replaced_by FROM claims WHERE page = ?", (page,)):
+        by_key[row["key"]].append(tuple(row))
+        settled[row["replaced_by"]].add(row["key"])
+    chosen = {}
+    for claim in standing:
+        said = sorted(row for key in {claim.key, *settled[claim.id]} for row in by_key[key])
+        replaced, unverified = ([row[1] for row in said if row[2] == state] for state in ("replaced", "unverified"))
+        chosen[claim.id] = {*replaced[-most:], *unverified[-1:]}
+    ids = [each for group in chosen.values() for each in group]
+    found = select(home, "claims.id IN (SELECT value FROM json_each(?))", (json.dumps(ids),))
+    return {claim: [each for each in found if each.id in group] for claim, group in chosen.items()}
 
 
 def around_messages(home: Home, messages: Sequence[int], *, as_of: datetime | None = None) -> list[Claim]:

@@ -36,6 +36,8 @@ def compose(material: Material, entries: Iterable[Entry]) -> Iterator[Page]:
 
 
 def _corrected(lines: Iterable[Line], corrections: dict[str, tuple[str, float]]) -> list[Line]:
+    if not corrections:
+        return list(lines)
     kept = []
     for line in lines:
         history = tuple(_corrected(line.history, corrections))

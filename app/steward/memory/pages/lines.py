@@ -25,11 +25,17 @@ OWED = {"ask": "Asked of you", "promise": "You promised", "waiting": "You are wa
 def claim_sections(material: Material, page: str) -> list[Section]:
     """A page's own claims, each with what it replaced."""
     standing = material.on_page(page)
+    histories = (
+        {claim.id: claims.history(material.home, claim) for claim in standing}
+        if material.everything
+        else claims.recent_histories(material.home, page, standing, MOST_HISTORY)
+    )
     sections, told = [], set()
     for heading, kind in CLAIM_SECTIONS.items():
         lines = []
         for claim in _in_reading_order(material, kind, [each for each in standing if each.kind == kind]):
-            lines.append(replace(claim_line(claim), history=() if claim.key in told else _history(material, claim)))
+            history = () if claim.key in told else _history(material, claim, histories[claim.id])
+            lines.append(replace(claim_line(claim), history=history))
             told.add(claim.key)
         sections.append(Section(heading, lines))
     return sections
@@ -120,9 +126,8 @@ def _earlier_label(earlier: Claim, value: str, standing: Claim) -> str:
     return f"Was {value}" if value else "Earlier"
 
 
-def _history(material: Material, claim: Claim) -> tuple[Line, ...]:
-    home, lines = material.home, []
-    said = claims.history(home, claim) if material.everything else claims.recent_history(home, claim, MOST_HISTORY)
+def _history(material: Material, claim: Claim, said: list[Claim]) -> tuple[Line, ...]:
+    lines = []
     for each in reversed(said):
         value = value_of(each) if each.kind in ("date", "amount", "role", "contact") else ""
         if each.state == "replaced":

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-import yaml
 from markdown_it import MarkdownIt
 
 from steward.memory.claim_text import digest
@@ -116,6 +115,10 @@ def fingerprint(statement: str) -> str:
 
 def read_properties(front_matter: str) -> dict[object, object] | None:
     """None unless it is a YAML mapping."""
+    if not front_matter:
+        return None
+    import yaml  # Slow to load, and most pages have no properties of the owner's.
+
     try:
         loaded = yaml.load(front_matter, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):

@@ -67,7 +67,7 @@ YOUR_MOVE = phrases(
     ^(?:many )?(?:thanks|thank you) in advance; only you can; you(?:'re| are) the only (?:one|person) (?:with|who can)
     (?:is|are|\w+'s) (?:still|now|sitting) with you; in your queue; (?:second|fresh|another) (?:pair|set) of eyes
     on your desk (?:for|to); needs? (?:a|your) (?:quick )?(?:look|review|once-over|decision)(?! (?:by|from) (?!you))
-    (?:is|are|\w+'s) asking for you(?=\W*$); yours? (?:\w+ ){{0,6}}(?:still )?outstanding(?=\W*$)
+    (?:is|are|\w+'s) asking for you(?=\W*$); yours? (?:\w+ ){0,6}(?:still )?outstanding(?=\W*$)
     assigned (?:\w+ ){0,3}to you; (?:needs?|requires?) your (?:\w+ )?(?:attention|help|action)
     (?:remains?|is still|are still) (?:unpaid|unsigned); (?:is|are) now (?:\w+ \w+ )?(?:overdue|past due)
     (?:can't|cannot|won't) be \w+ed (?:until|without) (?:you|your|it's|it is|they're|they are|these are)
