@@ -1,7 +1,7 @@
 """What Steward costs at several sizes of mailbox: CPU time, peak memory and disk, beside an earlier release.
 
 usage: python benchmarks/cost.py GENERATOR [--sizes 2000 20000] [--release COMMAND] [--sample-embedding SECONDS]
-                                 [--repeats 3] [--keep FOLDER]
+                                 [--repeats 7] [--keep FOLDER]
 
 GENERATOR is a Python script that takes a count and a path, and writes an mbox of ada@firm.example's mail.
 COMMAND is another installation's `steward`. Without it only this checkout is measured.
@@ -12,7 +12,8 @@ COMMAND is another installation's `steward`. Without it only this checkout is me
     page            `done` on one item, then `memory show index`
     forget          `forget` of a mail from the middle of the mailbox
 
-The last three are medians of `--repeats`. Each figure is printed as soon as it is known, and the ratios at the end.
+The last three are medians of `--repeats`, taken in each home in turn, so that a busy minute slows them all alike.
+Each figure is printed as soon as it is known, and the ratios at the end.
 With `--sample-embedding`, embedding stops after that many CPU seconds and its cost is scaled to all passages. The rest
 get copies of one vector, so that disk and later steps are those of a full home.
 
@@ -28,7 +29,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -139,35 +140,33 @@ class Installation:
         )
         return self.steward("forget", ref, "--yes")
 
-    def steps(self, mailbox: Path, options: argparse.Namespace) -> Iterator[tuple[str, Cost]]:
-        def median(step: Callable[[int], Cost]) -> Cost:
-            costs = [step(number) for number in range(options.repeats)]
-            return Cost(statistics.median(each.cpu_seconds for each in costs), max(each.peak_mb for each in costs))
-
-        self.steward("init", "--name", "Ada Byrne", "--me", OWNER)
-        yield "import", self.steward("import", mailbox)
-        yield "first run", self.first_run(options.sample_embedding)
-        yield "one new mail", median(self.one_new_mail)
-        yield "page", median(self.page)
-        yield "forget", median(self.forget)
-
 
 def measure(folder: Path, options: argparse.Namespace) -> None:
     commands = {"checkout": (sys.executable, "-m", "steward")}
     if options.release:
         commands["release"] = (options.release,)
+    homes: dict[tuple[str, int], Installation] = {}
     seconds: dict[tuple[str, int, str], float] = {}
+
+    def show(name: str, size: int, step: str, cost: Cost) -> None:
+        seconds[name, size, step], disk = cost.cpu_seconds, homes[name, size].disk_mb()
+        figures = f"{cost.cpu_seconds:9.2f} s CPU{cost.peak_mb:6.0f} MB peak{disk:7.0f} MB disk"
+        print(f"{name:9}{size:8,}  {step:13}{figures}", flush=True)
+
     for size in options.sizes:
         mailbox = folder / f"{size}.mbox"
         subprocess.run([sys.executable, options.generator, str(size), mailbox], check=True)
         for name, command in commands.items():
-            installation = Installation(command, folder / f"{name}-{size}")
-            for step, cost in installation.steps(mailbox, options):
-                seconds[name, size, step] = cost.cpu_seconds
-                figures = (
-                    f"{cost.cpu_seconds:9.2f} s CPU{cost.peak_mb:6.0f} MB peak{installation.disk_mb():7.0f} MB disk"
-                )
-                print(f"{name:9}{size:8,}  {step:13}{figures}", flush=True)
+            home = homes[name, size] = Installation(command, folder / f"{name}-{size}")
+            home.steward("init", "--name", "Ada Byrne", "--me", OWNER)
+            show(name, size, "import", home.steward("import", mailbox))
+            show(name, size, "first run", home.first_run(options.sample_embedding))
+    steps = {"one new mail": Installation.one_new_mail, "page": Installation.page, "forget": Installation.forget}
+    for step, take in steps.items():
+        rounds = [[take(home, number) for home in homes.values()] for number in range(options.repeats)]
+        for key, costs in zip(homes, zip(*rounds, strict=True), strict=True):
+            median = statistics.median(each.cpu_seconds for each in costs)
+            show(*key, step, Cost(median, max(each.peak_mb for each in costs)))
     smallest = options.sizes[0]
     for (name, size, step), cost in seconds.items():
         if name == "release":
@@ -182,7 +181,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[2000, 20_000])
     parser.add_argument("--release", metavar="COMMAND")
     parser.add_argument("--sample-embedding", type=float, metavar="SECONDS")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder in which to leave the homes")
     options = parser.parse_args()
     if options.keep:

@@ -2,6 +2,6 @@
 
 from steward.base import moved
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 moved.install()

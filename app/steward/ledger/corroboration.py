@@ -1,6 +1,7 @@
 """Whether a conversation's own words bear out a link to a priority."""
 
 import re
+from functools import lru_cache
 from itertools import groupby, pairwise
 from operator import itemgetter
 
@@ -37,13 +38,25 @@ def support(priority: str, conversation: str, *, foreground: str | None = None, 
     From a person whom the owner named for this priority, one term is enough.
     """
     terms = terms_of(priority)
-    said = set(map(stem, folded_words(conversation)))
-    used = {term for term in terms if term in said or (_UNSPACED.search(term) and term in conversation)}
-    prominent = said if foreground is None else set(map(stem, folded_words(foreground)))
+    said = _said_in(conversation, terms)
+    used = said | {term for term in terms if _UNSPACED.search(term) and term in conversation}
+    if not used:
+        return 0
+    prominent = said if foreground is None else _said_in(foreground, terms)
     names = _names(priority, conversation)
     distinct = len(used.difference(*names)) + sum(not name.isdisjoint(used) for name in names)
     is_named = any(name <= used & prominent and terms - name <= _THE_WHOLE_OF_IT for name in names)
     return len(used) if from_named_person or used == terms or distinct >= 2 or is_named else 0
+
+
+def _said_in(text: str, terms: frozenset[str]) -> frozenset[str]:
+    initials = {term[:1] for term in terms}  # Stemming is slow, and never changes a word's first letter.
+    return terms.intersection(stem(word) for word in _vocabulary(text) if word[0] in initials)
+
+
+@lru_cache(maxsize=4)  # One conversation is held against every priority.
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(folded_words(text))
 
 
 def _names(priority: str, conversation: str) -> list[frozenset[str]]:

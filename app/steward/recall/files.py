@@ -14,7 +14,8 @@ _NOT_COLLECTED = "not collected; `steward policy allow attachments` reads Outloo
 _PASSAGES_OF_A_MESSAGE = 4
 _BEST = f"""
     SELECT attachment, start, stop FROM search_passages_fts JOIN search_passages ON id = search_passages_fts.rowid
-    WHERE search_passages_fts MATCH ?1 AND search_passages_fts.rowid BETWEEN ?2 AND ?3 AND attachment IS NOT NULL
+    WHERE search_passages_fts MATCH ?1 AND search_passages_fts.rowid BETWEEN ?2 AND ?3
+        AND message = ?4 AND attachment IS NOT NULL
     ORDER BY rank LIMIT {_PASSAGES_OF_A_MESSAGE}"""
 
 
@@ -62,7 +63,7 @@ def best_passages(home: Home, message_id: int, phrases: Iterable[str]) -> list[t
     if first is None:
         return []
     expression = " OR ".join(f'"{phrase}"' for phrase in phrases) or '""'
-    rows = home.db.execute(_BEST, (expression, first, last)).fetchall() or [opening]
+    rows = home.db.execute(_BEST, (expression, first, last, message_id)).fetchall() or [opening]
     files = {each.id: each for each in stored.of_message(home, message_id)}
     return [(files[file], start, stop) for file, start, stop in rows if file in files]
 

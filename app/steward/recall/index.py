@@ -68,7 +68,7 @@ def catch_up(home: Home) -> int:
             message_ids, claim_ids = _take(db, "message"), _take(db, "claim")
             among = "claims.id IN (SELECT value FROM json_each(?))"
             for_claims = claims.select(home, among, [json.dumps(claim_ids)], wall=None)
-            passages = [each for message in messages.by_id(home, message_ids) for each in _of_message(home, message)]
+            passages = _not_yet_indexed(home, message_ids)
             _insert(db, [*passages, *(each for claim in for_claims for each in _of_claim(claim))])
         indexed += len(message_ids) + len(claim_ids)
         turns.count_done(len(message_ids) + len(claim_ids))
@@ -144,6 +144,18 @@ def _take(db: sqlite3.Connection, kind: str) -> list[int]:
         (kind, _BATCH),
     )
     return [row[0] for row in taken]
+
+
+def _not_yet_indexed(home: Home, message_ids: list[int]) -> list[Passage]:
+    """A message is queued again when one of its files has been read, and only that file is then new."""
+    rows = home.db.execute(
+        "SELECT message, attachment FROM search_spans "
+        "WHERE message IN (SELECT value FROM json_each(?)) AND claim IS NULL",
+        (json.dumps(message_ids),),
+    )
+    indexed = set(map(tuple, rows))
+    passages = (each for message in messages.by_id(home, message_ids) for each in _of_message(home, message))
+    return [each for each in passages if (each.message, each.attachment) not in indexed]
 
 
 def _of_message(home: Home, message: StoredMessage) -> Iterator[Passage]:

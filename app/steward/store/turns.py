@@ -45,7 +45,7 @@ class _Turn:
         self._is_counting = False
         self._first_result: tuple[float, int] | None = None
         self._command_since = math.inf
-        self._checked_at = self._stored_at = time.monotonic()
+        self._checked_at = self._queue_seen_at = self._stored_at = time.monotonic()
 
     def count_done(self, number: int) -> None:
         if self._is_counting:
@@ -73,7 +73,9 @@ class _Turn:
 
     def must_pause(self) -> bool:
         now = time.monotonic()
-        self._command_since = min(self._command_since, now) if self._is_wanted_by_command() else math.inf
+        if now - self._queue_seen_at >= _POLL_SECONDS:
+            self._queue_seen_at = now
+            self._command_since = min(self._command_since, now) if self._is_wanted_by_command() else math.inf
         is_overdue = now - self._command_since >= _ANSWER_SECONDS
         self.is_paused |= is_overdue
         return is_overdue

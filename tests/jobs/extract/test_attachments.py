@@ -259,3 +259,15 @@ def test_in_the_container_bombs_are_refused_and_cost_no_other_file(podman_home, 
     assert "plain process" not in steward("run", "extract").stderr
     states = {each.name: each.state for each in records.get(podman_home, ref).attachments}
     assert states == {"first.pdf": "read", "last.txt": "read"} | {name: made[name][1] for name in made}
+
+
+def test_reading_a_file_adds_its_passages_and_rewrites_nothing_of_the_index(home):
+    ref = receive(home, mail("Papers for your records.", {"lease.pdf": LEASE}))
+    assert found(home, "papers") == [(ref, "")]
+    state = (
+        "SELECT revision, holds_erased, (SELECT count(*) FROM search_passages WHERE part != 'file') FROM search_state"
+    )
+    before = tuple(home.db.execute(state).fetchone())
+    extract(home)
+    assert found(home, "mezzanine") == [(ref, "lease.pdf, page 3")]
+    assert tuple(home.db.execute(state).fetchone()) == before

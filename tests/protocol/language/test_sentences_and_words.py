@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from steward_protocol.language.sentences import sentences
-from steward_protocol.language.words import folded, shortened, stems, words
+from steward_protocol.language.words import folded, shortened, stem, stems, words
 
 WRAPPED = "The auditors arrive next month and have asked for a number of\nthings."
 
@@ -77,3 +77,8 @@ def test_shortened_text_fits_and_is_the_start_of_the_text(text, width):
 @given(st.text("abS1_'’ -.\x1c\n", max_size=12))
 def test_words_of_ascii_are_split_as_those_of_any_other_text(text):
     assert [*words(text), "é"] == words(f"{text} é")
+
+
+@given(st.lists(st.sampled_from([*"aeisyé", "ies", "ing", "ed", "sk", "d", "ation", "ly"]), min_size=1).map("".join))
+def test_a_stem_begins_as_its_word_does(word):
+    assert stem(word)[0] == word[0]

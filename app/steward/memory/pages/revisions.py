@@ -43,7 +43,9 @@ def record(home: Home, page_id: int, page: Page, text: str) -> None:
 
 def _last_fingerprints(home: Home, page_id: int) -> dict[str, str]:
     """By the digest of each line as typed. Revisions from before format 26 have no such digests."""
-    row = home.db.execute("SELECT lines FROM page_revisions WHERE page = ? ORDER BY id DESC LIMIT 1", (page_id,)).fetchone()
+    row = home.db.execute(
+        "SELECT lines FROM page_revisions WHERE page = ? ORDER BY id DESC LIMIT 1", (page_id,)
+    ).fetchone()
     return {typed[0]: line for _, line, _, *typed in json.loads(row[0]) if typed} if row else {}
 
 

@@ -1,6 +1,7 @@
 """A passage of plain text keeps no copy of its words: the index reads them from its message.
 
 `search_passages` becomes a view under the name that FTS5 knows it by, so that the index need not be made again.
+A file's first text now only adds passages: deleting any would have the whole index rewritten.
 """
 
 from sqlite_utils import Database
@@ -33,6 +34,12 @@ def apply(db: Database) -> None:
         """CREATE TRIGGER search_precedes_changed_text BEFORE UPDATE OF text, rest ON messages
         WHEN NEW.text IS NOT OLD.text OR NEW.rest IS NOT OLD.rest
         BEGIN DELETE FROM search_spans WHERE message = OLD.id AND claim IS NULL; END""",
+        "DROP TRIGGER search_follows_read_attachment",
+        """CREATE TRIGGER search_follows_read_attachment AFTER UPDATE OF text ON attachments
+        WHEN NEW.text != OLD.text BEGIN
+            DELETE FROM search_spans WHERE OLD.text != '' AND message = NEW.message AND claim IS NULL;
+            INSERT INTO search_pending VALUES ('message', NEW.message) ON CONFLICT DO NOTHING;
+        END""",
         "DROP TRIGGER search_follows_deleted_message",
         """CREATE TRIGGER search_precedes_deleted_message BEFORE DELETE ON messages
         BEGIN DELETE FROM search_spans WHERE message = OLD.id AND claim IS NULL; END""",
