@@ -12,8 +12,7 @@ Quote = Annotated[str, Field(min_length=1, max_length=600)]
 class Closed(BaseModel):
     """A value with no unknown fields."""
 
-    # A process uses few of the models that it imports, so each is built on first use.
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Citation(Closed):

@@ -66,8 +66,8 @@ _COLUMNS = ", ".join(_OF_ITS_MESSAGE.get(name, f"claims.{name}") for name in Cla
 def select(home: Home, where: str, parameters: Sequence[object] = (), *, wall: str | None = HOME_OWNER) -> list[Claim]:
     """The claims behind a wall that meet a condition, in the order that they were said. None is for the index."""
     rows = home.db.execute(
-        f"SELECT {_COLUMNS} FROM claims LEFT JOIN messages ON messages.id = message WHERE ({where}) AND wall = coalesce(?, wall) "
-        "ORDER BY said_at, claims.id",
+        f"SELECT {_COLUMNS} FROM claims LEFT JOIN messages ON messages.id = message "
+        f"WHERE ({where}) AND wall = coalesce(?, wall) ORDER BY said_at, claims.id",
         (*parameters, wall),
     )
     return [_from_row(row) for row in rows]
