@@ -109,3 +109,11 @@ def test_the_index_keeps_no_second_copy_of_plain_text(home, find):
     message = store(home, "It’s at the Quayside — by the ferry.")
     assert find("quayside") == [message.ref]
     assert on_disk(home).lower().count(b"the quayside") == 1
+
+
+def test_a_search_that_must_first_index_much_says_so(home, find, monkeypatch, capsys):
+    monkeypatch.setattr(index, "_BATCH", 2)
+    monkeypatch.setattr(index, "_TELL_EVERY_SECONDS", 0)
+    refs = [store(home, "The ferry leaves at six.").ref for _ in range(3)]
+    assert sorted(find("ferry")) == sorted(refs)
+    assert "Indexing new messages for search: 2 of 3" in capsys.readouterr().err

@@ -7,6 +7,7 @@ from steward.evidence import intake
 from steward.memory.notes.saving import remember
 from steward.recall import job, vectors
 from steward.recall.status import status
+from steward.store import instance
 from steward.store.caller import OWNER
 from tests.world import store
 
@@ -93,3 +94,11 @@ def test_a_long_mail_is_found_by_meaning_with_few_vectors(home, find):
     store(home, filler)
     assert job.run(home).counts["embedded"] == 2
     assert find("vehicle breakdown")[0] == wanted.ref
+
+
+def test_under_the_service_nobody_is_told_to_start_a_run(home, find):
+    store(home, "My car has broken down.")
+    assert status(home).notice.endswith("until `steward run`.")
+    with instance.only_instance(home):
+        instance.announce(home, 8737)
+        assert "until the service has embedded them" in status(home).notice

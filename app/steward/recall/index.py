@@ -3,9 +3,10 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from steward.base.meter import StatusLine
 from steward.base.report import Report
 from steward.evidence import messages
 from steward.evidence.attachments import stored
@@ -22,6 +23,7 @@ DERIVED_PREFIX = "search_"
 """Starts the name of every table of the index. An export leaves them out, and a restore calls `rebuild`."""
 
 _BATCH = 500
+_TELL_EVERY_SECONDS = 2
 _MOST_VECTORS = 8
 _MAIL_PASSAGES_EMBEDDED = (0, 3, 6)
 _SHORT_MAIL = 400
@@ -58,11 +60,19 @@ def run(home: Home) -> Report:
     return Report(counts={"indexed": catch_up(home)})
 
 
-def catch_up(home: Home) -> int:
+def catch_up_before_searching(home: Home) -> None:
+    """After a large import that takes a while, so it says what the wait is for."""
+    (waiting,) = home.db.execute("SELECT count(*) FROM search_pending").fetchone()
+    with StatusLine(log_every_seconds=_TELL_EVERY_SECONDS) as line:
+        catch_up(home, lambda done: line.show(f"Indexing new messages for search: {done:,} of {max(done, waiting):,}"))
+
+
+def catch_up(home: Home, on_progress: Callable[[int], object] = lambda _: None) -> int:
     """Index every message and claim that is waiting, in short transactions. Returns how many there were."""
     indexed = 0
     while home.db.execute("SELECT 1 FROM search_pending").fetchone() and not turns.should_pause():
         if indexed:
+            on_progress(indexed)
             let_writers_in()
         with home.transaction() as db:
             message_ids, claim_ids = _take(db, "message"), _take(db, "claim")

@@ -126,7 +126,7 @@ class Searcher:
         return {word: meant for word, meant in found.items() if meant}
 
     def _refresh(self) -> Catalogue:
-        index.catch_up(self._home)
+        index.catch_up_before_searching(self._home)
         with self._lock:
             with suppress(NoModel):
                 self._encoder = self._encoder or embedder.load(model.locate(self._home.settings))

@@ -30,7 +30,7 @@ class Phrases:
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        """Parsing is half the work of compiling, and may have been done for the sieve. So its `pattern` is None."""
+        """Parsing is half the work of compiling, and may have been done for the sieve. So `regex.pattern` is None."""
         compiled: re.Pattern[str] = _compiler.compile(self._parsed, self._flags)
         return compiled
 

@@ -110,8 +110,8 @@ def test_a_long_backlog_is_judged_latest_first_and_comes_to_the_same_list(home, 
     old, new = store(home, **ASK | {"hours_ago": 200}), store(home, **later | {"hours_ago": 2})
     judged, finish = [], TriageBacklog.finish
     monkeypatch.setattr(TriageBacklog, "finish", lambda self, batch: (judged.extend(batch), finish(self, batch)))
-    job.run(home)
-    assert [each.ref for each in judged[:2]] == [new.ref, old.ref]
+    assert job.run(home).counts["judged"] == 2
+    assert [each.ref for each in judged[:3]] == [new.ref, old.ref, new.ref]
     assert [item.sources[0] for item in list_items(home)] == [old.ref] * listed
 
 

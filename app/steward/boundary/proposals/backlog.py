@@ -25,6 +25,7 @@ class Backlog:
         self._home, self._job, self._judge, self._routing = home, job, judge, routing
         self._queues = self._load(since)
         self._order = deque(self._queues)
+        self._second_looks: set[int] = set()
 
     def next_stretch(self, leased: frozenset[Hashable]) -> list[StoredMessage]:
         """Pending messages of one conversation that is not leased, oldest first. Empty when none is left."""
@@ -38,6 +39,10 @@ class Backlog:
                 self._order.popleft()
         return []
 
+    def count_new(self, stretch: Sequence[StoredMessage]) -> int:
+        """How many of them the owner is told of. A second look at a message is not counted."""
+        return sum(message.id not in self._second_looks for message in stretch)
+
     def finish(self, stretch: Sequence[StoredMessage]) -> None:
         """Mark a stretch judged, in the transaction that applies its proposal. One edited meanwhile stays pending."""
         self._home.db.executemany(
@@ -45,7 +50,7 @@ class Backlog:
             "WHERE id = ? AND text = ?",
             [(self._job, message.id, message.text) for message in stretch],
         )
-        turns.count_done(len(stretch))
+        turns.count_done(self.count_new(stretch))
         if self._order and self._order[0] == stretch[0].conversation:
             self._order.rotate(-1)
 

@@ -70,7 +70,7 @@ def plan(home: Home, target: Target) -> Forgetting:
 
 
 def forget(home: Home, target: Target) -> Forgetting:
-    """A running job pauses first and its agent ends, so no batch that holds the text can still be answered."""
+    """A running job pauses first, and an agent that has read the text gets no further lease."""
     with home.lock("jobs", "`steward forget`"), home.lock("pages"):
         page_files.read_edits(home)
         planned = plan(home, target)

@@ -146,6 +146,7 @@ class TriageBacklog(Backlog):
                 self._requeue(each)
 
     def _requeue(self, message: StoredMessage) -> None:
+        self._second_looks.add(message.id)
         self._note(message)
         for party in _queues_of(message):
             self._by_party[party] = deque(sorted(set(self._by_party[party])))

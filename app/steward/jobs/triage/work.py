@@ -81,7 +81,7 @@ class TriageWork:
                 note_unread(self._home, "triage", message.id, reason)
 
         maybes, moved = (sum(rows.is_maybe(self._home, each) for each in ids) for ids in (raised, rescored))
-        self.counts.update(judged=len(stretch), raised=len(raised) - maybes, closed=0)
+        self.counts.update(judged=self._backlog.count_new(stretch), raised=len(raised) - maybes, closed=0)
         self.counts.update(+Counter(maybe=maybes, rescored=len(rescored), moved_to_maybe=moved))
 
     def _follow_up(self, held: Held, follow_up: FollowUp) -> list[int]:
