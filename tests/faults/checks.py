@@ -29,7 +29,7 @@ _RESULT = {
     "corrected lines": "SELECT marker, text FROM line_corrections",
     "audited corrections": "SELECT action FROM audit WHERE action LIKE 'claim\\_%' ESCAPE '\\' OR action LIKE 'line%'",
     "arrivals": f"SELECT {_REF}, change FROM arrivals",
-    "passages": f"SELECT {_REF}, part, words FROM search_passages",
+    "passages": f"SELECT {_REF}, part, search_words.words FROM search_passages JOIN search_words USING (id)",
     "format": "PRAGMA user_version",
     "schema": "SELECT sql FROM sqlite_schema",
 }

@@ -5,11 +5,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from steward.evidence import intake
-from steward.recall import index, job
+from steward.recall import index, job, shards
 from steward.recall.words import PLAIN_MARKS, index_words
 from steward.store.home import Home
 from tests.recall.scenes import claim
 from tests.world import store
+
+
+def check_integrity(home):
+    for table in shards.TABLES:
+        home.db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('integrity-check', 1)")
 
 
 def on_disk(home):
@@ -61,7 +66,7 @@ def test_a_rebuilt_index_gives_the_same_hits(home, searcher):
     index.rebuild(home)
     assert len(before) == 2
     assert searcher.search("ferry") == before
-    home.db.execute("INSERT INTO search_passages_fts (search_passages_fts, rank) VALUES ('integrity-check', 1)")
+    check_integrity(home)
 
 
 def test_threads_share_a_searcher_while_messages_come_and_go(home, find):
@@ -77,7 +82,7 @@ def test_threads_share_a_searcher_while_messages_come_and_go(home, find):
         assert all(pool.map(store_find_and_erase, range(24)))
 
 
-def indexed_terms(home, table="search_passages_fts"):
+def indexed_terms(home, table=shards.TABLES[0]):
     home.db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.of_{table} USING fts5vocab(main, {table}, instance)")
     return [row[0] for row in home.db.execute(f"SELECT term FROM of_{table} WHERE col = 'words' ORDER BY doc, offset")]
 
@@ -117,3 +122,30 @@ def test_a_search_that_must_first_index_much_says_so(home, find, monkeypatch, ca
     refs = [store(home, "The ferry leaves at six.").ref for _ in range(3)]
     assert sorted(find("ferry")) == sorted(refs)
     assert "Indexing new messages for search: 2 of 3" in capsys.readouterr().err
+
+
+def test_search_covers_every_shard_and_an_erasure_rewrites_only_its_own(home, find):
+    stored = []
+    for number in range(9):
+        stored.append(store(home, f"Ferry timetable qzx{number}wombat"))
+        home.db.execute("UPDATE sqlite_sequence SET seq = seq + 1023 WHERE name = 'messages'")
+    assert sorted(find("ferry")) == sorted(each.ref for each in stored)
+    for message in stored:
+        assert home.db.execute(f"SELECT 1 FROM {shards.table_of(message.id)}(?)", (message.text,)).fetchone()
+
+    def contents():
+        return {table: [*map(tuple, home.db.execute(f"SELECT * FROM {table}_data"))] for table in shards.TABLES}
+
+    before = contents()
+    intake.erase(home, [stored[3].id, stored[7].id], "forgotten")
+    index.purge(home)
+    assert [table for table, rows in contents().items() if rows != before[table]] == [shards.TABLES[n] for n in (3, 7)]
+    assert [b"x%dwombat" % number in on_disk(home) for number in (2, 3, 7)] == [True, False, False]
+    assert len(find("ferry")) == 7
+    check_integrity(home)
+
+
+def test_an_old_newsletter_is_found_by_its_words_and_waits_for_no_vector(home, find):
+    old, new = (store(home, "Ferry news.", bulk=True, hours_ago=24 * days) for days in (91, 89))
+    assert sorted(find("ferry")) == sorted([old.ref, new.ref])
+    assert [row[0] for row in home.db.execute("SELECT message FROM search_passages WHERE wants_vector")] == [new.id]

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import steward
+from steward.recall import shards
 
 OWNERS = {
     "audit": "store",
@@ -56,11 +57,11 @@ OWNERS = {
     "note_question_steps": "memory/notes",
     "note_questions": "memory/notes",
     "notes": "memory/notes",
-    "search_passages_fts": "recall",
+    "search_passages": "recall",
     "search_pending": "recall",
-    "search_spans": "recall",
     "search_state": "recall",
     "search_vectors": "recall",
+    **dict.fromkeys(shards.TABLES, "recall"),
     "erasures": "jobs/lifecycle",
     "retention": "jobs/lifecycle",
     "sqlite_sequence": "jobs/lifecycle",

@@ -8,15 +8,14 @@ from steward.evidence.attachments import stored
 from steward.evidence.attachments.stored import PAGE_END, STATES, Attachment
 from steward.evidence.message import StoredMessage
 from steward.evidence.parts import UNNAMED
+from steward.recall import shards
 from steward.store.home import Home
 
 _NOT_COLLECTED = "not collected; `steward policy allow attachments` reads Outlook's"
 _PASSAGES_OF_A_MESSAGE = 4
-_BEST = f"""
-    SELECT attachment, start, stop FROM search_passages_fts JOIN search_passages ON id = search_passages_fts.rowid
-    WHERE search_passages_fts MATCH ?1 AND search_passages_fts.rowid BETWEEN ?2 AND ?3
-        AND message = ?4 AND attachment IS NOT NULL
-    ORDER BY rank LIMIT {_PASSAGES_OF_A_MESSAGE}"""
+_BEST = """
+    SELECT attachment, start, stop FROM {table}(?1) AS hits JOIN search_passages ON id = hits.rowid
+    WHERE hits.rowid BETWEEN ?2 AND ?3 AND message = ?4 AND attachment IS NOT NULL ORDER BY rank LIMIT {most}"""
 
 
 @dataclass(frozen=True)
@@ -62,8 +61,8 @@ def best_passages(home: Home, message_id: int, phrases: Iterable[str]) -> list[t
     ).fetchone() or (None, None)
     if first is None:
         return []
-    expression = " OR ".join(f'"{phrase}"' for phrase in phrases) or '""'
-    rows = home.db.execute(_BEST, (expression, first, last, message_id)).fetchall() or [opening]
+    query = _BEST.format(table=shards.table_of(message_id), most=_PASSAGES_OF_A_MESSAGE)
+    rows = home.db.execute(query, (shards.any_of(phrases), first, last, message_id)).fetchall() or [opening]
     files = {each.id: each for each in stored.of_message(home, message_id)}
     return [(files[file], start, stop) for file, start, stop in rows if file in files]
 

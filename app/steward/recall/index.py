@@ -3,7 +3,8 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from steward.base.meter import StatusLine
@@ -14,6 +15,7 @@ from steward.evidence.message import StoredMessage
 from steward.evidence.parts import UNNAMED
 from steward.memory import claims
 from steward.memory.claims import Claim
+from steward.recall import shards
 from steward.recall.words import PASSAGE_CHARACTERS, PLAIN_MARKS, index_words, key_words, passage_spans
 from steward.store import turns
 from steward.store.database import let_writers_in
@@ -26,6 +28,7 @@ _BATCH = 500
 _TELL_EVERY_SECONDS = 2
 _MOST_VECTORS = 8
 _MAIL_PASSAGES_EMBEDDED = (0, 3, 6)
+_OLDEST_BULK_EMBEDDED = timedelta(days=90)
 _SHORT_MAIL = 400
 _KEY_WORDS, _KEY_WORDS_OF_BULK = 64, 16
 _MAX_REST_CHARACTERS = 40_000
@@ -34,6 +37,7 @@ _NOT_PLAIN = re.compile(f"[^\\x00-\\x7f{PLAIN_MARKS}]")
 _QUESTION = re.compile(r"\?(?!\w)|[？؟]")  # Not the one in a URL.
 _FORWARD = re.compile(r"\s*fwd?\s*:", re.IGNORECASE)
 _WORD_IN_A_NAME = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")  # As in Q3BoardPack.
+_MATCHING = " UNION ALL ".join(f"SELECT group_concat(rowid) FROM {table}(?1)" for table in shards.TABLES)
 
 Part = Literal["text", "rest", "claim", "names", "file"]
 
@@ -87,33 +91,35 @@ def catch_up(home: Home, on_progress: Callable[[int], object] = lambda _: None) 
 
 
 def purge(home: Home) -> None:
-    """Rewrite the index without the words of erased text, which FTS5 otherwise only marks as deleted."""
+    """Rewrite the shards that hold words of erased text, which FTS5 otherwise only marks as deleted."""
     if home.db.execute("SELECT holds_erased FROM search_state").fetchone()[0]:
         with home.transaction() as db:
-            db.execute("INSERT INTO search_passages_fts (search_passages_fts) VALUES ('optimize')")
+            (bits,) = db.execute("SELECT holds_erased FROM search_state").fetchone()
+            for number, table in enumerate(shards.TABLES):
+                if bits & (1 << number):
+                    db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
             db.execute("UPDATE search_state SET holds_erased = 0")
 
 
 def rebuild(home: Home) -> None:
     """Drop the index and queue everything. The next search or `index` job fills it again."""
     with home.transaction() as db:
-        db.execute("DELETE FROM search_spans")
-        db.execute("INSERT INTO search_passages_fts (search_passages_fts) VALUES ('delete-all')")
+        db.execute("DELETE FROM search_passages")
+        for table in shards.TABLES:
+            db.execute(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
         db.execute("INSERT OR IGNORE INTO search_pending SELECT 'message', id FROM messages")
         db.execute("INSERT OR IGNORE INTO search_pending SELECT 'claim', id FROM claims")
         db.execute("UPDATE search_state SET revision = revision + 1, holds_erased = 0")
 
 
 def matching(home: Home, phrases: Iterable[str]) -> str:
-    """The ids, joined by commas, of the passages that hold any of these runs of `words`."""
-    expression = " OR ".join(f'"{phrase}"' for phrase in phrases) or '""'
-    query = "SELECT coalesce(group_concat(rowid), '') FROM search_passages_fts WHERE search_passages_fts MATCH ?"
-    return str(home.db.execute(query, (expression,)).fetchone()[0])
+    """The ids, joined by commas and in no order, of the passages that hold any of these runs of `words`."""
+    return ",".join(ids for (ids,) in home.db.execute(_MATCHING, (shards.any_of(phrases),)) if ids)
 
 
 def words_of(home: Home, passages: list[int]) -> list[str]:
     """The words of these passages as they were written, without case or accents."""
-    query = "SELECT heading || ' ' || words FROM search_passages WHERE id IN (SELECT value FROM json_each(?))"
+    query = "SELECT heading || ' ' || words FROM search_words WHERE id IN (SELECT value FROM json_each(?))"
     return [word for row in home.db.execute(query, (json.dumps(passages),)) for word in index_words(row[0])]
 
 
@@ -159,7 +165,7 @@ def _take(db: sqlite3.Connection, kind: str) -> list[int]:
 def _not_yet_indexed(home: Home, message_ids: list[int]) -> list[Passage]:
     """A message is queued again when one of its files has been read, and only that file is then new."""
     rows = home.db.execute(
-        "SELECT message, attachment FROM search_spans "
+        "SELECT message, attachment FROM search_passages "
         "WHERE message IN (SELECT value FROM json_each(?)) AND claim IS NULL",
         (json.dumps(message_ids),),
     )
@@ -173,9 +179,7 @@ def _of_message(home: Home, message: StoredMessage) -> Iterator[Passage]:
         return
     at = message.at.timestamp()
     heading = _spaced(f"{message.subject} {message.sender_name} {message.sender}")
-    with_vectors = (
-        (0,) if message.bulk else _MAIL_PASSAGES_EMBEDDED if message.venue == "mail" else range(_MOST_VECTORS)
-    )
+    with_vectors = _passages_to_embed(message, home.now())
     for number, (start, stop) in enumerate(passage_spans(message.text)):
         wants_vector = number in with_vectors and bool(
             (message.venue == "mail" and message.subject) or index_words(message.text[start:stop])
@@ -191,6 +195,13 @@ def _of_message(home: Home, message: StoredMessage) -> Iterator[Passage]:
             yield _with_words(passage, message.rest)
     if message.attachments:
         yield from _of_files(home, message)
+
+
+def _passages_to_embed(message: StoredMessage, now: datetime) -> Container[int]:
+    """By their numbers. Old newsletters are much of a large import, and are found by their words alone."""
+    if message.bulk:
+        return (0,) if now - message.at <= _OLDEST_BULK_EMBEDDED else ()
+    return _MAIL_PASSAGES_EMBEDDED if message.venue == "mail" else range(_MOST_VECTORS)
 
 
 def _with_words(passage: Passage, text: str) -> Passage:
@@ -245,6 +256,6 @@ def _insert(db: sqlite3.Connection, passages: list[Passage]) -> None:
     for first in range(0, len(passages), _BATCH):
         batch = passages[first : first + _BATCH]
         db.execute(
-            f"INSERT INTO search_spans ({', '.join(Passage._fields)}) VALUES {', '.join([row] * len(batch))}",
+            f"INSERT INTO search_passages ({', '.join(Passage._fields)}) VALUES {', '.join([row] * len(batch))}",
             [value for passage in batch for value in passage],
         )

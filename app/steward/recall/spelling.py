@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Mapping
 from string import ascii_lowercase
 
+import numpy as np
+
 from steward.recall import index
 from steward.recall.catalogue import Layout, Mask
 from steward.recall.embedder import Embedder
@@ -34,7 +36,7 @@ def correction(home: Home, layout: Layout, visible: Mask, word: str) -> str | No
     """The commonest word that is one slip away: a letter missed, added or mistyped, or two swapped."""
     candidates = _one_slip_from(word)
     passages = match_term(home, layout, Term(tuple(sorted(candidates)))).passages
-    seen = passages[visible[layout.record_of[passages]]][-_PASSAGES_READ:]
+    seen = np.sort(passages[visible[layout.record_of[passages]]])[-_PASSAGES_READ:]
     written = Counter(each for each in index.words_of(home, layout.passage_ids[seen].tolist()) if each[0] == word[0])
     # The index matches by stem, so the messages may hold only another form of the word that was meant.
     by_stem = {stem(each): each for each in sorted(written, key=written.__getitem__)}

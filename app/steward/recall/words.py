@@ -26,7 +26,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 
 PASSAGE_CHARACTERS = 800
 PLAIN_MARKS = "‘’“”–—…•·\u00a0"
-"""In ASCII text with these, the view `search_passages` finds the same words as `index_words`. Its migration has the
+"""In ASCII text with these, the view `search_words` finds the same words as `index_words`. Its migration has the
 same list, so a change needs another."""
 
 

@@ -66,7 +66,7 @@ def test_deleting_leaves_a_marker_and_no_text(home, steward):
     assert owner("notes/list") == owner("recall/search", query="zebrafish") == []
     with pytest.raises(NotFound):
         owner("recall/get", ref=first["note"]["ref"])
-    rows = [line for line in home.db.iterdump() if "search_passages_fts" not in line]
+    rows = [line for line in home.db.iterdump() if "_fts" not in line]
     assert "zebrafish" not in "".join(rows) + files.path_of(home, "tank").read_text()
     assert owner("notes/delete", name="tank")["outcome"] == "unchanged"
     assert owner("remember", text="guppies", name="tank")["outcome"] == "saved"
