@@ -18,8 +18,8 @@ class Spend:
 
 
 def count_request(store: Store, service: Service, most: int) -> None:
-    now = time.time()
     with store.changing("rates") as rates:
+        now = time.time()  # Under the lock: a time from before another request's would pass for a clock set back.
         started, count = rates.get(service, (now, 0))
         if not 0 <= now - started < 60:
             started, count = now, 0
