@@ -136,7 +136,7 @@ def _digest_of(home: Home, name: str) -> str | None:
     """Every page is hashed at every run, so that no edit can be missed. pathlib would take longer than the hashing."""
     path = f"{home.memory}/{name}.md"
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        with open(path, "rb") as file:  # noqa: PTH123
             return digest(file.read(min(os.fstat(file.fileno()).st_size, MAX_EDITED_BYTES) + 1))
     except FileNotFoundError:
         return None

@@ -1,8 +1,6 @@
 """Read-only copies of the messages that pages cite, so that a source opens in any editor. No others are copied."""
 
-import json
 import os
-import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -15,7 +13,6 @@ from steward.store.home import Home
 from steward_protocol.files import write_atomically
 
 FOLDER = "sources"
-_COPY = re.compile(r"/([0-9]{1,18})\.md(?=/)")
 _MOST_COPIED = 6000
 
 
@@ -48,13 +45,13 @@ def misplaced(home: Home) -> set[int]:
 
 
 def _cited(home: Home) -> set[int]:
-    (ids,) = home.db.execute("SELECT json_group_array(DISTINCT message) FROM page_sources").fetchone()
-    return set(json.loads(ids))
+    return {message for (message,) in home.db.execute("SELECT DISTINCT message FROM page_sources")}
 
 
 def _copied(home: Home) -> set[int]:
     names = next(os.walk(home.memory / FOLDER), ("", [], []))[2]
-    return set(map(int, _COPY.findall("/".join(["", *names, ""]))))
+    stems = (name.removesuffix(".md") for name in names if name.endswith(".md"))
+    return {int(stem) for stem in stems if stem.isdecimal() and len(stem) < 19}
 
 
 def _write_copy(home: Home, message: StoredMessage) -> None:
